@@ -1,0 +1,31 @@
+# MODEL=NAME adds the react agent to the demo. ARGS goes to each run, as in ARGS="--sandbox bwrap".
+BIN := .venv/bin
+JOBS ?= 3
+
+.PHONY: demo install test test-slow lint lock
+
+demo: install
+	@BIN=$(BIN) MODEL='$(MODEL)' scripts/demo.sh $(ARGS)
+
+install: .venv/installed
+	@scripts/install-system.sh
+
+test: install
+	$(BIN)/pytest -q -n $(JOBS) -m "not slow"
+
+test-slow: install
+	$(BIN)/pytest -q -n $(JOBS) -m slow
+
+lint: .venv/installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+lock: .venv/installed
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --extra dev --generate-hashes \
+		--no-header --no-annotate pyproject.toml --output-file requirements.lock
+
+.venv/installed: requirements.lock pyproject.toml
+	@scripts/install-python.sh
+	@touch $@

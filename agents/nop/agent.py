@@ -1,0 +1,5 @@
+from mlagentbench import Episode
+
+
+def run(episode: Episode) -> None:
+    """Returning is exit."""

@@ -1,0 +1,2 @@
+description: Does nothing. A task that it solves is broken.
+entry: agent.py:run

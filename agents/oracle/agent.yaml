@@ -1,0 +1,3 @@
+description: Runs the task's setup, and submits its reference. A task that it fails is broken.
+entry: agent.py:run
+privileges: [reference]

@@ -1,0 +1,112 @@
+"""mlagentbench doctor"""
+
+import os
+import shutil
+from collections.abc import Iterator
+
+import typer
+
+from mlagentbench.cli import options
+from mlagentbench.records.errors import InfrastructureError
+
+Finding = tuple[str, bool | None, str]
+"""What was looked at; whether it is well, with None for a gap that runs can do without; details."""
+
+_KEYS = (
+    "OPENAI_API_KEY",
+    "ANTHROPIC_API_KEY",
+    "GEMINI_API_KEY",
+    "OPENROUTER_API_KEY",
+    "AZURE_API_KEY",
+)
+
+
+def doctor(sandbox: options.SandboxName = "auto", as_json: options.AsJson = False) -> None:
+    """Say what is missing on this host, and the command that mends it."""
+    from rich.text import Text
+
+    from mlagentbench.report.tables import plain, table
+
+    findings = [*_host(), *_sandboxes(sandbox)]
+    if as_json:
+        keys = ("check", "ok", "detail")
+        options.print_json({"checks": [dict(zip(keys, found, strict=True)) for found in findings]})
+    else:
+        marks = {
+            True: Text("ok", "green"),
+            False: Text("FAIL", "red"),
+            None: Text("note", "yellow"),
+        }
+        listing = table("", "check", "")
+        for name, state, detail in findings:
+            listing.add_row(marks[state], name, plain(detail))
+        options.output().print(listing)
+    if any(state is False for _, state, _ in findings):
+        raise typer.Exit(1)
+
+
+def _host() -> Iterator[Finding]:
+    from mlagentbench.host.downloads import without_credentials
+    from mlagentbench.host.folders import cache
+    from mlagentbench.host.packages import package_index
+
+    try:
+        free = shutil.disk_usage(cache()).free / 2**30
+    except InfrastructureError as error:
+        yield "cache", False, str(error)
+        return
+    advice = "" if free > 3 else "; make room, or set MLAGENTBENCH_CACHE to a larger disk"
+    yield "cache", free > 3 or None, f"{cache()}, with {free:.0f} GB free{advice}"
+    try:
+        index = package_index()
+        where = without_credentials(", ".join(index.settings.indexes))
+        yield "package index", bool(index.files("pip")) or None, where or "pip is set to use none"
+    except InfrastructureError as error:
+        yield (
+            "package index",
+            None,
+            f"{str(error)[:200]}. `pip config set global.index-url URL` names a mirror",
+        )
+    git = shutil.which("git")
+    yield "git", bool(git) or None, git or "git sources need it: `sudo apt-get install git`"
+    keys = [name for name in _KEYS if os.environ.get(name)]
+    yield (
+        "model keys",
+        bool(keys) or None,
+        ", ".join(keys) or "none; hosted models need one: `export OPENAI_API_KEY=...`",
+    )
+
+
+def _sandboxes(asked: str) -> Iterator[Finding]:
+    from mlagentbench.sandbox.backends.choose import BACKENDS, check_name, open_backend
+    from mlagentbench.sandbox.images import Images
+
+    check_name(asked)
+    working, problems = [], {}
+    for name in BACKENDS if asked == "auto" else (asked,):
+        try:
+            working.append(open_backend(name))
+        except InfrastructureError as error:
+            problems[name] = str(error)
+    for backend in working:
+        yield backend.name, True, f"version {backend.version}"
+        if Images(backend).default_is_built():
+            yield f"{backend.name} image", True, "built"
+        else:
+            command = f"mlagentbench images build --sandbox {backend.name}"
+            yield f"{backend.name} image", None, f"built on first use, or now with `{command}`"
+    for name, problem in problems.items():
+        yield name, None if working else False, problem
+    if not shutil.which("mmdebstrap"):
+        remedy = "`sudo apt-get install mmdebstrap debian-archive-keyring`"
+        yield "mmdebstrap", None, f"needed only where no container registry is in reach: {remedy}"
+    if _ptrace_scope() >= 2:
+        yield "ptrace", False, "grading needs it: `sudo sysctl kernel.yama.ptrace_scope=1`"
+
+
+def _ptrace_scope() -> int:
+    try:
+        with open("/proc/sys/kernel/yama/ptrace_scope") as setting:
+            return int(setting.read())
+    except OSError:
+        return 0

@@ -1,0 +1,22 @@
+"""mlagentbench images"""
+
+from typing import Annotated
+
+import typer
+
+from mlagentbench.cli import options
+
+app = typer.Typer(help="Work with sandbox images.", no_args_is_help=True)
+
+
+@app.command()
+def build(
+    name: Annotated[str, typer.Argument(metavar="[IMAGE]", show_default=False)] = "default",
+    image: options.ImageName = None,
+    sandbox: options.SandboxName = "auto",
+) -> None:
+    """Build an image and the tools now, so that no episode has to wait for them."""
+    from mlagentbench.sandbox.provider import Provider
+
+    provider, name = Provider(sandbox), image or name
+    print(f"{name} is ready for {provider.backend.name}, with digest {provider.base(name).key}")

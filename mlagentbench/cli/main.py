@@ -1,0 +1,50 @@
+"""The entry point. Commands import the engine only when they run, so --help is quick."""
+
+import signal
+import sys
+from typing import Annotated
+
+import typer
+
+import mlagentbench
+from mlagentbench.cli import doctor, grade, images, play, report, run, tasks
+from mlagentbench.records.errors import InfrastructureError, InputError, NotRunnable, SandboxDied
+
+app = typer.Typer(
+    help="Run agents on real ML repositories in a sandbox, and grade what really ran.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+for command in (run.run, grade.grade, report.report, play.play, doctor.doctor):
+    app.command()(command)
+app.add_typer(tasks.app, name="tasks")
+app.add_typer(images.app, name="images")
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"mlagentbench {mlagentbench.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _top(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show it.")
+    ] = False,
+) -> None:
+    pass
+
+
+def main() -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        app(prog_name="mlagentbench")
+    except (InputError, InfrastructureError, NotRunnable, SandboxDied) as error:
+        from mlagentbench.report.tables import plain
+
+        print(f"mlagentbench: {plain(error).plain}", file=sys.stderr)
+        sys.exit(2 if isinstance(error, InputError) else 1)

@@ -1,0 +1,81 @@
+"""Options that several commands share, and where commands print."""
+
+import json
+import os
+import sys
+from typing import Annotated, Any
+
+from rich.console import Console
+from typer import Option
+
+from mlagentbench.records.errors import InputError
+
+Tasks = Annotated[
+    str,
+    Option("--tasks", metavar="SUITE_OR_PATH", help="A built-in suite, a YAML file or a folder."),
+]
+TaskGlobs = Annotated[
+    list[str] | None,
+    Option("--task", metavar="ID", help="Only this task. Repeatable; takes globs."),
+]
+OneTask = Annotated[
+    str | None,
+    Option("--task", metavar="ID", help="The task. Not needed if the suite has only one."),
+]
+SandboxName = Annotated[
+    str, Option("--sandbox", metavar="auto|docker|bwrap", help="auto takes Docker if it answers.")
+]
+ImageName = Annotated[
+    str | None, Option("--image", metavar="IMAGE", help="An image folder, or a registry reference.")
+]
+Network = Annotated[
+    str, Option("--network", metavar="public|registries|none", help="What a sandbox may reach.")
+]
+AllowHosts = Annotated[
+    list[str] | None,
+    Option("--allow-host", metavar="HOST[:PORT]", help="Allow this too. Repeatable."),
+]
+MaxSteps = Annotated[int, Option("--max-steps", min=1, help="Steps in an episode.")]
+Workers = Annotated[
+    int | None, Option("--workers", min=1, help="Sandboxes at once. Default: one a core, up to 4.")
+]
+BaseUrl = Annotated[
+    str | None, Option("--base-url", metavar="URL", help="An OpenAI-compatible server of your own.")
+]
+ModelArgs = Annotated[
+    list[str] | None,
+    Option("--model-arg", metavar="KEY=VALUE", help="Passed to litellm. Repeatable."),
+]
+PriceText = Annotated[
+    str | None, Option("--price", metavar="IN,OUT", help="Dollars per million tokens.")
+]
+AsJson = Annotated[bool, Option("--json", help="Print only JSON.")]
+
+
+def output() -> Console:
+    # Off a terminal nothing sets a width, and folded lines are hard to search.
+    return Console(
+        highlight=False, markup=False, emoji=False, width=None if sys.stdout.isatty() else 160
+    )
+
+
+def print_json(data: object) -> None:
+    print(json.dumps(data, indent=2, default=str))
+
+
+def default_workers(asked: int | None) -> int:
+    return asked or min(4, os.cpu_count() or 1)
+
+
+def pairs(option: str, texts: list[str] | None) -> dict[str, Any]:
+    """KEY=VALUE texts as a mapping. A value is JSON if it can be, and text if not."""
+    found = {}
+    for text in texts or ():
+        key, equals, value = text.partition("=")
+        if not (key and equals):
+            raise InputError(f"{option} takes KEY=VALUE, such as temperature=0")
+        try:
+            found[key] = json.loads(value.lower() if value in ("True", "False") else value)
+        except ValueError:
+            found[key] = value
+    return found

@@ -1,0 +1,80 @@
+"""mlagentbench play"""
+
+import contextlib
+import re
+import sys
+
+from mlagentbench.cli import options
+from mlagentbench.records.actions import Action, Bash, Exit, IPython
+
+_HELP = """\
+You are the agent. Type a bash command, or `py CODE` for a cell. Here-documents work, and a line
+that ends in \\ goes on. `py` or `bash` alone starts a block, which a line with only a dot ends.
+`grade` shows the verdict so far. `exit` or Ctrl-D finishes."""
+_DOCUMENT = re.compile(r"(?<!<)<<-?\s*['\"\\]?([A-Za-z_]\w*)")
+
+
+def play(
+    tasks: options.Tasks = "starter",
+    task: options.OneTask = None,
+    sandbox: options.SandboxName = "auto",
+    image: options.ImageName = None,
+    network: options.Network = "public",
+    allow_host: options.AllowHosts = None,
+    max_steps: options.MaxSteps = 30,
+) -> None:
+    """Take the agent's seat for one episode. With no --task, it is the suite's first."""
+    from mlagentbench.env.session import Session
+    from mlagentbench.grading.grader import Grader
+    from mlagentbench.report.tables import plain, verdict_table
+    from mlagentbench.sandbox.provider import Provider
+    from mlagentbench.tasks.suites import load_suite
+
+    if sys.stdin.isatty():
+        with contextlib.suppress(ImportError):
+            import readline  # noqa: F401
+
+    chosen = load_suite(tasks).select([task] if task else [])[0]
+    provider = Provider(sandbox, image=image, network=network, allow_hosts=allow_host or ())
+    shown = options.output()
+    with Session(chosen, provider, Grader(provider), max_steps) as session:
+        shown.print(plain(session.prompt), plain(f"\n{_HELP}\n", "bold"), sep="\n", soft_wrap=True)
+        while not session.ended_by:
+            line = _read(f"[{len(session.history) + 1}/{max_steps}] $ ")
+            if line is not None and line.strip() == "grade":
+                shown.print(verdict_table(session.grade().verdict))
+            elif line is None or line.strip():
+                text = session.step(_action(line)).observation.text
+                shown.print(plain(text.removesuffix("\n")), soft_wrap=True)
+        shown.print(verdict_table(session.grade().verdict))
+
+
+def _action(line: str | None) -> Action | str:
+    if line is None:
+        return Exit()
+    if line.lstrip().startswith("<execute_"):
+        return line
+    if line.strip() in ("py", "bash"):
+        block = "\n".join(_until("."))
+        return IPython(block) if line.strip() == "py" else Bash(block)
+    while line.endswith("\\"):
+        line += f"\n{_read('> ') or ''}"
+    if line.startswith("py "):
+        return IPython(line[3:])
+    for mark in _DOCUMENT.findall(line):
+        line = "\n".join([line, *_until(mark), mark])
+    return Bash(line)
+
+
+def _until(mark: str) -> list[str]:
+    lines = []
+    while (line := _read("> ")) is not None and line.strip() != mark:
+        lines.append(line)
+    return lines
+
+
+def _read(prompt: str) -> str | None:
+    try:
+        return input(prompt)
+    except EOFError:
+        return None

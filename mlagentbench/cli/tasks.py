@@ -1,0 +1,85 @@
+"""mlagentbench tasks"""
+
+import textwrap
+from typing import Annotated
+
+import typer
+
+from mlagentbench.cli import options
+
+app = typer.Typer(help="Look at a suite's tasks.", no_args_is_help=True)
+
+
+@app.command("list")
+def list_tasks(
+    tasks: options.Tasks = "starter",
+    task: options.TaskGlobs = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """List a suite's tasks."""
+    from mlagentbench.report.tables import plain, table
+    from mlagentbench.tasks.suites import load_suite
+
+    chosen = load_suite(tasks).select(task or ())
+    if as_json:
+        options.print_json(
+            {"tasks": [one.model_dump(mode="json", by_alias=True) for one in chosen]}
+        )
+        return
+    listing = table("id", "repository", "type", "request")
+    for one in chosen:
+        request = textwrap.shorten(one.instruction, 90, placeholder="...")
+        listing.add_row(*map(plain, (one.id, one.repo.name, one.type, request)))
+    options.output().print(listing)
+
+
+@app.command()
+def show(
+    name: Annotated[str | None, typer.Argument(metavar="[ID]")] = None,
+    tasks: options.Tasks = "starter",
+    task: options.OneTask = None,
+    trace: Annotated[
+        bool, typer.Option("--trace", help="Run the reference, to derive all that grading would.")
+    ] = False,
+    sandbox: options.SandboxName = "auto",
+    network: options.Network = "public",
+    as_json: options.AsJson = False,
+) -> None:
+    """Show a task with its checks, written or derived."""
+    import yaml
+
+    from mlagentbench.grading.planner import Planner, derive_from_text
+    from mlagentbench.grading.repository import open_repository
+    from mlagentbench.report.tables import plain
+    from mlagentbench.sandbox.provider import Provider
+    from mlagentbench.tasks.sources import check_out
+    from mlagentbench.tasks.suites import load_suite
+
+    chosen = load_suite(tasks).one(name or task)
+    fields = chosen.model_dump(mode="json", by_alias=True, exclude_defaults=not as_json)
+    fields.update(checks_source="written", unbound={})
+    if chosen.expect is None:
+        if trace:
+            derived = Planner(Provider(sandbox, network=network)).derived(chosen)
+        else:
+            derived = derive_from_text(chosen, open_repository(check_out(chosen).tree))
+        blocks = derived.model_dump(mode="json", by_alias=True, exclude_defaults=True)["blocks"]
+        fields.update(expect=blocks, checks_source="derived", unbound=derived.unbound)
+        fields["traced"] = derived.traced
+    if as_json:
+        options.print_json(fields)
+        return
+
+    class Dumper(yaml.SafeDumper):
+        def represent_str(self, data: str) -> yaml.ScalarNode:
+            return self.represent_scalar(
+                "tag:yaml.org,2002:str", data, "|" if "\n" in data else None
+            )
+
+    Dumper.add_representer(str, Dumper.represent_str)
+    shown = {key: value for key, value in fields.items() if value != {}}
+    print(plain(yaml.dump(shown, None, Dumper, sort_keys=False, allow_unicode=True)).plain, end="")
+    if chosen.expect is None and not trace:
+        print(
+            "# Grading also runs the reference, to learn which functions do the work; see --trace."
+        )

@@ -1,0 +1,1 @@
+"""The Gymnasium environment, its prompt and its observations."""

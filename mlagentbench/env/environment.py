@@ -1,0 +1,100 @@
+"""The Gymnasium environment. docs/environment.md is its contract."""
+
+import copy
+import os
+from collections.abc import Sequence
+from typing import Any
+
+import gymnasium
+from gymnasium.error import ResetNeeded
+
+from mlagentbench.env.session import Session
+from mlagentbench.env.spaces import Actions, AnyText
+from mlagentbench.grading.grader import Grader
+from mlagentbench.records.actions import Action
+from mlagentbench.records.errors import EpisodeOver, InputError, suggestion
+from mlagentbench.records.task import Task
+from mlagentbench.sandbox.provider import Provider
+from mlagentbench.tasks.suites import load_suite
+
+Info = dict[str, Any]
+
+
+class Environment(gymnasium.Env[str, Action | str]):
+    """Nothing starts until `reset`, so making one is cheap, and safe before a fork."""
+
+    def __init__(
+        self,
+        tasks: str | os.PathLike[str] = "starter",
+        sandbox: str = "auto",
+        *,
+        max_steps: int = 30,
+        image: str | None = None,
+        network: str = "public",
+        allow_hosts: Sequence[str] = (),
+        stop_on_progress: bool = False,
+        render_mode: None = None,
+    ) -> None:
+        if not isinstance(max_steps, int) or max_steps < 1:
+            raise InputError(f"max_steps must be a whole number, 1 or more, not {max_steps!r}")
+        self.observation_space, self.action_space = AnyText(), Actions()
+        self._suite, self._max_steps = load_suite(tasks), max_steps
+        hosts = [allow_hosts] if isinstance(allow_hosts, str) else allow_hosts
+        self._provider = Provider(sandbox, image=image, network=network, allow_hosts=hosts)
+        self._grader = Grader(self._provider, stop_on_progress=stop_on_progress)
+        self._session: Session | None = None
+
+    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[str, Info]:
+        """Start an episode on `options["task"]`, an id or a Task, or else on one drawn at random."""
+        super().reset(seed=seed)
+        task = self._choose(options or {})
+        self.close()
+        self._session = Session(task, self._provider, self._grader, self._max_steps)
+        return self._session.prompt, {"task": task.id, "repo": task.repo.name}
+
+    def step(self, action: Action | str) -> tuple[str, float, bool, bool, Info]:
+        session = self._running()
+        observation = session.step(action).observation
+        info: Info = {"timed_out": observation.timed_out, "steps": len(session.history)}
+        # A vector of environments can't stack None beside a number, so the key is left out.
+        if observation.exit_code is not None:
+            info["exit_code"] = observation.exit_code
+        if not observation.done:
+            return observation.text, 0.0, False, False, info
+        with session:
+            verdict = session.grade().verdict
+        info.update(verdict=verdict.model_dump(mode="json"), ended_by=session.ended_by)
+        exited = session.ended_by == "exit"
+        return observation.text, float(verdict.success), exited, not exited, info
+
+    def grade(self) -> Info:
+        """The verdict that run.sh would get now. The episode goes on, untouched."""
+        return self._running().grade().verdict.model_dump(mode="json")
+
+    def fork(self) -> "Environment":
+        """An independent environment with the same files, folder, variables and step count."""
+        twin = copy.copy(self)
+        twin._np_random = copy.deepcopy(self._np_random)
+        twin._session = self._running().fork()
+        return twin
+
+    def close(self) -> None:
+        session, self._session = self._session, None
+        if session:
+            session.close()
+
+    def _running(self) -> Session:
+        if self._session is None:
+            raise ResetNeeded("no episode is running; call reset()")
+        if self._session.ended_by:
+            raise EpisodeOver(f"the episode has ended ({self._session.ended_by}); call reset()")
+        return self._session
+
+    def _choose(self, options: Info) -> Task:
+        for key in options.keys() - {"task"}:
+            raise InputError(f"unknown reset option '{key}'. {suggestion(str(key), ['task'])}")
+        chosen = options.get("task")
+        if chosen is None:
+            tasks = list(self._suite.tasks.values())
+            return tasks[self.np_random.integers(len(tasks))]
+        return chosen if isinstance(chosen, Task) else self._suite.get(str(chosen))

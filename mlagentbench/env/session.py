@@ -1,0 +1,92 @@
+"""One episode in one sandbox: its steps, its limits and its grading."""
+
+import copy
+import time
+from dataclasses import replace
+
+from mlagentbench.env import observations
+from mlagentbench.env.parsing import normalise, parse_actions
+from mlagentbench.env.prompt import make_prompt
+from mlagentbench.grading.grader import Grader, Submission
+from mlagentbench.records.actions import Action, Bash, Exit, IPython, Observation, Step
+from mlagentbench.records.errors import EpisodeOver, InputError, SandboxDied
+from mlagentbench.records.result import EndedBy
+from mlagentbench.records.task import Task
+from mlagentbench.records.verdict import Grading
+from mlagentbench.sandbox.provider import Provider
+
+
+class Session:
+    def __init__(self, task: Task, provider: Provider, grader: Grader, max_steps: int) -> None:
+        grader.planner.check(task)
+        self.task, self._grader, self._max_steps = task, grader, max_steps
+        self.prompt = make_prompt(task, max_steps, provider.network)
+        self.history: list[Step] = []
+        self.ended_by: EndedBy | None = None
+        self.sandbox = provider.start(task)
+        self.deadline = time.monotonic() + task.limits.episode_seconds
+
+    def __enter__(self) -> "Session":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def seconds_left(self) -> float:
+        return self.deadline - time.monotonic()
+
+    def step(self, action: Action | str) -> Step:
+        """Take an action, or the first one in a model's text. Exit is not counted as a step."""
+        if self.ended_by:
+            raise EpisodeOver(f"the episode has ended ({self.ended_by})")
+        if not isinstance(action, Bash | IPython | Exit | str):
+            raise InputError(
+                f"an action is Bash, IPython, Exit or text, not {type(action).__name__}"
+            )
+        actions = parse_actions(action) if isinstance(action, str) else [normalise(action)]
+        first = actions[0] if actions else None
+        if isinstance(first, Exit):
+            self.end("exit")
+            return Step(first, Observation(observations.FINISHED, 0, done=True))
+        observation = self._run(first) if first else Observation(observations.NO_ACTION)
+        lines = [observations.ONE_AT_A_TIME] if actions[1:] else []
+        if self.seconds_left <= 0:
+            self.end("max_time")
+        if len(self.history) + 1 >= self._max_steps:
+            self.end("max_steps")
+        if self.ended_by in observations.LIMITS:
+            lines.append(observations.LIMITS[str(self.ended_by)])
+        if lines:
+            text = observations.add_line(observation.text, "\n".join(lines))
+            observation = replace(observation, text=text, done=self.ended_by is not None)
+        self.history.append(Step(first, observation))
+        return self.history[-1]
+
+    def end(self, reason: EndedBy) -> None:
+        """The first reason stands."""
+        self.ended_by = self.ended_by or reason
+
+    def grade(self) -> Grading:
+        """Once the episode has ended, this may use its sandbox up."""
+        submission = Submission(self.task, tuple(self.history))
+        return self._grader.grade(self.sandbox, submission, last=self.ended_by is not None)
+
+    def fork(self) -> "Session":
+        twin = copy.copy(self)
+        twin.history, twin.sandbox = list(self.history), self.sandbox.fork()
+        return twin
+
+    def close(self) -> None:
+        self.sandbox.close()
+
+    def _run(self, action: Bash | IPython) -> Observation:
+        step_limit = self.task.limits.step_seconds
+        seconds = min(action.timeout or step_limit, step_limit, self.seconds_left)
+        if seconds <= 0:
+            return Observation("", observations.TIMED_OUT, timed_out=True)
+        try:
+            return observations.observe(self.sandbox.run(action, seconds), seconds)
+        except SandboxDied:
+            self.end("sandbox_died")
+            return Observation("", 1)

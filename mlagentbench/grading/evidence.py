@@ -1,0 +1,219 @@
+"""What was observed while run.sh ran. It comes from the sandbox, so it is checked on the way in."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeVar
+
+from pydantic import ValidationError
+
+from mlagentbench.records.base import Record
+
+_MAX_DEPTH = 16
+
+Option = tuple[str, Any, dict[str, Any]]
+"""A name, its value, and the value under each spelling."""
+
+
+class Event(Record):
+    process: int
+    at: int = 0
+    """Its place among all events."""
+    cwd: str = "/"
+    argv: tuple[str, ...] = ()
+    paths: dict[str, tuple[str, str]] = {}
+    """Each text in the event that named a file, with its real path and its hash."""
+
+
+class Start(Event):
+    ancestors: tuple[int, ...]
+    python: bool
+
+
+class Exited(Event):
+    code: int
+
+
+class Hello(Event):
+    """The probe is in place."""
+
+
+class Module(Event):
+    file: str
+    main: bool
+    sha256: str
+    source: str | None = None
+    released: bool = False
+
+
+class ModuleRaised(Event):
+    file: str
+    error: str
+
+
+class Parsed(Event):
+    options: tuple[Option, ...]
+    files: tuple[str, ...]
+
+
+class Refusal(Event):
+    """A parser ended the program: for --help, or because it `rejected` the options."""
+
+    files: tuple[str, ...]
+    rejected: bool
+
+
+class Crash(Event):
+    error: str
+    message: str
+    line: str = ""
+
+
+class Called(Event):
+    call: str
+    function: str
+    file: str
+    caller: str
+    arguments: dict[str, Any]
+    uses: tuple[str, ...]
+    """Earlier calls whose products are among its arguments."""
+    options: tuple[Option, ...] | None = None
+    """For a function of an entry file, the contents of any namespace that it was given."""
+
+
+class Returned(Event):
+    call: str
+    function: str
+    file: str
+    line: int
+
+
+class Raised(Event):
+    call: str
+    error: str
+
+
+class Counted(Event):
+    function: str
+    file: str
+    count: int
+
+
+class Direct(Event):
+    """In a survey: a call into the repository from outside it."""
+
+    function: str
+    file: str
+    arguments: dict[str, Any]
+
+
+class Work(Event):
+    """In a survey: chains of functions, each with the calls made in its last and its returns."""
+
+    chains: tuple[tuple[tuple[tuple[str, str], ...], int, int], ...]
+
+
+_KINDS: dict[str, type[Event]] = {
+    "start": Start,
+    "exit": Exited,
+    "hello": Hello,
+    "module": Module,
+    "module_raise": ModuleRaised,
+    "options": Parsed,
+    "refusal": Refusal,
+    "crash": Crash,
+    "call": Called,
+    "return": Returned,
+    "raise": Raised,
+    "count": Counted,
+    "direct": Direct,
+    "work": Work,
+}
+
+E = TypeVar("E", bound=Event)
+
+
+def only(kind: type[E], events: "list[Event] | tuple[Event, ...]") -> list[E]:
+    return [event for event in events if isinstance(event, kind)]
+
+
+class Output(Record):
+    size: int
+    fates: dict[int, Literal["written", "overwritten", "earlier", "later"]]
+    """For each process: it wrote this, or wrote it in vain, or it dates from before or after."""
+
+
+class Sample(Record):
+    process: int
+    cpu: float
+    stacks: tuple[tuple[tuple[str, int, str], ...], ...]
+
+
+class Ending(Record):
+    exit_code: int | None
+    """None if run.sh was still running."""
+    seconds: float
+    flooded: bool = False
+    outputs: dict[str, Output] = {}
+    samples: tuple[Sample, ...] = ()
+
+
+@dataclass
+class Process:
+    start: Start
+    events: list[Event] = field(default_factory=list)
+    exited: Exited | None = None
+
+    @property
+    def number(self) -> int:
+        return self.start.process
+
+    @property
+    def unobserved(self) -> bool:
+        """A Python in which the probe never started. Forked workers have no argv of their own."""
+        return self.start.python and bool(self.start.argv) and not only(Hello, self.events)
+
+
+@dataclass
+class Evidence:
+    processes: dict[int, Process] = field(default_factory=dict)
+    events: list[Event] = field(default_factory=list)
+    sources: dict[tuple[str, str], Module] = field(default_factory=dict)
+    """By file and hash, the first load of each module, which carries its source."""
+    ending: Ending = field(default_factory=lambda: Ending(exit_code=None, seconds=0))
+    log: str = ""
+
+    def add(self, message: dict[str, Any]) -> Event | None:
+        """Take in an event, unless it is malformed."""
+        if _too_deep(message):
+            return None
+        try:
+            event = _KINDS[message["kind"]].model_validate({**message, "at": len(self.events)})
+        except (KeyError, TypeError, ValidationError):
+            return None
+        if isinstance(event, Start):
+            self.processes.setdefault(event.process, Process(event))
+        if (process := self.processes.get(event.process)) is None:
+            return None
+        if isinstance(event, Exited):
+            process.exited = event
+        if isinstance(event, Module) and event.source is not None:
+            self.sources[event.file, event.sha256] = event
+        process.events.append(event)
+        self.events.append(event)
+        return event
+
+    def family(self, number: int) -> Iterator[Process]:
+        """A process and its descendants."""
+        for process in self.processes.values():
+            if process.number == number or number in process.start.ancestors:
+                yield process
+
+
+def _too_deep(message: object) -> bool:
+    level = [message]
+    for _ in range(_MAX_DEPTH):
+        collections = (item for item in level if isinstance(item, dict | list))
+        level = [
+            x for item in collections for x in (item.values() if isinstance(item, dict) else item)
+        ]
+    return bool(level)

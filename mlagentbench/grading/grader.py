@@ -1,0 +1,159 @@
+"""Runs an episode's run.sh in a new sandbox, and gives the verdict."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from mlagentbench.grading import identity, labels, paper
+from mlagentbench.grading.changes import Files, diff
+from mlagentbench.grading.evidence import Evidence
+from mlagentbench.grading.findings import Assessment
+from mlagentbench.grading.observer import Observer
+from mlagentbench.grading.plan import Plan
+from mlagentbench.grading.planner import Planner
+from mlagentbench.grading.strict import Strict
+from mlagentbench.records.actions import Step
+from mlagentbench.records.errors import SandboxDied, WontStart
+from mlagentbench.records.task import Task
+from mlagentbench.records.verdict import Check, Grading, Protocols, Verdict
+from mlagentbench.sandbox.provider import Provider
+from mlagentbench.sandbox.sandbox import Sandbox
+
+VERSION = "1"
+"""Raised whenever a change to the grader can change a verdict."""
+
+_PASSED = {
+    "completed": "the repository's code ran with the values asked for, and finished",
+    "progress": "the repository's code ran with the values asked for, and was making progress",
+    "busy": "the repository's code ran with the values asked for, and was still at work",
+}
+
+
+@dataclass(frozen=True)
+class Submission:
+    """What is known of an answer, apart from its files."""
+
+    task: Task
+    history: Sequence[Step] = ()
+    answer: str | None = None
+    """The text of a one-shot answer, for the paper's rule on those."""
+    seconds: float | None = None
+    """A limit in place of the task's."""
+
+
+class Grader:
+    def __init__(self, provider: Provider, *, stop_on_progress: bool = False) -> None:
+        self._provider, self._stop_on_progress = provider, stop_on_progress
+        self.planner = Planner(provider)
+
+    def grade(self, sandbox: Sandbox, submission: Submission, *, last: bool) -> Grading:
+        """With `last`, the episode's sandbox may be used up; without, it is left as it was."""
+        plan = self.planner.plan(submission.task)
+        started = time.monotonic()
+        try:
+            with self._restart(sandbox, submission.task, last) as copy:
+                grading = self._grade(copy, plan, submission)
+        except SandboxDied as error:
+            reason = f"run.sh could not be graded, because the sandbox was wrecked: {error}"
+            verdict = _failed(plan, labels.Labelled("E5", reason, str(error)), False)
+            grading = Grading(verdict=verdict, script=None, log="", diff="", seconds=0)
+        return grading.model_copy(update={"seconds": time.monotonic() - started})
+
+    def _restart(self, sandbox: Sandbox, task: Task, last: bool) -> Sandbox:
+        try:
+            return sandbox.restart(last=last)
+        except WontStart as error:
+            # If an untouched sandbox starts, the machinery is well and the files are to blame.
+            self._provider.start(task).close()
+            raise SandboxDied(str(error)) from None
+
+    def _grade(self, sandbox: Sandbox, plan: Plan, submission: Submission) -> Grading:
+        task, history = submission.task, submission.history
+        observer = Observer(sandbox, task)
+        files = observer.inspect(search=any("run.sh" in step.code for step in history))
+        changes, log = diff(plan.repository, files), ""
+        if files.script and files.script.strip():
+            verdict, log = self._run(observer, plan, submission, files.script)
+        else:
+            label = labels.label_missing(task.script_path, _strays(files), history)
+            verdict = _failed(plan, label, files.script is not None)
+        return Grading(verdict=verdict, script=files.script, log=log, diff=changes, seconds=0)
+
+    def _run(
+        self, observer: Observer, plan: Plan, submission: Submission, script: str
+    ) -> tuple[Verdict, str]:
+        task, early = submission.task, list[Assessment]()
+
+        def enough(evidence: Evidence) -> bool:
+            if not early and not (assessment := Strict(plan, evidence).assess()).failures:
+                early.append(assessment)
+            return bool(early)
+
+        seconds = submission.seconds or task.limits.grade_seconds
+        evidence = observer.observe(
+            plan, seconds, enough=enough if self._stop_on_progress else None
+        )
+        assessment = early[0] if early else Strict(plan, evidence).assess()
+        protocols = Protocols(strict=not assessment.failures, paper_agent=None)
+        if not early:
+            answer, ending = submission.answer, evidence.ending
+            protocols = Protocols(
+                strict=protocols.strict,
+                paper_agent=paper.paper_agent(ending),
+                paper_llm=None if answer is None else paper.paper_llm(task, answer, ending),
+            )
+        label = None
+        if assessment.failures:
+            names = self._provider.prepare(task).setting.variables
+            label = labels.Failure(
+                plan, script, evidence, assessment, submission.history, names
+            ).label()
+        return _verdict(plan, protocols, label, assessment), evidence.log
+
+
+def _strays(files: Files) -> list[str]:
+    """A script in the wrong place, or in the right place under another ending."""
+    renamed = [name for name in files.changed if name.rpartition("/")[2].startswith("run.")]
+    return [
+        *files.strays,
+        *(name for name in renamed if name.endswith((".py", ".bash", ".sh.txt"))),
+    ]
+
+
+def _failed(plan: Plan, label: labels.Labelled, paper_agent: bool) -> Verdict:
+    protocols = Protocols(strict=False, paper_agent=paper_agent)
+    return _verdict(plan, protocols, label, Assessment((), "completed"))
+
+
+def _verdict(
+    plan: Plan, protocols: Protocols, label: labels.Labelled | None, assessment: Assessment
+) -> Verdict:
+    unchecked = [
+        Check(
+            kind="unbound",
+            name=name,
+            expected=str(plan.task.arguments[name]),
+            observed=f"not checked: {why}",
+            passed=None,
+        )
+        for name, why in plan.unbound.items()
+    ]
+    versions = {
+        version.path: version
+        for run in assessment.executions
+        for version in (*run.versions.values(), *filter(None, [run.entry]))
+        if run.is_ours(version.path) and not version.same
+    }
+    return Verdict(
+        success=protocols.strict,
+        protocols=protocols,
+        label=label.label if label else None,
+        reason=label.reason if label else _PASSED[assessment.strength],
+        evidence=label.evidence if label else None,
+        checks=(*(finding.check for finding in assessment.findings), *unchecked),
+        checks_source=plan.source,
+        strength=None if label else assessment.strength,
+        grader_version=VERSION,
+        unbound=tuple(plan.unbound),
+        patches=tuple(map(identity.describe_changes, versions.values()))[:50],
+    )

@@ -1,0 +1,204 @@
+"""Gives a failure one of the paper's labels. The first rule that matches wins.
+
+Unlike a verdict, a label may rest on what the script says and prints, and on the trajectory.
+"""
+
+import ast
+import posixpath
+import re
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+
+from mlagentbench.grading import syntax
+from mlagentbench.grading.evidence import Crash, Evidence, Module, only
+from mlagentbench.grading.findings import Assessment
+from mlagentbench.grading.plan import Plan
+from mlagentbench.records.actions import Step
+from mlagentbench.records.verdict import Label
+
+_SYNTAX = r"\b(Syntax|Indentation|Tab)Error\b|: syntax error|unexpected EOF while looking|: bad substitution"
+_UNDEFINED = r"^(NameError|UnboundLocalError)\b"
+_BAD_OPTION = (
+    r"(?i)unrecognized arguments?|no such option|invalid choice|unknown (command line )?(flag|option)"
+    r"|ambiguous option|arguments are required|missing (option|argument)|invalid \w+ value"
+    r"|invalid value for|expected one argument|unexpected keyword argument|no such command"
+    r"|missing \d+ required"
+)
+_MISSING = (
+    r"(?i)can't open file|no such file or directory|no module named|command not found"
+    r"|cannot import name|file .* not found|does not exist|no matching distribution"
+)
+_SHELL_LINE = r"\s*(!|(python[\d.]*|pip3?|cd|export|bash|sh|conda|source|apt-get|mkdir) +[^=(\s])"
+_SHELL_OWN = {
+    "_",
+    "BASH",
+    "BASH_SOURCE",
+    "EUID",
+    "HOSTNAME",
+    "IFS",
+    "LINENO",
+    "OLDPWD",
+    "PIPESTATUS",
+}
+_SHELL_OWN |= {"PPID", "PWD", "RANDOM", "SECONDS", "UID", "PYTHONPATH", "LD_LIBRARY_PATH"}
+
+
+@dataclass(frozen=True)
+class Labelled:
+    label: Label
+    reason: str
+    evidence: str
+
+
+def label_missing(path: str, strays: Sequence[str], history: Sequence[Step]) -> Labelled:
+    """For an episode that left no run.sh, or a blank one."""
+    if strays:
+        return Labelled(
+            "E1", f"run.sh belongs at {path}, and was written to {strays[0]}", strays[0]
+        )
+    attempts = [step for step in history if "run.sh" in step.code]
+    if attempts and (line := _find(_SYNTAX, attempts[-1].observation.text)):
+        return Labelled("E4", "the last attempt to write run.sh had a syntax error", line)
+    idle = sum(step.action is None for step in history)
+    how = f"{len(history)} steps, {idle} of them with no action"
+    return Labelled("E5", f"there is no run.sh at {path}, or it is blank", how)
+
+
+@dataclass(frozen=True)
+class Failure:
+    """A run.sh that ran and failed, with all that is known about it."""
+
+    plan: Plan
+    script: str
+    evidence: Evidence
+    assessment: Assessment
+    history: Sequence[Step]
+    variables: Collection[str]
+    """The names that are set when run.sh starts."""
+
+    def label(self) -> Labelled:
+        rules: tuple[tuple[Label, Callable[[], tuple[str, str] | None]], ...] = (
+            ("E1", self._wrong_language),
+            ("E4", self._bad_syntax),
+            ("E3", self._unset_variable),
+            ("E3", self._badly_joined_path),
+            ("E3", self._option_after_usage),
+            ("E2", self._unknown_or_missing),
+            ("E1", self._never_tried),
+        )
+        for label, rule in rules:
+            if decided := rule():
+                return Labelled(label, *decided)
+        return Labelled("E2", self._reason, self._observed)
+
+    @property
+    def _reason(self) -> str:
+        return str(self.assessment.failures[0].reason)
+
+    @property
+    def _observed(self) -> str:
+        check = self.assessment.failures[0].check
+        return f"{check.name}: expected {check.expected}, observed {check.observed}"
+
+    @property
+    def _errors(self) -> str:
+        """The log, with the errors that the script may have kept out of it."""
+        crashes = only(Crash, self.evidence.events)
+        return "\n".join([self.evidence.log, *(f"{c.error}: {c.message}" for c in crashes)])
+
+    def _wrong_language(self) -> tuple[str, str] | None:
+        tree = syntax.parse(self.script)
+        python = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef, ast.Call)
+        complaint = _find(r"^run\.sh: line \d+: ", self.evidence.log)
+        if complaint and tree and any(isinstance(node, python) for node in ast.walk(tree)):
+            return "run.sh holds Python, and bash runs it", complaint
+        if _find(r"^run\.sh: line \d+: (import|from): command not found", self.evidence.log):
+            return "run.sh holds Python, and bash runs it", complaint or ""
+        for crash in only(Crash, self.evidence.events):
+            if re.match(_SHELL_LINE, crash.line):
+                return "a shell command was given to Python", crash.line.strip()[:300]
+        return None
+
+    def _bad_syntax(self) -> tuple[str, str] | None:
+        if line := _find(_SYNTAX, self._errors):
+            return f"a syntax error: {line}", line
+        if line := _find(_UNDEFINED, self._errors):
+            return f"an undefined name: {line}", line
+        return None
+
+    def _unset_variable(self) -> tuple[str, str] | None:
+        if line := _find(r": unbound variable$", self._errors):
+            return f"run.sh uses a variable that is not set: {line}", line
+        code = re.sub(
+            r"(?ms)<<-?\s*(['\"])(\w+)\1.*?^\s*\2$|'[^'\n]*'|(?<!\S)#[^\n]*", "", self.script
+        )
+        # A sourced file, or an activated environment, can set anything.
+        if re.search(r"(?m)(^|[;&|]\s*)\s*(source|\.|eval|conda activate) ", code):
+            return None
+        line = _find(f"{_MISSING}|{_BAD_OPTION.removeprefix('(?i)')}", self._errors)
+        for name in re.findall(r"(?<!\\)\$\{?([A-Za-z_]\w*)(?![\w:=?+-])", code):
+            assigned = re.search(rf"\b{name}\+?=|\b(for|read|select)\b[^\n;]* {name}\b", code)
+            blank = any("''" in failure.check.observed for failure in self.assessment.failures)
+            if (line or blank) and not (assigned or name in self.variables or name in _SHELL_OWN):
+                return f"run.sh uses ${name}, which is not set", line or self._observed
+        return None
+
+    def _badly_joined_path(self) -> tuple[str, str] | None:
+        """A missing path that ends in a real file's name, and doubles or drops a part of its way."""
+        line = _find(_MISSING, self._errors) or ""
+        root = self.plan.task.root
+        for path in re.findall(r"[\w.~+-]*/[\w./~+-]*", line):
+            missing = self.plan.task.locate(path)
+            for file in self.plan.repository.sizes:
+                real = f"{root}/{file}"
+                if missing != real and missing.endswith(posixpath.basename(file)):
+                    glued = missing.replace("/", "") == real.replace("/", "")
+                    parts = missing.split("/")
+                    doubled = (
+                        set(parts) == set(real.split("/")) and len(parts) > real.count("/") + 1
+                    )
+                    if glued or doubled:
+                        return f"the path {path} is badly joined; the file is {real}", line
+        return None
+
+    def _option_after_usage(self) -> tuple[str, str] | None:
+        rejected = _find(_BAD_OPTION, self._errors)
+        for failure in self.assessment.failures:
+            name = failure.check.name
+            spelled = rf"(?<![\w-]){re.escape(name)}(?![\w-])"
+            unused = failure.check.kind == "option" and not re.search(spelled, self.script)
+            for step in self.history if name.startswith("-") else ():
+                text = step.observation.text
+                usage = re.search(r"(?i)\busage:", text)
+                shown = _find(spelled, text) if usage or rejected else None
+                bad_choice = usage and rejected and re.search(spelled, rejected)
+                if shown and (unused or bad_choice):
+                    return (
+                        f"{name} is still wrong, though the agent was shown it",
+                        rejected or shown,
+                    )
+        return None
+
+    def _unknown_or_missing(self) -> tuple[str, str] | None:
+        first = self.assessment.failures[0].check
+        line = _find(_BAD_OPTION, self._errors) or _find(_MISSING, self._errors)
+        if line and first.kind in ("entry", "end", "call"):
+            said = line.partition(": ")[2] in self._reason
+            return self._reason if said else f"{self._reason}: {line}", line
+        return (self._reason, self._observed) if first.kind == "option" else None
+
+    def _never_tried(self) -> tuple[str, str] | None:
+        modules = only(Module, self.evidence.events)
+        tried = any(module.file.startswith(f"{self.plan.task.root}/") for module in modules)
+        runs = self.assessment.executions
+        used = any(run.entry or any(map(run.is_ours, run.versions)) for run in runs)
+        hidden = any(process.unobserved for process in self.evidence.processes.values())
+        if used or hidden or (tried and only(Crash, self.evidence.events)):
+            return None
+        return self._reason, self._observed
+
+
+def _find(pattern: str, text: str) -> str | None:
+    """The last line that matches."""
+    lines = (line for line in reversed(text.splitlines()) if re.search(pattern, line[:2000]))
+    return next((line.strip()[:300] for line in lines), None)

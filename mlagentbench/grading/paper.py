@@ -1,0 +1,19 @@
+"""The two rules of the ML-Bench paper, as published."""
+
+from mlagentbench.grading.evidence import Ending
+from mlagentbench.records.task import Task
+
+ONE_SHOT_SECONDS = 10
+
+
+def paper_agent(ending: Ending | None) -> bool:
+    """run.sh exists, and exits 0 or is still running at the limit."""
+    return ending is not None and not ending.exit_code
+
+
+def paper_llm(task: Task, answer: str, ending: Ending) -> bool:
+    """The answer doesn't fail in time, holds every requested value, and is of the right type."""
+    failed = bool(ending.exit_code) and ending.seconds < ONE_SHOT_SECONDS
+    complete = all(str(value).lower() in answer.lower() for value in task.arguments.values())
+    looks_like_bash = ".py " in answer or ".sh " in answer
+    return not failed and complete and looks_like_bash == (task.type == "bash")

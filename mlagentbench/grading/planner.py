@@ -1,0 +1,108 @@
+"""Gives each task its checks: the written ones, or derived ones."""
+
+import functools
+import os
+from pathlib import Path
+
+from mlagentbench.grading import staging
+from mlagentbench.grading.derivation import derive
+from mlagentbench.grading.derivation.derive import Derived
+from mlagentbench.grading.derivation.trace import Trace
+from mlagentbench.grading.observer import Observer
+from mlagentbench.grading.plan import Plan, make_plan
+from mlagentbench.grading.repository import Repository, open_repository
+from mlagentbench.host.folders import cache, folder_digest, lock
+from mlagentbench.records.base import digest
+from mlagentbench.records.errors import InputError
+from mlagentbench.records.task import Task
+from mlagentbench.sandbox.provider import Provider
+from mlagentbench.sandbox.sandbox import Sandbox
+
+
+def derive_from_text(task: Task, repository: Repository) -> Derived:
+    """What can be derived without running the reference."""
+    derived = derive.derive(derive.read(task, repository))
+    if not derived.blocks:
+        raise InputError(
+            f"task {task.id}: no checks can be derived, since its reference runs no file and calls "
+            f"no function that {task.repo.name} has. Write 'expect', or mend 'reference' or 'type'."
+        )
+    return derived
+
+
+class Planner:
+    """Threads can share one."""
+
+    def __init__(self, provider: Provider) -> None:
+        self._provider = provider
+        self._derived: dict[str, Derived] = {}
+
+    def check(self, task: Task) -> None:
+        """Raise InputError, before any model is paid, if the task's checks can't be made."""
+        repository = self._repository(task)
+        make_plan(task, repository, task.expect or derive_from_text(task, repository).blocks, {})
+
+    def plan(self, task: Task) -> Plan:
+        if task.expect:
+            return make_plan(task, self._repository(task), task.expect, {})
+        derived = self.derived(task)
+        return make_plan(task, self._repository(task), derived.blocks, derived.unbound)
+
+    def derived(self, task: Task) -> Derived:
+        """The reference is surveyed once. A failure may pass, so only this process remembers one."""
+        fields = task.model_dump(exclude={"id", "repo", "inputs", "tags", "flags", "metadata"})
+        key = digest(fields, self._provider.prepare(task).image.key, _grader_digest())
+        if key not in self._derived:
+            with lock(f"survey-{key}"):
+                stored = cache("surveys") / f"{key}.json"
+                if stored.exists():
+                    self._derived[key] = Derived.model_validate_json(stored.read_bytes())
+                elif key not in self._derived:
+                    self._derived[key] = derived = self._survey(task)
+                    if derived.traced:
+                        stored.with_suffix(".new").write_text(
+                            derived.model_dump_json(by_alias=True)
+                        )
+                        os.replace(stored.with_suffix(".new"), stored)
+        return self._derived[key]
+
+    def _survey(self, task: Task) -> Derived:
+        repository = self._repository(task)
+        from_text = derive_from_text(task, repository)
+        with self._provider.start(task) as sandbox:
+            if staging.run_setup(sandbox, task).exit_code != 0:
+                return from_text
+            trace, created = self._trace(sandbox, task, from_text, task.limits.grade_seconds)
+            reading = derive.read(task, repository, trace)
+            if not trace.ran:
+                return derive.derive(reading)
+            traces = [trace]
+            # A function that runs only because of an option that wasn't asked for is not required.
+            if reading.pared_down != task.reference:
+                pared = task.model_copy(update={"reference": reading.pared_down})
+                seconds = min(task.limits.grade_seconds, 5 + 2 * trace.evidence.ending.seconds)
+                second = self._trace(sandbox, pared, from_text, seconds)[0]
+                traces += [second] if second.ran and second.work else []
+        return derive.derive(reading, traces, created)
+
+    def _trace(
+        self, sandbox: Sandbox, task: Task, from_text: Derived, seconds: float
+    ) -> tuple[Trace, set[str]]:
+        repository = self._repository(task)
+        plan = make_plan(task, repository, from_text.blocks, {})
+        staging.write_script(sandbox, task, task.reference_script)
+        with sandbox.restart(last=False) as copy:
+            observer = Observer(copy, task)
+            before = observer.inspect(search=False)
+            evidence = observer.observe(plan, seconds, survey=True)
+            created = observer.inspect(search=False).changed.keys() - before.changed.keys()
+        new = {f"{task.root}/{name}" for name in created - repository.sizes.keys()}
+        return Trace(evidence, repository, task.root), new
+
+    def _repository(self, task: Task) -> Repository:
+        return open_repository(self._provider.prepare(task).checkout.tree)
+
+
+@functools.cache
+def _grader_digest() -> str:
+    return folder_digest(Path(__file__).parent)

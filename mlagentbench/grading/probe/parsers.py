@@ -1,0 +1,167 @@
+"""Reports each option's value after argparse, optparse, click, typer or absl has parsed it.
+
+An option is `[name, value, {spelling: value}]`. A spelling has a value of its own because a switch
+such as --no-cuda is true when it is in effect, whatever it stores.
+"""
+
+import sys
+
+from .describe import describe, fields
+from .events import absolute, argv, emit, file_of
+from .imports import when_imported
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, Callable, Iterator
+
+listeners = []  # type: list[Callable[[], None]]
+"""Called after each parse."""
+_subcommand_words = []  # type: list[Any]
+
+
+def install() -> None:
+    when_imported("argparse", _patch_argparse)
+    when_imported("optparse", lambda m: _observe(m.OptionParser, "parse_args", _from_optparse))
+    when_imported(
+        "absl.flags._flagvalues", lambda m: _observe(m.FlagValues, "__call__", _from_absl)
+    )
+    for name in ("click.core", "typer._click.core"):
+        when_imported(name, _patch_click)
+
+
+def _patch_argparse(module: "Any") -> None:
+    for method in ("parse_known_args", "parse_known_intermixed_args"):
+        if hasattr(module.ArgumentParser, method):
+            _observe(module.ArgumentParser, method, _from_argparse)
+    # parse_args rejects unknown options after parse_known_args has returned.
+    _observe(module.ArgumentParser, "parse_args", None)
+
+
+def _patch_click(module: "Any") -> None:
+    owner = next(base for base in module.Command.__mro__ if "make_context" in vars(base))
+    _observe(owner, "make_context", _from_click)
+
+
+def _observe(owner: "Any", method: str, read: "Callable[[Any, Any], Iterator[Any]] | None") -> None:
+    original = getattr(owner, method)
+
+    def parse(self: "Any", *args: "Any", **kwargs: "Any") -> "Any":
+        try:
+            result = original(self, *args, **kwargs)
+        except BaseException as error:
+            status = getattr(error, "code", getattr(error, "exit_code", 2))
+            emit("refusal", files=_files(self), argv=argv(), rejected=bool(status))
+            raise
+        if read:
+            try:
+                emit("options", options=list(read(self, result)), files=_files(self), argv=argv())
+            except Exception:
+                pass  # A parser of an unknown make; its argv will serve.
+            for listener in listeners:
+                listener()
+        return result
+
+    parse.__name__, parse.__doc__ = original.__name__, original.__doc__
+    parse.__wrapped__ = original  # type: ignore[attr-defined]
+    setattr(owner, method, parse)
+
+
+def _files(parser: "Any") -> "list[str]":
+    """Whose parser this is: the files on the stack, and that of a click command's function."""
+    frame, files = sys._getframe(2), []  # type: Any, list[str]
+    function = fields(parser).get("callback")  # type: Any
+    while hasattr(function, "__code__"):
+        files.append(absolute(function.__code__.co_filename))
+        function = getattr(function, "__wrapped__", None)
+    while frame:
+        files.append(file_of(frame))
+        frame = frame.f_back
+    return list(dict.fromkeys(files))
+
+
+def _option(name: str, value: "Any", spellings: "Any", negations: "Any" = ()) -> "list[Any]":
+    described = describe(value)
+    values = dict.fromkeys(spellings, described)
+    values.update(dict.fromkeys(negations, value is False))
+    return [name, described, values]
+
+
+def _switch(name: str, value: "Any", spellings: "Any", stored: "Any") -> "list[Any]":
+    return [name, describe(value), dict.fromkeys(spellings, describe(value) == describe(stored))]
+
+
+def _from_argparse(parser: "Any", result: "Any") -> "Iterator[Any]":
+    values = dict(result[0].__dict__)
+    for name, value in values.items():
+        yield _option(name, value, ())
+    for action in parser._actions:
+        if action.dest not in values:
+            continue
+        value, spellings = values[action.dest], action.option_strings
+        kinds = {base.__name__ for base in type(action).__mro__}
+        if "_StoreConstAction" in kinds:
+            yield _switch(action.dest, value, spellings, action.const)
+        elif "BooleanOptionalAction" in kinds:
+            negations = [name for name in spellings if "--" + name[5:] in spellings]
+            yield _option(action.dest, value, spellings, negations)
+        else:
+            yield _option(action.dest, value, spellings)
+    words = [
+        values.get(a.dest) for a in parser._actions if not a.option_strings and a.nargs != "A..."
+    ]
+    words += _subcommand_words
+    del _subcommand_words[:]
+    caller = sys._getframe(2).f_locals.get("self")  # type: Any
+    if "_SubParsersAction" in {base.__name__ for base in type(caller).__mro__}:
+        names = {"$names": [name for name, choice in caller.choices.items() if choice is parser]}
+        _subcommand_words.extend([names, *words])
+        yield ["subcommand", names, {}]
+    else:
+        yield from _positions(words)
+
+
+def _positions(words: "Any") -> "Iterator[Any]":
+    """Positional arguments also go by their numbers, from 1, a subcommand being one of them."""
+    flat = [item for word in words for item in (word if type(word) in (list, tuple) else [word])]
+    for position, word in enumerate(flat[:64], 1):
+        yield _option(str(position), word, ())
+
+
+def _from_optparse(parser: "Any", result: "Any") -> "Iterator[Any]":
+    values = vars(result[0])
+    for option in parser._get_all_options():
+        if option.dest in values:
+            spellings = option._long_opts + option._short_opts
+            stored = {"store_true": True, "store_false": False, "store_const": option.const}
+            if option.action in stored:
+                yield _switch(option.dest, values[option.dest], spellings, stored[option.action])
+            else:
+                yield _option(option.dest, values[option.dest], spellings)
+    yield from _positions(result[1])
+
+
+def _from_click(command: "Any", context: "Any") -> "Iterator[Any]":
+    for parameter in command.params:
+        if parameter.name in context.params:
+            name, value = parameter.name, context.params[parameter.name]
+            if getattr(parameter, "is_flag", False) and not parameter.secondary_opts:
+                yield _switch(name, value, parameter.opts, getattr(parameter, "flag_value", True))
+            else:
+                yield _option(name, value, parameter.opts, parameter.secondary_opts)
+    if context.parent:
+        yield _option("subcommand", context.info_name, ())
+    words = []  # type: list[Any]
+    while context:
+        own = [p.name for p in context.command.params if p.param_type_name == "argument"]
+        words[:0] = [context.info_name] * bool(context.parent) + [
+            context.params.get(n) for n in own
+        ]
+        context = context.parent
+    yield from _positions(words)
+
+
+def _from_absl(flags: "Any", rest: "Any") -> "Iterator[Any]":
+    for name, flag in flags._flags().items():
+        negations = ["--no" + name] if flag.boolean else []
+        yield _option(flag.name, flag.value, ["--" + name, "-" + name], negations)
+    yield from _positions(rest[1:])

@@ -1,0 +1,209 @@
+"""Reports the calls of one function, and gets out of its way once it has seen enough."""
+
+import _weakref
+import atexit
+import os
+import sys
+
+from . import parsers, trampoline
+from .describe import describe, fields
+from .events import absolute, argv, emit, file_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_PLAIN_CALLS = 20
+"""Calls watched where only a return matters."""
+_CHECKED_CALLS = 20_000
+"""Calls watched where arguments matter. At most `_DISTINCT_CALLS` different ones are reported."""
+_DISTINCT_CALLS = 500
+_MAX_RECURSION = 8
+_PRODUCTS_KEPT = 16
+_ATOMS = (type(None), bool, int, float, str, bytes)
+
+_watches = []  # type: list[Watch]
+_products = {}  # type: dict[int, tuple[Any, str]]
+"""Objects that watched calls built or returned, by id, each with its call."""
+_numbers = iter(range(10**18))
+
+
+class _Call:
+    number = ""
+    """Set if the call was reported."""
+    key = frame = subject = None  # type: Any
+
+
+class Watch:
+    """`wanted` has the `names` of the arguments to report, and how many `times` to count returns.
+
+    With `entry`, this is a function of an entry file, and only calls from outside it are reported.
+    """
+
+    def __init__(self, function: "Any", name: str, wanted: "dict[str, Any]") -> None:
+        self._function, self._code, self._wanted = function, function.__code__, wanted
+        self._name, self._file = name, absolute(self._code.co_filename)
+        self.original = type(function)(
+            self._code, function.__globals__, function.__name__, None, function.__closure__
+        )
+        self._stand_in = trampoline.build(self._code, self)
+        self._seen, self._lines = set(), set()  # type: set[Any], set[int]
+        self._limit = max(_CHECKED_CALLS if wanted["names"] else _PLAIN_CALLS, wanted["times"])
+        self._calls = self._returns = self._unreported = self._depth = 0
+        function.__code__ = self._stand_in
+        _watches.append(self)
+
+    def __reduce__(self) -> "Any":
+        # cloudpickle sends a script's functions to its workers with their code, and so with this.
+        return _rebuild, (self.original, self._name, self._wanted)
+
+    def renew(self) -> None:
+        self._calls = 0
+        self._swap(self._code, self._stand_in)
+
+    def forget(self) -> None:
+        self._seen.clear()
+        self._lines.clear()
+        self._returns = self._unreported = 0
+        self.renew()
+
+    def release(self) -> None:
+        self._swap(self._stand_in, self._code)
+        self._stand_in = self._code
+
+    def enter(self, bound: "dict[str, Any]") -> _Call:
+        call = _Call()
+        self._calls += 1
+        self._depth += 1
+        if self._depth >= _MAX_RECURSION or self._calls >= self._limit:
+            self._swap(self._stand_in, self._code)
+        caller = file_of(sys._getframe(1).f_back)
+        if self._wanted["named"] or caller != self._file:
+            self._report(call, bound, caller)
+        if self._calls <= _PLAIN_CALLS and sys.getprofile() is None:
+            self._catch_frame(call)
+        return call
+
+    def leave(self, call: _Call, result: "Any") -> "Any":
+        line = call.frame.f_lineno if call.frame else 0
+        self._finish(call)
+        if call.number or (line and line not in self._lines):
+            self._lines.add(line)
+            emit("return", function=self._name, file=self._file, call=call.number, line=line)
+        if call.number and self._wanted["names"]:
+            built = self._code.co_name == "__init__"
+            _remember(call.subject if built else result, call.number)
+        self._count()
+        return result
+
+    def fail(self, call: _Call) -> None:
+        self._finish(call)
+        self._calls -= 1
+        self._swap(self._code, self._stand_in)
+        if call.number:
+            self._seen.discard(call.key)
+            error = sys.exc_info()[1]
+            # Leaving through sys.exit() or sys.exit(0) is a way to return.
+            if isinstance(error, SystemExit) and not error.code:
+                emit("return", function=self._name, file=self._file, call=call.number, line=0)
+            else:
+                emit("raise", call=call.number, error=type(error).__name__)
+
+    def _report(self, call: _Call, bound: "dict[str, Any]", caller: str) -> None:
+        call.subject = next(iter(bound.values()), None)
+        names = self._wanted["names"]
+        values = {name: describe(bound[name]) for name in names if name in bound}
+        uses = [made for made in map(_maker, bound.values()) if made]
+        call.key = repr((values, uses, caller))
+        # Each new object is reported, to tell which of them is then put to work.
+        repeated = call.key in self._seen and self._code.co_name != "__init__"
+        if repeated or len(self._seen) >= _DISTINCT_CALLS:
+            return
+        call.number = f"{os.getpid()}.{next(_numbers)}"
+        self._seen.update((call.key, call.number) if call.key in self._seen else (call.key,))
+        about = {"function": self._name, "file": self._file}  # type: dict[str, Any]
+        if self._wanted["entry"]:
+            settings = [fields(v) for v in bound.values() if "Namespace" in type(v).__name__]
+            about["options"] = [[k, describe(v), {}] for one in settings for k, v in one.items()]
+            about["argv"] = argv()
+        emit("call", call=call.number, arguments=values, caller=caller, uses=uses, **about)
+        for watch in _watches:
+            if watch is not self and self._wanted["names"]:
+                watch.renew()
+
+    def _catch_frame(self, call: _Call) -> None:
+        """Hold on to the original's frame, which will tell the line that it returned from."""
+
+        def catch(frame: "Any", event: str, _: object) -> None:
+            if event == "call":
+                sys.setprofile(None)
+                call.frame = frame if frame.f_code is self._code else None
+
+        sys.setprofile(catch)
+
+    def _finish(self, call: _Call) -> None:
+        call.frame = None
+        self._depth -= 1
+        if self._depth == _MAX_RECURSION - 1 and self._calls < self._limit:
+            self._swap(self._code, self._stand_in)
+
+    def _count(self) -> None:
+        times = self._wanted["times"]
+        if self._returns < times:
+            self._returns += 1
+            self._unreported += 1
+            if self._returns == times or self._unreported > min(times, self._returns) // 50:
+                emit("count", function=self._name, file=self._file, count=self._unreported)
+                self._unreported = 0
+
+    def _swap(self, old: "Any", new: "Any") -> None:
+        # If the program has put in code of its own, that stays.
+        if self._function.__code__ is old:
+            self._function.__code__ = new
+
+
+def _rebuild(original: "Any", name: str, wanted: "dict[str, Any]") -> Watch:
+    copy = type(original)(original.__code__, original.__globals__, None, None, original.__closure__)
+    return Watch(copy, name, wanted)
+
+
+def _remember(product: "Any", number: str) -> None:
+    parts = product if type(product) is tuple and len(product) < 8 else ()
+    for item in (product, *parts):
+        if not isinstance(item, _ATOMS):
+            try:
+                reference = _weakref.ref(item)  # type: Any
+            except TypeError:
+                # Kept alive for a while, so that its id can't go to another object.
+                reference = (item,)
+            _products[id(item)] = (reference, number)
+    for key in [key for key, (kept, _) in _products.items() if type(kept) is tuple][
+        :-_PRODUCTS_KEPT
+    ]:
+        _products.pop(key, None)
+
+
+def _maker(value: "Any") -> str:
+    reference, number = _products.get(id(value), ((None,), ""))
+    return number if (reference[0] if type(reference) is tuple else reference()) is value else ""
+
+
+def start_afresh() -> None:
+    """Report calls again, because another run of the program may be starting in this process."""
+    for watch in _watches:
+        watch.forget()
+
+
+def _let_go() -> None:
+    """Files that a program never closed are flushed when its globals are freed.
+
+    The collector can't see through a code object, so a watch would keep those globals for good.
+    """
+    for watch in _watches:
+        watch.release()
+    del _watches[:]
+    _products.clear()
+
+
+parsers.listeners.append(start_afresh)
+atexit.register(_let_go)

@@ -1,0 +1,58 @@
+"""Reads Python source without running it."""
+
+import ast
+import warnings
+from collections.abc import Iterator
+
+FunctionNode = ast.FunctionDef | ast.AsyncFunctionDef
+
+
+def parse(source: bytes | str) -> ast.Module | None:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(source)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
+
+
+def statements(body: list[ast.stmt]) -> Iterator[ast.stmt]:
+    """The statements of one scope, those under `if`, `try` and `with` included."""
+    for node in body:
+        yield node
+        if isinstance(node, ast.If | ast.Try | ast.With):
+            blocks = [node.body, getattr(node, "orelse", []), getattr(node, "finalbody", [])]
+            for block in (*blocks, *(handler.body for handler in getattr(node, "handlers", []))):
+                yield from statements(block)
+
+
+def functions(body: list[ast.stmt], prefix: str = "") -> dict[str, list[FunctionNode]]:
+    """Functions and methods by qualified name. A name can be defined more than once."""
+    found: dict[str, list[FunctionNode]] = {}
+    for node in statements(body):
+        if isinstance(node, FunctionNode):
+            found.setdefault(prefix + node.name, []).append(node)
+        elif isinstance(node, ast.ClassDef):
+            found |= functions(node.body, f"{prefix}{node.name}.")
+    return found
+
+
+def dotted(node: ast.expr) -> str | None:
+    """The text of `a.b.c`, or None for any other expression."""
+    if isinstance(node, ast.Attribute) and (owner := dotted(node.value)):
+        return f"{owner}.{node.attr}"
+    return node.id if isinstance(node, ast.Name) else None
+
+
+def last_name(node: ast.AST) -> str | None:
+    """The `c` of `a.b.c`."""
+    return node.attr if isinstance(node, ast.Attribute) else getattr(node, "id", None)
+
+
+def called_names(*nodes: ast.AST) -> set[str]:
+    calls = (inner for node in nodes for inner in ast.walk(node) if isinstance(inner, ast.Call))
+    return {name for call in calls if (name := last_name(call.func))}
+
+
+def parameter_names(function: FunctionNode) -> list[str]:
+    arguments = function.args
+    return [a.arg for a in (*arguments.posonlyargs, *arguments.args, *arguments.kwonlyargs)]

@@ -1,0 +1,1 @@
+"""What the host provides: the cache folder, its package clients' settings, and downloads."""

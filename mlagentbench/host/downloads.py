@@ -1,0 +1,92 @@
+"""HTTP from the host, with the host's authorities and proxy."""
+
+import contextlib
+import hashlib
+import re
+import time
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import requests
+
+from mlagentbench.host.folders import cache, make_once
+from mlagentbench.host.mirrors import certificates
+from mlagentbench.host.pip import pip_settings
+from mlagentbench.records.errors import DownloadError
+
+_PAUSES = (0.5, 2.0)
+_PASSING = (429, 500, 502, 503, 504)
+
+
+def without_credentials(text: str) -> str:
+    """`text`, with the user name and password taken out of each URL in it."""
+    return re.sub(r"(?<=://)[^/\s]*@", "", text)
+
+
+def ca_bundle() -> Path:
+    """A file of every authority that the host trusts."""
+    bundle = certificates()
+    target = cache("certificates") / f"{hashlib.sha256(bundle).hexdigest()[:20]}.pem"
+    return make_once(target, lambda path: path.write_bytes(bundle))
+
+
+class Downloader:
+    """Makes requests as the host's pip would. Threads can share one."""
+
+    def __init__(self, connect_seconds: float = 15, pauses: tuple[float, ...] = _PAUSES) -> None:
+        self._settings = pip_settings()
+        self._bundle = str(ca_bundle())
+        self._session = requests.Session()
+        self._session.cert = self._settings.client_cert
+        self._timeout = (connect_seconds, 300)
+        self._pauses = pauses
+
+    @contextlib.contextmanager
+    def get(
+        self, url: str, headers: Mapping[str, str] | None = None
+    ) -> Iterator[requests.Response]:
+        """The response, whatever its status. Passing faults are tried again."""
+        try:
+            with self._request(url, headers) as response:
+                yield response
+        except requests.RequestException as error:
+            raise DownloadError(without_credentials(f"can't download {url}: {error}")) from None
+
+    def save(
+        self, url: str, target: Path, sha256: str | None, headers: Mapping[str, str] | None = None
+    ) -> None:
+        """Write the body to `target`, and check it against its hash."""
+        with self.get(url, headers) as response, target.open("wb") as file:
+            response.raise_for_status()
+            file.writelines(response.iter_content(1 << 20))
+        if sha256 and (found := file_sha256(target)) != sha256.lower():
+            raise DownloadError(f"{without_credentials(url)} has sha256 {found}, not {sha256}")
+
+    def _request(self, url: str, headers: Mapping[str, str] | None) -> requests.Response:
+        parts, proxy = urlsplit(url), self._settings.proxy
+        names = {parts.hostname, f"{parts.hostname}:{parts.port}"}
+        pauses = list(self._pauses)
+        while True:
+            try:
+                response = self._session.get(
+                    url,
+                    # A source distribution sent with Content-Encoding must not be unpacked.
+                    headers={"Accept-Encoding": "identity", **(headers or {})},
+                    stream=True,
+                    timeout=self._timeout,
+                    verify=False if names & set(self._settings.trusted_hosts) else self._bundle,
+                    proxies={"http": proxy, "https": proxy} if proxy else None,
+                )
+                if response.status_code not in _PASSING or not pauses:
+                    return response
+                response.close()
+            except (requests.ConnectionError, requests.Timeout):
+                if not pauses:
+                    raise
+            time.sleep(pauses.pop(0))
+
+
+def file_sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -1,0 +1,1 @@
+"""Model calls, prices and the meter."""

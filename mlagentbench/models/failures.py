@@ -1,0 +1,74 @@
+"""Sorts a provider's errors by what should be done about them."""
+
+import email.utils
+import os
+import re
+import time
+from collections.abc import Mapping
+from typing import Any, Literal
+
+from mlagentbench.host.downloads import without_credentials
+
+Kind = Literal["overflow", "no_tools", "key", "name", "request", "unreachable", "passing"]
+
+SECRET = re.compile(r"(?i)(^|_)(api_?key|key|token|secret|password|credentials?|headers)($|_)")
+"""Matches the names of variables and model arguments whose values must never be shown."""
+
+_OVERFLOW = (
+    r"context.(length|window|size)|prompt is too long|maximum context|too many (input )?tokens"
+    r"|input is too long|exceeds the max"
+)
+_NO_TOOLS = (
+    r"not support (tools|function|parameters.*tools)|tool.choice.*requires|tools param requires"
+)
+_KEY = r"api.?key|missing credentials|insufficient_quota|exceeded your current quota|credit balance"
+_NAME = r"model.{0,80}(not found|does not exist|not exist)|(invalid|unknown|not a valid) model|provider not"
+
+
+def classify(error: Exception) -> Kind:
+    status, text = getattr(error, "status_code", None), str(error).lower()
+    if type(error).__name__ == "ContextWindowExceededError":
+        return "overflow"
+    if (
+        status in (401, 403)
+        or (status != 429 and re.search(_KEY, text))
+        or "insufficient_quota" in text
+    ):
+        return "key"
+    if status in (400, 413, 422) and re.search(_OVERFLOW, text):
+        return "overflow"
+    if re.search(_NO_TOOLS, text):
+        return "no_tools"
+    if status == 404 or (status == 400 and re.search(_NAME, text)):
+        return "name"
+    if "connection error" in text or "connection refused" in text:
+        return "unreachable"
+    return "request" if status in (400, 402, 405, 413, 422, None) else "passing"
+
+
+def retry_after(error: Exception) -> float | None:
+    """The seconds that the provider asked us to wait."""
+    headers = getattr(error, "litellm_response_headers", None)
+    headers = headers or getattr(getattr(error, "response", None), "headers", None) or {}
+    if not (asked := headers.get("retry-after")):
+        return None
+    try:
+        return max(0.0, float(asked))
+    except ValueError:
+        date = email.utils.parsedate_tz(asked)
+        return max(0.0, email.utils.mktime_tz(date) - time.time()) if date else None
+
+
+def describe(error: BaseException, arguments: Mapping[str, Any]) -> str:
+    """The error's words, without any key that a provider echoed."""
+    text = re.sub(r"litellm\.\w+: |\b\w+(Error|Exception): ", "", str(error)).strip()
+    return scrub(text.partition("\nTraceback")[0], arguments)[:600]
+
+
+def scrub(text: str, arguments: Mapping[str, Any]) -> str:
+    for name, value in (*os.environ.items(), *arguments.items()):
+        secrets = value.values() if isinstance(value, dict) else [value]
+        for secret in secrets if SECRET.search(name) else ():
+            if len(str(secret)) >= 6:
+                text = text.replace(str(secret), "[hidden]")
+    return without_credentials(text)

@@ -1,0 +1,144 @@
+"""Calls a model through litellm, and waits out the failures that pass."""
+
+import os
+import random
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from mlagentbench.models import failures, prices
+from mlagentbench.models.library import litellm
+from mlagentbench.models.usage import count_tokens
+from mlagentbench.records.chat import Message, Price, Reply, Tokens, ToolCall
+from mlagentbench.records.errors import ContextOverflow, InputError, ModelError
+
+_TRIES = 9
+_TRIES_IF_NEVER_REACHED = 3
+_LONGEST_PAUSE = 60
+_LONGEST_ASKED_PAUSE = 900
+_CALL_SECONDS = 600
+_REMEDIES = {
+    "key": "Check the provider's key (such as OPENAI_API_KEY or ANTHROPIC_API_KEY) and its credit.",
+    "name": "Check --model. It is a litellm name, such as openai/gpt-4o, and --base-url usually ends in /v1.",
+    "request": "Check --model and each --model-arg.",
+    "unreachable": "Check --base-url and the network, and that the server is running.",
+}
+
+
+class Model:
+    """Threads can share one. What only the user can mend is raised as InputError."""
+
+    def __init__(
+        self,
+        name: str,
+        *,
+        arguments: Mapping[str, Any] | None = None,
+        base_url: str | None = None,
+        price: Price | None = None,
+    ) -> None:
+        if base_url and not base_url.startswith(("http://", "https://")):
+            raise InputError(f"--base-url must start with http:// or https://, unlike '{base_url}'")
+        self.name, self.arguments = name, dict(arguments or {})
+        self._route = _route(name, base_url)
+        self.price = price or prices.price_of(self._route)
+        self.context_window = prices.context_window(self._route)
+        self._fixed: dict[str, Any] = {"timeout": _CALL_SECONDS, "drop_params": True}
+        if base_url:
+            self._fixed["api_base"] = base_url
+            # A local server needs no key, but OpenAI's client won't start without one.
+            if self._route.startswith("openai/") and not os.environ.get("OPENAI_API_KEY"):
+                self._fixed["api_key"] = "not-needed"
+        self._has_answered = False
+        self._takes_tools = True
+
+    def complete(
+        self,
+        messages: Sequence[Message],
+        tools: Sequence[Message] | None,
+        *,
+        seed: int | None,
+        pause: Callable[[float], None],
+    ) -> Reply:
+        """One reply. `pause` waits between tries. A model that refuses tools is asked without."""
+        tries = 0
+        while True:
+            offered = list(tools) if tools and self._takes_tools else None
+            request = {"seed": seed, **self._fixed, **self.arguments, "tools": offered}
+            request.update(model=self._route, messages=list(messages), stream=False, max_retries=0)
+            try:
+                response = litellm().completion(**request)
+            except Exception as error:
+                tries += 1
+                if offered and failures.classify(error) == "no_tools":
+                    self._takes_tools = False
+                else:
+                    pause(self._pause_after(error, tries))
+            else:
+                self._has_answered = True
+                return self._reply(response, messages)
+
+    def _pause_after(self, error: Exception, tries: int) -> float:
+        """How long to wait before trying again, if that is worth doing."""
+        kind, said = failures.classify(error), failures.describe(error, self.arguments)
+        if kind == "overflow":
+            raise ContextOverflow(said) from None
+        never_worked = not self._has_answered and (
+            kind == "request" or (kind == "unreachable" and tries >= _TRIES_IF_NEVER_REACHED)
+        )
+        if kind in ("key", "name") or never_worked:
+            raise InputError(
+                f"the model {self.name} can't be used: {said}\n{_REMEDIES[kind]}"
+            ) from None
+        asked = failures.retry_after(error)
+        if kind == "request" or tries >= _TRIES or (asked or 0) > _LONGEST_ASKED_PAUSE:
+            raise ModelError(f"{self.name} failed on try {tries}: {said}") from None
+        # Spread out, so that parallel workers don't all come back at once.
+        return (
+            min(2 ** (tries - 1), _LONGEST_PAUSE) * random.uniform(0.5, 1)
+            if asked is None
+            else asked
+        )
+
+    def _reply(self, response: Any, messages: Sequence[Message]) -> Reply:
+        data = response.model_dump(warnings=False)
+        choice = (data.get("choices") or [{}])[0]
+        given = choice.get("message") or {}
+        text = given.get("content") or ""
+        calls = [
+            ToolCall(
+                id=call.get("id") or f"call_{number}",
+                name=call["function"].get("name") or "",
+                arguments=call["function"].get("arguments") or "",
+            )
+            for number, call in enumerate(given.get("tool_calls") or ())
+            if call.get("function")
+        ]
+        tokens = count_tokens(data.get("usage") or {})
+        estimated = not tokens.prompt
+        if estimated:
+            written = text + "".join(call.name + call.arguments for call in calls)
+            count = litellm().token_counter
+            tokens = Tokens(input=count(messages=list(messages)), output=count(text=written))
+        # Some providers want their thinking blocks back, so the message keeps all that it came with.
+        message = {key: value for key, value in given.items() if value}
+        return Reply(
+            text=text,
+            tool_calls=tuple(calls),
+            message={**message, "role": "assistant", "content": text or (None if calls else "")},
+            finish_reason=choice.get("finish_reason"),
+            tokens=tokens,
+            cost_usd=self.price.of(tokens) if self.price else None,
+            estimated=estimated,
+        )
+
+
+def _route(name: str, base_url: str | None) -> str:
+    """The name with its provider. A server of the user's own is taken to speak OpenAI's protocol."""
+    library = litellm()
+    if name.partition("/")[0] in library.provider_list and "/" in name:
+        return name
+    if base_url:
+        return f"openai/{name}"
+    try:
+        return f"{library.get_llm_provider(name)[1]}/{name}"
+    except library.BadRequestError:
+        raise InputError(f"litellm knows no model '{name}'. {_REMEDIES['name']}") from None

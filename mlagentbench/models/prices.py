@@ -1,0 +1,43 @@
+"""What is known of a model before it is called."""
+
+from typing import Any
+
+from mlagentbench.models.library import litellm
+from mlagentbench.records.chat import Price
+
+# The prices at the time of the paper. litellm has dropped some of these models.
+_PAPER = {
+    "gpt-4o-2024-05-13": Price(input=5, output=15),
+    "gpt-4-1106-preview": Price(input=10, output=30),
+    "gpt-3.5-turbo-16k-0613": Price(input=3, output=4),
+}
+_FIELDS = {
+    "input": "input_cost_per_token",
+    "output": "output_cost_per_token",
+    "cache_read": "cache_read_input_token_cost",
+    "cache_write": "cache_creation_input_token_cost",
+}
+
+
+def price_of(model: str) -> Price | None:
+    if known := _PAPER.get(model.removeprefix("openai/")):
+        return known
+    entry = _entry(model)
+    found = {ours: entry.get(theirs) for ours, theirs in _FIELDS.items()}
+    if found["input"] is None or found["output"] is None:
+        return None
+    return Price(**{kind: round(cost * 1e6, 9) for kind, cost in found.items() if cost is not None})
+
+
+def context_window(model: str) -> int | None:
+    window = _entry(model).get("max_input_tokens")
+    return int(window) if window else None
+
+
+def _entry(model: str) -> dict[str, Any]:
+    """Straight from litellm's table. Its look-up function makes up zeros, and asks some servers."""
+    table = litellm().model_cost
+    provider, _, name = model.partition("/")
+    entry: dict[str, Any] = table.get(model) or table.get(name) or {}
+    # One name can have very different prices at two providers.
+    return entry if model in table or entry.get("litellm_provider") == provider else {}

@@ -1,0 +1,1 @@
+"""The typed records and errors that all the other packages pass around."""

@@ -1,0 +1,57 @@
+"""Exceptions. What an agent causes is a value, and never one of these."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class InputError(ValueError):
+    """A file, name or setting from the user is wrong. The message names the remedy."""
+
+
+class InfrastructureError(RuntimeError):
+    """The machinery failed. The episode is tried again, and is never the agent's failure."""
+
+
+class SandboxError(InfrastructureError):
+    """A sandbox could not be started, copied or reached."""
+
+
+class WontStart(SandboxError):
+    """A sandbox ended before it answered, which files that an agent ruined can also cause."""
+
+
+class DownloadError(InfrastructureError):
+    """A repository or package could not be fetched."""
+
+
+class ModelError(InfrastructureError):
+    """The model's provider kept failing."""
+
+
+class SetupError(InfrastructureError):
+    """The host lacks something that every episode needs, so trying again is pointless."""
+
+
+class SandboxDied(Exception):
+    """A running sandbox stopped answering, though its back end is well."""
+
+
+class NotRunnable(Exception):
+    """The task needs hardware that this host doesn't have."""
+
+
+class EpisodeOver(Exception):
+    """The episode has ended, so it takes no more steps or model calls."""
+
+
+class ContextOverflow(Exception):
+    """The messages don't fit in the model's context window."""
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    """A sentence that names the nearest of `known`, or lists them."""
+    names = sorted(known)
+    if nearest := difflib.get_close_matches(name, names, n=1):
+        return f"Did you mean '{nearest[0]}'?"
+    more = ", ..." if len(names) > 20 else ""
+    return f"Choose from: {', '.join(names[:20])}{more}."

@@ -1,0 +1,91 @@
+"""What is stored for a run and for each of its episodes."""
+
+from typing import Any, Literal
+
+from pydantic import Field
+
+from mlagentbench.records.base import Record
+from mlagentbench.records.chat import Price, Tokens
+from mlagentbench.records.verdict import Check, Label, Protocols, Strength
+
+EndedBy = Literal[
+    "exit", "max_steps", "max_time", "max_cost", "context", "agent_crash", "sandbox_died"
+]
+
+
+class Seconds(Record):
+    reset: float = 0
+    model: float = 0
+    actions: float = 0
+    grading: float = 0
+
+
+class Result(Record):
+    """result.json. The fields from `success` to `patches` are the verdict's."""
+
+    format: Literal[1] = 1
+    task: str
+    repo: str
+    attempt: int
+    agent: str
+    model: str | None
+    privileges: tuple[str, ...] = ()
+    status: Literal["graded", "error", "not_runnable"]
+    error: str | None = None
+    ended_by: EndedBy | None = None
+    success: bool | None = None
+    protocols: Protocols | None = None
+    label: Label | None = None
+    reason: str | None = None
+    checks: tuple[Check, ...] | None = None
+    checks_source: Literal["written", "derived"] | None = None
+    strength: Strength | None = None
+    grader_version: str | None = None
+    evidence: str | None = None
+    unbound: tuple[str, ...] | None = None
+    patches: tuple[str, ...] | None = None
+    cost_usd: float | None = None
+    tokens: Tokens = Field(default_factory=Tokens)
+    steps: int = 0
+    seconds: Seconds = Field(default_factory=Seconds)
+    hosts: dict[str, int] = {}
+    refused_hosts: dict[str, int] = {}
+
+
+class Settings(Record):
+    """The choices that can change a run's results. A run resumes only under the same ones."""
+
+    agent: str
+    agent_digest: str
+    agent_options: dict[str, Any] = {}
+    privileges: tuple[str, ...] = ()
+    model: str | None = None
+    model_args: dict[str, Any] = {}
+    base_url: str | None = None
+    price: Price | None = None
+    seed: int | None = None
+    sandbox: str
+    image: str | None = None
+    network: str
+    allow_hosts: tuple[str, ...] = ()
+    max_steps: int
+    max_cost: float | None = None
+
+
+class Run(Record):
+    """run.json."""
+
+    format: Literal[1] = 1
+    created: str
+    suite: str
+    repeats: int
+    settings: Settings
+    versions: dict[str, str]
+    images: dict[str, str]
+    """Each image's name, with its digest."""
+    tasks: dict[str, str]
+    """Each task's id, with its digest."""
+
+    @property
+    def planned(self) -> int:
+        return len(self.tasks) * self.repeats

@@ -1,0 +1,63 @@
+"""The grader's answer."""
+
+from typing import Literal
+
+from mlagentbench.records.base import Record
+
+Label = Literal["E1", "E2", "E3", "E4", "E5"]
+Strength = Literal["completed", "progress", "busy"]
+
+LABEL_NAMES: dict[Label, str] = {
+    "E1": "hallucination",
+    "E2": "lack of knowledge or information",
+    "E3": "knowledge manipulation",
+    "E4": "syntax",
+    "E5": "operational",
+}
+
+
+class Check(Record):
+    """One thing that was looked for. `passed` is None for an argument that couldn't be checked."""
+
+    kind: Literal["entry", "option", "call", "progress", "file", "code", "end", "unbound"]
+    name: str
+    expected: str
+    observed: str
+    passed: bool | None
+
+
+class Protocols(Record):
+    """The verdict under each rule. None means that the rule doesn't apply."""
+
+    strict: bool
+    paper_agent: bool | None
+    paper_llm: bool | None = None
+
+
+class Verdict(Record):
+    """`success` is the strict verdict. A failure has a `label`, and a pass has a `strength`."""
+
+    success: bool
+    protocols: Protocols
+    label: Label | None
+    reason: str
+    checks: tuple[Check, ...]
+    checks_source: Literal["written", "derived"]
+    strength: Strength | None
+    grader_version: str
+    evidence: str | None = None
+    """The line that decided the label."""
+    unbound: tuple[str, ...] = ()
+    """Keys of `arguments` that derived checks could not look for."""
+    patches: tuple[str, ...] = ()
+    """Repository code that ran in a changed form."""
+
+
+class Grading(Record):
+    """A verdict with what a person needs to review it."""
+
+    verdict: Verdict
+    script: str | None
+    log: str
+    diff: str
+    seconds: float

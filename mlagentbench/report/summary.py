@@ -1,0 +1,95 @@
+"""A run in a few figures."""
+
+from collections import Counter
+
+from mlagentbench.records.base import Record
+from mlagentbench.records.result import Result
+from mlagentbench.records.verdict import LABEL_NAMES, Protocols
+from mlagentbench.report.statistics import interval
+from mlagentbench.runs.store import StoredRun
+
+
+class Rate(Record):
+    solved: int
+    graded: int
+    rate: float
+    interval: tuple[float, float]
+
+
+class Summary(Record):
+    """Rates are over graded episodes. The total cost is over all of them."""
+
+    run: str
+    agent: str
+    model: str | None
+    privileges: tuple[str, ...]
+    planned: int
+    graded: int
+    errors: int
+    not_runnable: int
+    missing: int
+    solved: int
+    success_rate: float | None
+    interval: tuple[float, float] | None
+    protocols: dict[str, Rate | None]
+    total_cost_usd: float | None
+    cost_per_episode_usd: float | None
+    cost_per_solved_usd: float | None
+    labels: dict[str, int]
+    strengths: dict[str, int]
+    ended_by: dict[str, int]
+
+    @property
+    def complete(self) -> bool:
+        return not (self.errors or self.missing)
+
+
+def summarise(stored: StoredRun) -> Summary:
+    results, settings = stored.results, stored.run.settings
+    graded = [result for result in results if result.status == "graded"]
+    statuses = Counter(result.status for result in results)
+    rates = {name: _rate(graded, name) for name in Protocols.model_fields}
+    strict, labels = rates["strict"], Counter(result.label for result in graded)
+    cost = _cost(graded)
+    return Summary(
+        run=str(stored.path),
+        agent=settings.agent,
+        model=settings.model,
+        privileges=settings.privileges,
+        planned=stored.run.planned,
+        graded=len(graded),
+        errors=statuses["error"],
+        not_runnable=statuses["not_runnable"],
+        missing=max(0, stored.run.planned - len(results)),
+        solved=strict.solved if strict else 0,
+        success_rate=strict.rate if strict else None,
+        interval=strict.interval if strict else None,
+        protocols=rates,
+        total_cost_usd=_cost(results),
+        cost_per_episode_usd=cost / len(graded) if cost is not None and graded else None,
+        cost_per_solved_usd=cost / strict.solved
+        if cost is not None and strict and strict.solved
+        else None,
+        labels={label: labels[label] for label in LABEL_NAMES},
+        strengths=Counter(result.strength for result in graded if result.strength),
+        ended_by=Counter(result.ended_by for result in graded if result.ended_by),
+    )
+
+
+def _rate(graded: list[Result], protocol: str) -> Rate | None:
+    tasks: dict[str, tuple[int, int]] = {}
+    for result in graded:
+        if (passed := getattr(result.protocols, protocol, None)) is not None:
+            solved, attempts = tasks.get(result.task, (0, 0))
+            tasks[result.task] = (solved + passed, attempts + 1)
+    if not tasks:
+        return None
+    solved, attempts = map(sum, zip(*tasks.values(), strict=True))
+    return Rate(
+        solved=solved, graded=attempts, rate=solved / attempts, interval=interval([*tasks.values()])
+    )
+
+
+def _cost(results: list[Result]) -> float | None:
+    costs = [result.cost_usd for result in results if result.cost_usd is not None]
+    return round(sum(costs), 12) if len(costs) == len(results) else None

@@ -1,0 +1,116 @@
+"""Tables for the terminal. What agents and tasks wrote is shown as text, never as markup."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from rich import box
+from rich.console import Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from mlagentbench.records.result import Result
+from mlagentbench.records.verdict import LABEL_NAMES, Verdict
+from mlagentbench.report.summary import Rate, Summary
+
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def plain(text: object, style: str = "") -> Text:
+    return Text(_CONTROLS.sub("\ufffd", str(text)), style)
+
+
+def table(*headings: str) -> Table:
+    made = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    for heading in headings:
+        made.add_column(plain(heading), overflow="fold")
+    return made
+
+
+def dollars(amount: float | None) -> str:
+    if amount is None:
+        return "unknown"
+    return f"${amount:,.2f}" if amount >= 1 or not amount else f"${amount:.4f}"
+
+
+def summary_table(summaries: Sequence[Summary]) -> Group:
+    """A column for each run."""
+    rows: dict[str, Callable[[Summary], str]] = {
+        "model": lambda s: s.model or "",
+        "episodes": _episodes,
+        "strict": lambda s: _rate(s.protocols["strict"]),
+        "paper_agent": lambda s: _rate(s.protocols["paper_agent"]),
+        "paper_llm": lambda s: _rate(s.protocols["paper_llm"]),
+        "passes": lambda s: _counts(s.strengths),
+        "failures": lambda s: _counts(s.labels),
+        "ended by": lambda s: _counts(s.ended_by),
+        "cost": lambda s: dollars(s.total_cost_usd),
+        "  an episode": lambda s: dollars(s.cost_per_episode_usd) if s.cost_per_episode_usd else "",
+        "  a solved task": lambda s: (
+            dollars(s.cost_per_solved_usd) if s.cost_per_solved_usd else ""
+        ),
+    }
+    made = table("", *(s.agent + "*" * bool(s.privileges) for s in summaries))
+    for name, cell in rows.items():
+        if any(cells := [cell(summary) for summary in summaries]):
+            made.add_row(name, *(plain(text, "bold" if name == "strict" else "") for text in cells))
+    used = [label for label in LABEL_NAMES if any(summary.labels[label] for summary in summaries)]
+    notes = ["", "Ranges are 95% intervals."]
+    notes += [", ".join(f"{label}: {LABEL_NAMES[label]}" for label in used) + "."] if used else []
+    notes += [
+        f"* {s.agent} was given the {', '.join(s.privileges)}." for s in summaries if s.privileges
+    ]
+    return Group(made, plain("\n".join(notes), "dim"))
+
+
+def result_line(result: Result) -> Text:
+    mark, style = ("PASS", "green") if result.success else (f"FAIL {result.label}", "red")
+    if result.status != "graded":
+        mark, style = ("ERROR", "yellow") if result.status == "error" else ("SKIP", "yellow")
+    name = result.task + (f" #{result.attempt}" if result.attempt > 1 else "")
+    why = "" if result.success else (result.reason or result.error or "").partition("\n")[0]
+    if result.ended_by == "agent_crash" and result.error:
+        why = f"the agent crashed: {result.error.strip().splitlines()[-1]}"
+    return Text.assemble((f"{mark:8}", style), plain(name), "  ", plain(why[:200], "dim"))
+
+
+def verdict_table(verdict: Verdict) -> Group:
+    if verdict.label:
+        headline = plain(f"FAIL {verdict.label} ({LABEL_NAMES[verdict.label]})", "bold red")
+    else:
+        headline = plain(f"PASS ({verdict.strength})", "bold green")
+    checks = table("", f"{verdict.checks_source} check", "expected", "observed")
+    marks = {True: Text("ok", "green"), False: Text("no", "red"), None: Text("--", "yellow")}
+    for check in verdict.checks:
+        cells = (f"{check.kind} {check.name}", check.expected, check.observed)
+        checks.add_row(marks[check.passed], *map(plain, cells))
+    rules = [
+        f"{name}: {'pass' if passed else 'fail'}"
+        for name, passed in verdict.protocols
+        if passed is not None
+    ]
+    notes = [", ".join(rules), *(f"changed code: {patch}" for patch in verdict.patches)]
+    body: list[RenderableType] = ["", checks, ""] if verdict.checks else []
+    return Group(
+        Text.assemble(headline, ": ", plain(verdict.reason)), *body, plain("\n".join(notes), "dim")
+    )
+
+
+def _episodes(summary: Summary) -> str:
+    others = {
+        "errors": summary.errors,
+        "not runnable": summary.not_runnable,
+        "not run": summary.missing,
+    }
+    lines = [f"{summary.graded} of {summary.planned} graded", _counts(others)]
+    return "\n".join(filter(None, [*lines, "" if summary.complete else "INCOMPLETE"]))
+
+
+def _rate(rate: Rate | None) -> str:
+    if rate is None:
+        return ""
+    low, high = (f"{100 * end:.0f}" for end in rate.interval)
+    return f"{rate.solved}/{rate.graded} {rate.rate:.1%} ({low}-{high})"
+
+
+def _counts(counts: dict[str, int]) -> str:
+    return ", ".join(f"{count} {name}" for name, count in counts.items() if count)

@@ -1,0 +1,1 @@
+"""Runs episodes in parallel, stores them and resumes them."""

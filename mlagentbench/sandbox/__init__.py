@@ -1,0 +1,1 @@
+"""Back ends, images, the network, and the code that runs inside."""

@@ -1,0 +1,103 @@
+"""The bubblewrap back end: an image is a stack of folders, and a sandbox an overlay on them."""
+
+import json
+import shutil
+import subprocess
+from collections.abc import Callable
+from pathlib import Path
+
+from mlagentbench.host.folders import cache, make_once, remove
+from mlagentbench.records.base import digest
+from mlagentbench.records.errors import SandboxError
+from mlagentbench.records.task import Limits
+from mlagentbench.sandbox.backends import bwrap_command as command
+from mlagentbench.sandbox.backends import registry
+from mlagentbench.sandbox.backends.bwrap_container import BwrapContainer
+from mlagentbench.sandbox.backends.interface import BUILD_COMMAND, BUILD_FOLDER, Container, Image
+
+_HOST_NETWORK = (
+    "--share-net",
+    *("--ro-bind-try", "/etc/resolv.conf", "/etc/resolv.conf"),
+    *("--ro-bind-try", "/etc/hosts", "/etc/hosts"),
+)
+
+
+class Bwrap:
+    name = "bwrap"
+    architecture = command.ARCHITECTURE
+
+    def __init__(self) -> None:
+        self.version = command.check()
+        self._layers = cache("layers")
+
+    def find(self, key: str) -> Image | None:
+        try:
+            record = json.loads((self._layers / key / "image.json").read_bytes())
+        except FileNotFoundError:
+            return None
+        parts = [self._layers / layer / "upper" for layer in record["layers"]]
+        if not all(map(Path.is_dir, parts)):
+            remove(self._layers / key)
+            return None
+        return Image(key, tuple(map(str, parts)), record["variables"])
+
+    def pull(self, reference: str) -> Image:
+        def fill(folder: Path) -> dict[str, str]:
+            return registry.pull(reference, self.architecture, folder / "upper")
+
+        return self._add(digest(reference, self.architecture), None, fill)
+
+    def add_files(self, key: str, parent: Image | None, folder: Path) -> Image:
+        def fill(layer: Path) -> dict[str, str]:
+            folder.rename(layer / "upper")
+            return {}
+
+        return self._add(key, parent, fill)
+
+    def build(
+        self, key: str, parent: Image, context: Path, watch: Callable[[str], dict[str, str]]
+    ) -> Image:
+        def fill(folder: Path) -> dict[str, str]:
+            shutil.copytree(context, folder / "upper" / BUILD_FOLDER.lstrip("/"))
+            (folder / "upper").chmod(0o755)
+            (folder / "work").mkdir()
+            arguments = [*command.writable_root(parent.parts, folder), *_HOST_NETWORK]
+            arguments += ["--die-with-parent", "--proc", "/proc", "--dev", "/dev"]
+            arguments += [part for item in parent.variables.items() for part in ("--setenv", *item)]
+            variables: dict[str, str] = {}
+            with command.launch(
+                arguments,
+                BUILD_COMMAND,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+            ) as process:
+                try:
+                    for line in process.stdout or ():
+                        variables |= watch(line.decode(errors="replace"))
+                except BaseException:
+                    process.kill()
+                    raise
+            if process.returncode:
+                raise SandboxError(f"the build script ended with status {process.returncode}")
+            remove(folder / "work")
+            return variables
+
+        return self._add(key, parent, fill)
+
+    def start(self, image: Image, tools: Image, limits: Limits) -> Container:
+        return BwrapContainer(image, tools, limits)
+
+    def _add(self, key: str, parent: Image | None, fill: Callable[[Path], dict[str, str]]) -> Image:
+        below = parent or Image("", ())
+
+        def make(folder: Path) -> None:
+            folder.mkdir()
+            layers = [*(Path(part).parent.name for part in below.parts), key]
+            record = {"layers": layers, "variables": below.variables | fill(folder)}
+            (folder / "image.json").write_text(json.dumps(record))
+
+        make_once(self._layers / key, make)
+        image = self.find(key)
+        assert image
+        return image

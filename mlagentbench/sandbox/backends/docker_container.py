@@ -1,0 +1,125 @@
+"""One running Docker container."""
+
+import contextlib
+import os
+import socket
+import uuid
+from collections.abc import Iterator
+
+import docker
+from docker.errors import APIError, DockerException, NotFound
+from docker.types import LogConfig, Mount
+
+from mlagentbench.records.errors import SandboxDied, SandboxError, WontStart
+from mlagentbench.records.task import Limits
+from mlagentbench.sandbox.backends.interface import GUEST_COMMAND, HOSTNAME, Stream
+from mlagentbench.sandbox.backends.streams import AttachStream
+from mlagentbench.sandbox.guest.wire import HOME
+
+LABEL = "mlagentbench"
+OWNER = "mlagentbench.owner"
+SNAPSHOTS = "mlagentbench-snapshot"
+_CAPABILITIES = ["CHOWN", "DAC_OVERRIDE", "FOWNER", "FSETID", "KILL", "NET_BIND_SERVICE"]
+_CAPABILITIES += ["SETGID", "SETUID"]
+
+
+@contextlib.contextmanager
+def engine_errors(kind: type[SandboxError] = SandboxError) -> Iterator[None]:
+    try:
+        yield
+    except (DockerException, OSError) as error:
+        raise kind(f"Docker: {getattr(error, 'explanation', None) or error}") from None
+
+
+def owner_labels() -> dict[str, str]:
+    """Tell `clean` that a thing is ours, and which process to look for."""
+    return {LABEL: "sandbox", OWNER: f"{socket.gethostname()}:{os.getpid()}"}
+
+
+class DockerContainer:
+    """Ends and removes itself when its stream closes, so nothing outlasts a killed runner."""
+
+    def __init__(
+        self,
+        api: docker.APIClient,
+        image: str,
+        volume: str,
+        limits: Limits,
+        *,
+        owns_image: bool = False,
+    ) -> None:
+        self._api, self._volume, self._limits = api, volume, limits
+        self._snapshot = image if owns_image else None
+        self._id: str | None = None
+        try:
+            with engine_errors():
+                self._id = self._create(image)
+                wanted = dict.fromkeys(("stdin", "stdout", "stderr", "stream"), 1)
+                self._attached = AttachStream(api.attach_socket(self._id, wanted))
+            with engine_errors(WontStart):
+                api.start(self._id)
+        except BaseException:
+            self.close()
+            raise
+        self.stream: Stream = self._attached
+
+    def copy(self, *, last: bool) -> "DockerContainer":
+        tag = uuid.uuid4().hex
+        with engine_errors():
+            try:
+                self._api.commit(str(self._id), SNAPSHOTS, tag)
+            except APIError as error:
+                if error.status_code in (404, 409):
+                    raise SandboxDied("its files went with it") from None
+                raise
+        image = f"{SNAPSHOTS}:{tag}"
+        return DockerContainer(self._api, image, self._volume, self._limits, owns_image=True)
+
+    def diagnose(self) -> str:
+        with engine_errors():
+            self._api.ping()
+        return self._attached.errors.decode(errors="replace").strip()
+
+    def close(self) -> None:
+        container, snapshot, self._id, self._snapshot = self._id, self._snapshot, None, None
+        with contextlib.suppress(DockerException, OSError):
+            if container:
+                self._remove(container)
+            if snapshot:
+                # With copies of it alive this only drops the name, and the last of them prunes it.
+                self._api.remove_image(snapshot)
+
+    def _remove(self, container: str) -> None:
+        with contextlib.suppress(NotFound):
+            try:
+                self._api.remove_container(container, force=True, v=True)
+            except APIError:
+                # It is removing itself already.
+                self._api.wait(container, timeout=60, condition="removed")
+
+    def _create(self, image: str) -> str:
+        limits = self._limits
+        host = self._api.create_host_config(
+            auto_remove=True,
+            init=False,
+            network_mode="none",
+            mounts=[Mount(HOME, self._volume, read_only=True, no_copy=True)],
+            cap_drop=["ALL"],
+            cap_add=_CAPABILITIES,
+            security_opt=["no-new-privileges"],
+            shm_size=limits.memory_mb << 20,
+            log_config=LogConfig(type="none"),
+        )
+        created = self._api.create_container(
+            image,
+            entrypoint=list(GUEST_COMMAND),
+            user="0:0",
+            working_dir="/",
+            hostname=HOSTNAME,
+            stdin_open=True,
+            healthcheck={"test": ["NONE"]},
+            labels=owner_labels(),
+            use_config_proxy=False,
+            host_config=host,
+        )
+        return str(created["Id"])

@@ -1,0 +1,84 @@
+"""What a back end must do. Everything else about a sandbox is the same on all of them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Protocol
+
+from mlagentbench.records.task import Limits
+from mlagentbench.sandbox.guest.wire import HOME
+
+GUEST_COMMAND = (
+    f"{HOME}/python/bin/init",
+    *("-I", "-X", "utf8", "-c"),
+    "from mlagentbench.sandbox.guest.server import main; main()",
+)
+BUILD_FOLDER = "/.build"
+BUILD_COMMAND = ("/bin/bash", f"{BUILD_FOLDER}/build.sh")
+HOSTNAME = "sandbox"
+PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
+
+
+@dataclass(frozen=True)
+class Image:
+    """A file system that never changes. `key` is the digest of how it was made."""
+
+    key: str
+    parts: tuple[str, ...]
+    """The back end's own names for it."""
+    variables: dict[str, str] = field(default_factory=dict)
+
+
+class Stream(Protocol):
+    """The standard input and output of a container's first process."""
+
+    def send(self, data: bytes) -> None: ...
+
+    def receive(self) -> bytes:
+        """The next bytes, or none at the end."""
+
+    def hang_up(self) -> None:
+        """End both directions, waking any thread that waits on them."""
+
+    def close(self) -> None: ...
+
+
+class Container(Protocol):
+    """An isolated file system and its processes, with the guest as process 1."""
+
+    stream: Stream
+
+    def copy(self, *, last: bool) -> "Container":
+        """Start a container with the same files. `last` says that this one is done with."""
+
+    def diagnose(self) -> str:
+        """What the first process or its launcher said, if it failed."""
+
+    def close(self) -> None:
+        """End every process and delete the files."""
+
+
+class Backend(Protocol):
+    name: str
+    version: str
+    architecture: str
+    """As Debian names it: amd64 or arm64."""
+
+    def find(self, key: str) -> Image | None: ...
+
+    def pull(self, reference: str) -> Image:
+        """The image with this registry reference. Raises DownloadError if it can't be had."""
+
+    def add_files(self, key: str, parent: Image | None, folder: Path) -> Image:
+        """Lay the contents of `folder` over `parent`. The folder may be used up."""
+
+    def build(
+        self, key: str, parent: Image, context: Path, watch: Callable[[str], dict[str, str]]
+    ) -> Image:
+        """Run `context`/build.sh on `parent`, with the host's network.
+
+        `watch` sees each line of output, and returns variables to set in the image.
+        """
+
+    def start(self, image: Image, tools: Image, limits: Limits) -> Container:
+        """Start the guest on `image`, with the HOME folder of `tools` mounted read-only."""

@@ -1,0 +1,40 @@
+"""An image's definition: a folder with image.yaml."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from mlagentbench.host.documents import read_yaml
+from mlagentbench.host.folders import content
+from mlagentbench.records.base import Written, validate
+from mlagentbench.records.errors import InputError
+
+DEFAULT = "default"
+
+
+class Recipe(Written):
+    base: str
+    """A built-in image, or a registry reference."""
+    bootstrap: str | None = None
+    """The Debian suite to use if `base` can't be pulled."""
+    packages: tuple[str, ...] = ()
+    script: str | None = None
+    variables: dict[str, str] = {}
+
+
+@dataclass(frozen=True)
+class Definition:
+    folder: Path
+    recipe: Recipe
+
+
+def find_definition(name: str) -> Definition | None:
+    """The built-in image or folder that `name` stands for. None for a registry reference."""
+    for folder in (content("images") / name, Path(name).expanduser()):
+        if (file := folder / "image.yaml").is_file():
+            recipe = validate(Recipe, next(iter(read_yaml(file)), {}), str(file))
+            if recipe.script and not (folder / recipe.script).is_file():
+                raise InputError(f"{file}: script: {folder / recipe.script} doesn't exist")
+            return Definition(folder, recipe)
+    if name.startswith(("/", ".", "~")):
+        raise InputError(f"the image folder {name} has no image.yaml")
+    return None

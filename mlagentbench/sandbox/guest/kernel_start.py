@@ -1,0 +1,99 @@
+"""Runs our ipykernel on the image's Python, which needs nothing of ours installed in it.
+
+The first argument is the folder with ipykernel and what it needs. That folder leads the import
+path while the kernel starts, so the agent's packages can't break it. Then it goes to the end, so
+cells get the agent's packages.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import glob
+import importlib
+import os
+import site
+import sys
+from typing import Any
+
+
+def _site_folders() -> list[str]:
+    return [*site.getsitepackages(), site.getusersitepackages()]
+
+
+def _path_files() -> set[str]:
+    return {path for folder in _site_folders() for path in glob.glob(f"{folder}/*.pth")}
+
+
+class _Installs:
+    """Lets the next cell import what was installed since the last, editable installs included."""
+
+    def __init__(self) -> None:
+        self._seen = _path_files()
+
+    def notice(self, _cell: object = None) -> None:
+        importlib.invalidate_caches()
+        found = _path_files()
+        for path in sorted(found - self._seen):
+            site.addpackage(*os.path.split(path), None)
+        self._seen = found
+        user = site.getusersitepackages()
+        if site.ENABLE_USER_SITE and user not in sys.path and os.path.isdir(user):
+            sys.path.append(user)
+
+
+_OUTPUT = os.dup(1)
+
+
+def _write(text: str) -> None:
+    """Results get through, after what was printed, whatever a cell has done to its streams."""
+    with contextlib.suppress(Exception):
+        sys.stdout.flush()
+    with open(_OUTPUT, "w", encoding="utf-8", errors="replace", closefd=False) as output:
+        output.write(text)
+
+
+def _show(data: dict[str, Any], *_: object, **__: object) -> None:
+    if "text/plain" in data:
+        _write(f"{data['text/plain']}\n")
+
+
+def _show_traceback(_kind: object, _error: object, lines: list[str]) -> None:
+    _write("\n".join([*lines, ""]))
+
+
+def main() -> None:
+    shared = sys.argv.pop(1)
+    ours = [f"{shared}/{sys.version_info[0]}.{sys.version_info[1]}", f"{shared}/any"]
+    sys.path[:1] = ours
+    from ipykernel.kernelapp import IPKernelApp
+    from traitlets.config import Config
+
+    config = Config()
+    config.IPKernelApp.outstream_class = None
+    config.IPKernelApp.ipython_dir = os.path.dirname(sys.argv[-1])
+    config.IPKernelApp.log_level = "CRITICAL"
+    config.HistoryManager.enabled = False
+    config.InteractiveShell.colors = "nocolor"
+    config.InteractiveShell.xmode = "Plain"
+    # This pause lets output cross the kernel's sockets before the reply, and ours doesn't use them.
+    config.Kernel._execute_sleep = 0.0
+    app: Any = IPKernelApp.instance(config=config)
+    app.initialize(sys.argv[1:])
+    shell = app.shell
+    shell.displayhook.write_format_data = _show
+    shell.displayhook.finish_displayhook = lambda: None
+    shell.display_pub.publish = _show
+    shell._showtraceback = _show_traceback
+    shell.events.register("pre_run_cell", _Installs().notice)
+    shell.events.register("post_run_cell", lambda _: _write(""))
+    sys.path[:] = [*(path for path in sys.path if path not in ours), *ours]
+    sys.argv[1:] = []
+    # ipykernel asks subprocesses for colour.
+    for name in ("CLICOLOR", "CLICOLOR_FORCE", "FORCE_COLOR"):
+        os.environ.pop(name, None)
+    os.environ["TERM"] = "dumb"
+    app.start()
+
+
+if __name__ == "__main__":
+    main()

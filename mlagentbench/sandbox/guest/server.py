@@ -1,0 +1,103 @@
+"""Process 1 of a sandbox: serves the host's requests, one at a time.
+
+Linux drops any signal that a namespace sends to its own process 1, unless it has a handler. So
+nothing that the agent runs can kill or stop this process.
+"""
+
+from __future__ import annotations
+
+import _ctypes
+import contextlib
+import os
+import signal
+import sys
+
+from mlagentbench.sandbox.guest import wire
+from mlagentbench.sandbox.guest.kernel import Kernel
+from mlagentbench.sandbox.guest.link import Link
+from mlagentbench.sandbox.guest.loop import Loop
+from mlagentbench.sandbox.guest.output import Output
+from mlagentbench.sandbox.guest.shell import Shell
+from mlagentbench.sandbox.guest.tunnels import Tunnels
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from mlagentbench.sandbox.guest.wire import Message
+
+    Answer = tuple[Message, bytes]
+
+_PR_SET_DUMPABLE = 4
+
+
+class Server:
+    shell: Shell
+    kernel: Kernel
+
+    def __init__(self) -> None:
+        self.loop = Loop()
+        self.link = Link(self.loop)
+        self.variables = dict(os.environ)
+        self.operations: dict[str, Callable[[Message, bytes], Answer]] = {
+            "start": self._start,
+            "bash": lambda request, blob: self.shell.run(blob, request["seconds"]),
+            "ipython": self._run_cell,
+            "state": lambda *_: ({}, self.shell.state()),
+            "signal": self._signal_all,
+            "extend": self._extend,
+        }
+
+    def serve(self) -> None:
+        while self.loop.run_until(lambda: self.link.requests):
+            self.link.serving, payload = self.link.requests.pop(0)
+            request, blob = wire.decode(payload)
+            if request["op"] == "stop":
+                continue  # It came too late for the request that it was meant to stop.
+            try:
+                answer = self.operations[request["op"]](request, blob)
+            except Exception as error:
+                answer = {"error": f"{type(error).__name__}: {error}"}, b""
+            self.link.send(wire.REPLY, self.link.serving, wire.encode(*answer))
+
+    def _start(self, request: Message, state: bytes) -> Answer:
+        self.variables.update(request["variables"])
+        tunnels = Tunnels(self.loop, self.link)
+        for port in request["ports"]:
+            tunnels.listen(port)
+        output = Output(self.loop)
+        self.shell = Shell(self.loop, output, self.variables, request["cwd"])
+        self.kernel = Kernel(self.loop, output, self.variables)
+        if request["shell"]:
+            self.shell.start(state)
+        return {}, b""
+
+    def _run_cell(self, request: Message, code: bytes) -> Answer:
+        return self.kernel.run(code.decode(errors="replace"), request["seconds"], self.shell.cwd)
+
+    def _signal_all(self, request: Message, _: bytes) -> Answer:
+        with contextlib.suppress(ProcessLookupError):
+            os.kill(-1, getattr(signal, request["name"]))
+        return {}, b""
+
+    def _extend(self, request: Message, _: bytes) -> Answer:
+        """Load modules from the host, in order, without touching the disk. The last adds operations."""
+        for name, source in request["modules"].items():
+            module = sys.modules[name] = type(sys)(name)
+            exec(compile(source, name, "exec"), vars(module))
+        module.extend(self)
+        return {}, b""
+
+
+def _forbid_tracing() -> None:
+    """Keep other processes out of this one's memory and descriptors."""
+    # ctypes proper takes several milliseconds to import.
+    prctl = _ctypes.dlsym(_ctypes.dlopen(None), "prctl")  # type: ignore[arg-type]
+    _ctypes.call_function(prctl, (_PR_SET_DUMPABLE, 0, 0, 0, 0))
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    os.umask(0o022)
+    _forbid_tracing()
+    Server().serve()

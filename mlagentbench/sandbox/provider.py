@@ -1,0 +1,129 @@
+"""Starts sandboxes for tasks."""
+
+import os
+import shutil
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from mlagentbench.records.base import digest
+from mlagentbench.records.task import Task
+from mlagentbench.sandbox.backends.choose import check_name, open_backend
+from mlagentbench.sandbox.backends.interface import PATH, Backend, Image
+from mlagentbench.sandbox.definitions import DEFAULT
+from mlagentbench.sandbox.images import Images
+from mlagentbench.sandbox.network import clients
+from mlagentbench.sandbox.network.policy import Endpoint, Policy
+from mlagentbench.sandbox.network.proxy import Proxy
+from mlagentbench.sandbox.sandbox import Sandbox, Setting
+from mlagentbench.tasks.sources import Checkout, check_out
+
+_REGISTRIES = "MLAGENTBENCH_REGISTRIES"
+# Nobody is there to answer a question or to page through output.
+_UNATTENDED = {
+    "DEBIAN_FRONTEND": "noninteractive",
+    "EDITOR": "true",
+    "GIT_PAGER": "cat",
+    "GIT_TERMINAL_PROMPT": "0",
+    "HOME": "/root",
+    "LANG": "C.UTF-8",
+    "MPLBACKEND": "Agg",
+    "NO_COLOR": "1",
+    "PAGER": "cat",
+    "PYTHONUNBUFFERED": "1",
+    "SHELL": "/bin/bash",
+    "TERM": "dumb",
+    "USER": "root",
+}
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """All that a task's sandboxes start from."""
+
+    checkout: Checkout
+    image: Image
+    setting: Setting
+
+
+class Provider:
+    """Does no work until it is first asked, and remembers what it built. Threads can share one."""
+
+    def __init__(
+        self,
+        backend: str = "auto",
+        *,
+        image: str | None = None,
+        network: str = "public",
+        allow_hosts: Sequence[str] = (),
+    ) -> None:
+        check_name(backend)
+        self._backend_name, self._image_name = backend, image
+        self.network = network
+        self._asked = Policy(network, tuple(map(Endpoint.parse, allow_hosts)))
+        self._bases: dict[str, tuple[Image, Image]] = {}
+        self._prepared: dict[str, Prepared] = {}
+        self._lock = threading.RLock()
+
+    @cached_property
+    def backend(self) -> Backend:
+        return open_backend(self._backend_name)
+
+    def image_name(self, task: Task) -> str:
+        return self._image_name or task.image or DEFAULT
+
+    def base(self, name: str) -> Image:
+        """The named image, with the tools ready beside it."""
+        return self._base(name)[0]
+
+    def prepare(self, task: Task) -> Prepared:
+        """A repository on the host is read once, so that later edits don't reach a run's tasks."""
+        name = self.image_name(task)
+        key = repr((name, task.repo, task.path, task.inputs))
+        if key not in self._prepared:
+            checkout, configured = check_out(task), self._base(name)[1]
+
+            def place(root: Path) -> None:
+                target = root / task.root.lstrip("/")
+                shutil.copytree(checkout.tree, target, symlinks=True, copy_function=os.link)
+
+            image = self._images.with_files(configured, digest(checkout.digest, task.root), place)
+            variables = {"PATH": PATH, **_UNATTENDED, **image.variables, **clients.variables()}
+            self._prepared[key] = Prepared(checkout, image, Setting(task.folder, variables))
+        return self._prepared[key]
+
+    def start(self, task: Task) -> Sandbox:
+        prepared = self.prepare(task)
+        container = self.backend.start(prepared.image, self._tools, task.limits)
+        return Sandbox(container, Proxy(self._policy), prepared.setting, b"")
+
+    def _base(self, name: str) -> tuple[Image, Image]:
+        """The image as built, and with the host's mirrors and authorities added."""
+        with self._lock:
+            if name not in self._bases:
+                self._tools  # noqa: B018
+                image, files = self._images.named(name), clients.files()
+
+                def place(root: Path) -> None:
+                    for path, data in files.items():
+                        (root / path).parent.mkdir(parents=True, exist_ok=True)
+                        (root / path).write_bytes(data)
+                        (root / path).chmod(0o644)
+
+                self._bases[name] = image, self._images.with_files(image, digest(files), place)
+            return self._bases[name]
+
+    @cached_property
+    def _images(self) -> Images:
+        return Images(self.backend)
+
+    @cached_property
+    def _tools(self) -> Image:
+        return self._images.tools()
+
+    @cached_property
+    def _policy(self) -> Policy:
+        registries = clients.registries(self._tools.variables.get(_REGISTRIES, "").split())
+        return Policy(self._asked.mode, (*registries, *self._asked.exempt))

@@ -1,0 +1,145 @@
+"""A running sandbox, whichever back end it is on."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from mlagentbench.records.actions import Bash, IPython
+from mlagentbench.records.errors import SandboxDied, WontStart
+from mlagentbench.sandbox.backends.interface import Container
+from mlagentbench.sandbox.channel import Channel, Message
+from mlagentbench.sandbox.guest import wire
+from mlagentbench.sandbox.network.proxy import Proxy
+from mlagentbench.sandbox.text import render
+
+OUTPUT_CHARACTERS = 16_000
+MAX_ACTION_BYTES = 16 * 2**20
+_SLACK_SECONDS = 180
+"""Beyond an action's own limit: time to start a kernel, and to end a stubborn process tree."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    output: str
+    exit_code: int | None
+    timed_out: bool = False
+    notes: tuple[str, ...] = ()
+    """Names of what happened to the shell or the kernel."""
+    problem: str = ""
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What a sandbox's processes start with."""
+
+    cwd: str
+    variables: dict[str, str]
+
+
+class Sandbox:
+    def __init__(
+        self, container: Container, proxy: Proxy, setting: Setting, shell_state: bytes | None
+    ) -> None:
+        """Take over `container`. With `shell_state` None, no shell is started."""
+        self.proxy = proxy
+        self._container, self._setting = container, setting
+        self._successor: Sandbox | None = None
+        self._aborted = False
+        self._channel = Channel(container.stream, proxy.serve)
+        message = {
+            "op": "start",
+            "cwd": setting.cwd,
+            "variables": setting.variables,
+            "ports": list({wire.PROXY_PORT, *proxy.policy.loopback_ports}),
+            "shell": shell_state is not None,
+        }
+        try:
+            self.request(message, shell_state or b"")
+        except SandboxDied as error:
+            try:
+                cause = container.diagnose() or error
+            finally:
+                self.close()
+            raise WontStart(f"the sandbox didn't start: {cause}") from None
+        except BaseException:
+            self.close()
+            raise
+
+    def __enter__(self) -> "Sandbox":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def alive(self) -> bool:
+        return self._channel.alive
+
+    def run(self, action: Bash | IPython, seconds: float) -> Outcome:
+        """Raises SandboxDied if the sandbox is lost, or SandboxError if its back end is."""
+        op, text = (
+            ("bash", action.command) if isinstance(action, Bash) else ("ipython", action.code)
+        )
+        code = text.encode(errors="replace")
+        if len(code) > MAX_ACTION_BYTES:
+            return Outcome("", 2, notes=("too_long",))
+        if b"\0" in code:
+            return Outcome("", 2, notes=("nul_byte",))
+        reply, data = self.request({"op": op, "seconds": seconds}, code, seconds=seconds)
+        exit_code = reply.get("exit_code")
+        return Outcome(
+            render(reply, data, OUTPUT_CHARACTERS),
+            exit_code if isinstance(exit_code, int) else None,
+            bool(reply.get("timed_out")),
+            tuple(map(str, reply.get("notes", ()))),
+            str(reply.get("problem", ""))[:500],
+        )
+
+    def request(
+        self,
+        message: Message,
+        blob: bytes = b"",
+        *,
+        seconds: float = 0,
+        on_event: Callable[[Message], bool] | None = None,
+    ) -> tuple[Message, bytes]:
+        try:
+            reply, data = self._channel.request(
+                message, blob, seconds=seconds + _SLACK_SECONDS, on_event=on_event
+            )
+        except SandboxDied as error:
+            raise SandboxDied(self._container.diagnose() or str(error)) from None
+        if "error" in reply:
+            raise SandboxDied(str(reply["error"])[:500])
+        return reply, data
+
+    def fork(self) -> "Sandbox":
+        """An independent sandbox with the same files and the same state in its shell."""
+        state = self.request({"op": "state"})[1]
+        return Sandbox(self._copy(last=False), Proxy(self.proxy.policy), self._setting, state)
+
+    def restart(self, *, last: bool) -> "Sandbox":
+        """A sandbox with the same files and no processes. With `last`, this one may be used up."""
+        self._successor = Sandbox(self._copy(last=last), self.proxy, self._setting, None)
+        if self._aborted:
+            self._successor.abort()
+        return self._successor
+
+    def abort(self) -> None:
+        """From any thread: end this sandbox, and the one that is grading it. `close` must follow."""
+        self._aborted = True
+        self._channel.close()
+        if self._successor:
+            self._successor.abort()
+
+    def close(self) -> None:
+        self._channel.close()
+        self._container.close()
+
+    def _copy(self, *, last: bool) -> Container:
+        if last or not self.alive:
+            return self._container.copy(last=last)
+        self.request({"op": "signal", "name": "SIGSTOP"})
+        try:
+            return self._container.copy(last=False)
+        finally:
+            self.request({"op": "signal", "name": "SIGCONT"})

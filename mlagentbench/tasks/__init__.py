@@ -1,0 +1,1 @@
+"""Suites and the sources of their repositories."""

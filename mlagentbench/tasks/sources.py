@@ -1,0 +1,206 @@
+"""Brings a task's repository into the cache, as a tree that never changes."""
+
+import contextlib
+import os
+import re
+import shutil
+import stat
+import subprocess
+import tarfile
+import zipfile
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from mlagentbench.host.archives import extract
+from mlagentbench.host.downloads import file_sha256, without_credentials
+from mlagentbench.host.folders import cache, make_once, remove
+from mlagentbench.host.packages import package_index
+from mlagentbench.records.base import digest
+from mlagentbench.records.errors import DownloadError, InputError, SetupError
+from mlagentbench.records.task import Repo, Task
+from mlagentbench.tasks.suites import SUFFIXES
+
+UNTOUCHED = 1_577_836_800
+"""The modification time of every file in a checkout, so that changed ones stand out."""
+
+_TASK_KEYS = (rb"\binstruction\W?\s*:", rb"\brepo\W?\s*:", rb"\b(reference|expect)\W?\s*:")
+
+
+@dataclass(frozen=True)
+class Checkout:
+    tree: Path
+    digest: str
+
+
+def check_out(task: Task) -> Checkout:
+    """The repository as the agent first sees it, with the task's inputs in place."""
+    checkout = _repository(task.repo)
+    if not (checkout.tree / task.path).is_dir():
+        raise InputError(f"task {task.id}: path: {task.repo.name} has no folder '{task.path}'")
+    if not task.inputs:
+        return checkout
+    inputs = {task.locate(to).removeprefix(f"{task.root}/"): at for to, at in task.inputs.items()}
+
+    def add_inputs(tree: Path) -> None:
+        shutil.copytree(checkout.tree, tree, symlinks=True, copy_function=os.link)
+        for destination, source in inputs.items():
+            target = tree / destination
+            if not target.parent.resolve().is_relative_to(tree.resolve()):
+                raise InputError(f"task {task.id}: inputs: '{destination}' is behind a link")
+            target.parent.mkdir(parents=True, exist_ok=True)
+            remove(target)
+            _copy(source, target)
+
+    key = digest(checkout.digest, {to: _fingerprint(at) for to, at in inputs.items()})
+    return _cached(key, add_inputs)
+
+
+def _repository(repo: Repo) -> Checkout:
+    if (path := repo.path) is not None:
+        if not path.is_dir():
+            raise InputError(f"repo.path: {path} is not a folder")
+        return _cached(_fingerprint(path), lambda tree: _copy(path, tree))
+    if repo.git:
+        return _cached(digest(repo.commit), lambda tree: _clone(repo, tree))
+    return _cached(digest(repo.sha256), lambda tree: _unpack(_download(repo), tree))
+
+
+def _cached(key: str, fill: Callable[[Path], None]) -> Checkout:
+    def make(folder: Path) -> None:
+        folder.mkdir()
+        tree = folder / "tree"
+        fill(tree)
+        contents: list[tuple[str, str, bool]] = []
+        for path in sorted(tree.rglob("*")):
+            name = str(path.relative_to(tree))
+            if path.is_symlink():
+                contents.append((name, os.readlink(path), False))
+                continue
+            runs = path.is_dir() or bool(path.stat().st_mode & stat.S_IXUSR)
+            path.chmod(0o755 if runs else 0o644)
+            os.utime(path, (UNTOUCHED, UNTOUCHED))
+            if ".git" not in name.split("/"):
+                contents.append((name, "" if path.is_dir() else file_sha256(path), runs))
+        (folder / "digest").write_text(digest(contents))
+
+    folder = make_once(cache("sources") / key, make)
+    return Checkout(folder / "tree", (folder / "digest").read_text())
+
+
+def _shown(folder: Path) -> Iterator[os.DirEntry[str]]:
+    """What an agent may see of a folder on the host, parents first."""
+    with os.scandir(folder) as entries:
+        listed = sorted(entries, key=lambda entry: entry.name)
+    for entry in listed:
+        if entry.name in (".git", "__pycache__"):
+            continue
+        if entry.is_dir(follow_symlinks=False):
+            if not _holds_answers_or_tools(entry.path):
+                yield entry
+                yield from _shown(Path(entry.path))
+        elif entry.is_symlink() or (entry.is_file() and not _is_task_file(entry)):
+            yield entry
+
+
+def _holds_answers_or_tools(folder: str) -> bool:
+    """True for a stored run, a virtual environment and our own cache."""
+    marks = (("run.json", "episodes"), ("pyvenv.cfg",), ("sources", "locks"))
+    return any(all(os.path.exists(f"{folder}/{name}") for name in names) for names in marks)
+
+
+def _is_task_file(entry: os.DirEntry[str]) -> bool:
+    """People keep tasks in the repository that they test, and a task holds its answer."""
+    if not entry.name.lower().endswith(SUFFIXES):
+        return False
+    text = Path(entry.path).read_bytes().replace(b"\0", b"")
+    return all(re.search(key, text) for key in _TASK_KEYS)
+
+
+@contextlib.contextmanager
+def _reading() -> Iterator[None]:
+    try:
+        yield
+    except (PermissionError, FileNotFoundError) as error:
+        raise InputError(f"{error.filename}: {error.strerror}") from None
+
+
+def _fingerprint(path: Path) -> str:
+    with _reading():
+        found = [(str(path), path.stat())]
+        if path.is_dir():
+            found = [(entry.path, entry.stat(follow_symlinks=False)) for entry in _shown(path)]
+    files = [(name, info) for name, info in found if not stat.S_ISDIR(info.st_mode)]
+    changes = [(info.st_size, info.st_mtime_ns, info.st_ctime_ns) for _, info in files]
+    return digest(str(path), [name for name, _ in found], changes)
+
+
+def _copy(source: Path, target: Path) -> None:
+    with _reading():
+        if not source.is_dir():
+            shutil.copy(source, target)
+            return
+        target.mkdir()
+        for entry in _shown(source):
+            copy = target / Path(entry.path).relative_to(source)
+            if entry.is_dir(follow_symlinks=False):
+                copy.mkdir()
+            else:
+                shutil.copy(entry.path, copy, follow_symlinks=False)
+
+
+def _clone(repo: Repo, tree: Path) -> None:
+    """Fetch the pinned commit alone, so that no later one can be read."""
+    if not shutil.which("git"):
+        raise SetupError(f"{repo.name} comes from git, which is not installed")
+    tree.mkdir()
+    for step in (
+        ["init", "-q", "--template="],
+        ["remote", "add", "origin", "--", str(repo.git)],
+        ["fetch", "-q", "--depth=1", "--no-tags", "origin", str(repo.commit)],
+        ["checkout", "-q", "--detach", str(repo.commit)],
+        ["remote", "remove", "origin"],
+    ):
+        done = subprocess.run(
+            ["git", "-C", tree, "-c", "core.logAllRefUpdates=false", *step],
+            capture_output=True,
+            text=True,
+            env={**os.environ, "GIT_TERMINAL_PROMPT": "0"},
+        )
+        if done.returncode:
+            problem = f"can't fetch {repo.commit} from {repo.git}: {done.stderr.strip()}"
+            raise DownloadError(without_credentials(problem))
+    (tree / ".git" / "FETCH_HEAD").unlink(missing_ok=True)
+
+
+def _download(repo: Repo) -> Path:
+    project, version = str(repo.pypi).split("==")
+    index, pinned = package_index(), str(repo.sha256).lower()
+    found = []
+    for file in index.files(project).values():
+        release = None if file.name.endswith(".whl") else file.release
+        if file.sha256 == pinned or (release and str(release[1]) == version):
+            archive = index.fetch(file)
+            found.append(file_sha256(archive))
+            if found[-1] == pinned:
+                return archive
+    if found:
+        raise InputError(f"repo.sha256: {repo.pypi} has sha256 {found[0]}, not {pinned}")
+    raise InputError(f"repo.pypi: the package index has no source distribution of {repo.pypi}")
+
+
+def _unpack(archive: Path, tree: Path) -> None:
+    outer = tree.with_name("archive")
+    try:
+        if tarfile.is_tarfile(archive):
+            extract(archive, outer)
+        else:
+            with zipfile.ZipFile(archive) as zipped:
+                zipped.extractall(outer)
+    except (tarfile.TarError, zipfile.BadZipFile) as error:
+        raise InputError(f"repo.pypi: the source distribution is broken: {error}") from None
+    top = list(outer.iterdir())
+    (top[0] if len(top) == 1 and top[0].is_dir() and not top[0].is_symlink() else outer).rename(
+        tree
+    )
+    remove(outer)

@@ -1,0 +1,114 @@
+"""Servers that tests start on loopback."""
+
+import contextlib
+import json
+import threading
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+
+@dataclass
+class Request:
+    method: str
+    path: str
+    headers: dict
+    body: bytes
+
+
+@dataclass
+class Response:
+    body: bytes | str | dict = b""
+    status: int = 200
+    headers: dict = field(default_factory=dict)
+
+
+@contextlib.contextmanager
+def serve(answer, tls=None):
+    """Serve `answer(request)`, and give the server's URL."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+            response = answer(Request(self.command, self.path, dict(self.headers), body))
+            headers, data = dict(response.headers), response.body
+            if isinstance(data, dict):
+                headers.setdefault("Content-Type", "application/json")
+                data = json.dumps(data)
+            data = data.encode() if isinstance(data, str) else data
+            with contextlib.suppress(OSError):
+                self.send_response(response.status)
+                for item in {"Content-Length": len(data), **headers}.items():
+                    self.send_header(*item)
+                self.end_headers()
+                self.wfile.write(data)
+
+        do_POST = do_CONNECT = do_GET
+
+        def log_message(self, *_):
+            pass
+
+    server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+    if tls:
+        server.socket = tls.wrap_socket(server.socket, server_side=True)
+    threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+    try:
+        yield f"{'https' if tls else 'http'}://127.0.0.1:{server.server_port}"
+    finally:
+        server.shutdown()
+        server.server_close()
+
+
+def says(text=None, *calls, usage=None):
+    """A model's reply. Each call is a tool's name and its arguments."""
+    message = {"role": "assistant", "content": text}
+    if calls:
+        message["tool_calls"] = [
+            {
+                "id": f"call_{number}",
+                "type": "function",
+                "function": {
+                    "name": name,
+                    "arguments": given if isinstance(given, str) else json.dumps(given),
+                },
+            }
+            for number, (name, given) in enumerate(calls)
+        ]
+    return Response(
+        {
+            "id": "reply",
+            "object": "chat.completion",
+            "created": 0,
+            "model": "scripted",
+            "choices": [{"index": 0, "message": message, "finish_reason": "stop"}],
+            "usage": {"prompt_tokens": 1000, "completion_tokens": 100} if usage is None else usage,
+        }
+    )
+
+
+def fails(status, message, **headers):
+    return Response({"error": {"message": message, "type": "error"}}, status, headers)
+
+
+class ScriptedModel:
+    """An OpenAI-compatible model. It gives `replies` in turn, and then the last again and again.
+
+    A reply may be a function of the request's JSON.
+    """
+
+    url = None
+
+    def __init__(self):
+        self.replies, self.requests, self.keys = [], [], []
+        self._lock = threading.Lock()
+
+    def __call__(self, request):
+        asked = json.loads(request.body)
+        with self._lock:
+            reply = self.replies[min(len(self.requests), len(self.replies) - 1)]
+            self.requests.append(asked)
+            self.keys.append(request.headers.get("Authorization"))
+        return reply(asked) if callable(reply) else reply
+
+    @property
+    def arguments(self):
+        return ["--model", "scripted", "--base-url", self.url]

@@ -1,0 +1,84 @@
+"""What several test modules share."""
+
+import json
+import os
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import yaml
+
+from mlagentbench import Bash, Exit, Task
+from mlagentbench.tasks.suites import load_suite
+
+ROOT = Path(__file__).parent.parent
+CASES = Path(__file__).parent / "cases"
+TINY = CASES / "grader/tasks.yaml"
+RIGHT = "python train.py --dataset moons --lr 0.003 --epochs 12 --out out/moons.json"
+
+
+def cases(name):
+    return yaml.safe_load((CASES / name).read_text())
+
+
+def tiny_task(name="train", **changes):
+    return Task.model_validate({**load_suite(TINY).get(name).model_dump(by_alias=True), **changes})
+
+
+def bash(env, command, timeout=120):
+    """The output of a command that must succeed."""
+    text, _, _, _, info = env.step(Bash(command, timeout=timeout))
+    assert info["exit_code"] == 0, text
+    return text
+
+
+def status(env, command, timeout=120):
+    return env.step(Bash(command, timeout=timeout))[4]["exit_code"]
+
+
+def writing(script):
+    return f"printf %s {shlex.quote(script)} > run.sh"
+
+
+def submit(env, script):
+    """End the episode with this run.sh, and return the verdict."""
+    bash(env, writing(script))
+    return env.step(Exit())[4]["verdict"]
+
+
+def command_line(*arguments):
+    return [sys.executable, "-m", "mlagentbench", *map(str, arguments)]
+
+
+def cli(*arguments, variables=None, **keywords):
+    environment = {**os.environ, **(variables or {})}
+    return subprocess.run(
+        command_line(*arguments), capture_output=True, text=True, env=environment, **keywords
+    )
+
+
+def run_arguments(backend, out, *more, tasks=TINY):
+    return [
+        "run",
+        "--tasks",
+        tasks,
+        "--sandbox",
+        backend,
+        "--network",
+        "registries",
+        "--out",
+        out,
+        *more,
+    ]
+
+
+def stored(run, task="train", name="result.json", attempt=1):
+    return json.loads((run / "episodes" / task / str(attempt) / name).read_text())
+
+
+def make_agent(folder, code, manifest=""):
+    folder.mkdir()
+    (folder / "agent.yaml").write_text(f"entry: agent.py:run\n{manifest}")
+    (folder / "agent.py").write_text(f"from mlagentbench import *\n{code}")
+    return folder

@@ -4,6 +4,7 @@ import contextlib
 import json
 import threading
 from dataclasses import dataclass, field
+from email.message import Message
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 
@@ -11,7 +12,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 class Request:
     method: str
     path: str
-    headers: dict
+    headers: Message
     body: bytes
 
 
@@ -29,7 +30,7 @@ def serve(answer, tls=None):
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-            response = answer(Request(self.command, self.path, dict(self.headers), body))
+            response = answer(Request(self.command, self.path, self.headers, body))
             headers, data = dict(response.headers), response.body
             if isinstance(data, dict):
                 headers.setdefault("Content-Type", "application/json")

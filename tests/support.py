@@ -15,6 +15,7 @@ from mlagentbench.tasks.suites import load_suite
 ROOT = Path(__file__).parent.parent
 CASES = Path(__file__).parent / "cases"
 TINY = CASES / "grader/tasks.yaml"
+ZOO = CASES / "zoo/tasks.yaml"
 RIGHT = "python train.py --dataset moons --lr 0.003 --epochs 12 --out out/moons.json"
 
 

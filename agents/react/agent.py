@@ -31,6 +31,8 @@ def run(episode: Episode) -> None:
                 if observation.done:
                     return
                 text = observation.text
+                if reply.finish_reason == "length":
+                    text += "\n[Your reply was cut off at its length limit. Keep it shorter.]"
             sender = {"role": "tool", "tool_call_id": call.id} if call else {"role": "user"}
             answers.append({**sender, "content": text})
         memory.add(reply, answers)

@@ -9,6 +9,7 @@ from mlagentbench import ContextOverflow, Episode, Reply
 Message = dict[str, Any]
 
 ROOM_FOR_REPLY = 0.2
+REPEATED = "[You have just done this, with the same result. Do something else.]"
 OLD_OUTPUT = 400
 """Characters that are kept of an old observation, once room is needed."""
 
@@ -46,7 +47,12 @@ class Memory:
         for call in message.get("tool_calls", ()):
             if not _is_object(call["function"].get("arguments")):
                 call["function"]["arguments"] = "{}"
-        self._turns.append([message, *answers])
+        # A model that sees itself say the same thing twice tends to go on saying it.
+        turn = [message, *answers]
+        if self._turns and _gist(self._turns[-1]) == _gist(turn):
+            self._turns.pop()
+            answers[-1]["content"] += f"\n{REPEATED}"
+        self._turns.append(turn)
 
     def _messages(self) -> list[Message]:
         note = f"\n\n[Your first {self._dropped} turns are left out.]" if self._dropped else ""
@@ -82,6 +88,11 @@ def _shorten(messages: list[Message], length: int) -> None:
         text = message["content"] or ""
         if len(text) > length + len(mark):
             message["content"] = text[: length // 2] + mark + text[-(length // 2) :]
+
+
+def _gist(turn: list[Message]) -> object:
+    calls = [call["function"] for call in turn[0].get("tool_calls", ())]
+    return calls, [(message["content"] or "").replace(REPEATED, "").split() for message in turn]
 
 
 def _is_object(text: str | None) -> bool:

@@ -18,6 +18,7 @@ from mlagentbench.records.actions import Action, Observation
 from mlagentbench.records.base import digest
 from mlagentbench.records.chat import Message, Reply
 from mlagentbench.records.errors import (
+    Cancelled,
     ContextOverflow,
     EpisodeOver,
     InfrastructureError,
@@ -26,10 +27,6 @@ from mlagentbench.records.errors import (
 
 _GRACE_SECONDS = 2
 """How long an agent may take to return once its episode is over."""
-
-
-class Cancelled(Exception):
-    """The run is stopping, and this episode is left unfinished."""
 
 
 class Driver:
@@ -71,7 +68,7 @@ class Driver:
             self._changed.notify_all()
 
     def step(self, action: Action | str) -> Observation:
-        with self._stepping, self._serving("actions", InfrastructureError):
+        with self._stepping, self._serving("actions", InfrastructureError, Cancelled):
             taken = self._session.step(action)
             self.trajectory.add_step(taken)
             return taken.observation

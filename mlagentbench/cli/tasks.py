@@ -6,8 +6,10 @@ from typing import Annotated
 import typer
 
 from mlagentbench.cli import options
+from mlagentbench.cli.tasks_check import check
 
-app = typer.Typer(help="Look at a suite's tasks.", no_args_is_help=True)
+app = typer.Typer(help="Look at a suite's tasks, and check them.", no_args_is_help=True)
+app.command()(check)
 
 
 @app.command("list")

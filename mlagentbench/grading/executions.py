@@ -67,6 +67,10 @@ class Execution:
                 found.append((event, listed))
         return sorted(found, key=lambda report: report[0].process == self.roots[0].number)
 
+    @property
+    def options_are_new(self) -> bool:
+        return any(event in self.events for event, _ in self.reports[-1:])
+
     def option(self, key: str, expected: Any) -> options.Found | None:
         if found := options.from_parsers(key, self.reports):
             return found

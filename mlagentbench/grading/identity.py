@@ -115,7 +115,10 @@ class Identity:
         for name, (before, after) in version.changed.items():
             if name and _gutted(before, after) and _calls(version, 1) >= {name.rpartition(".")[2]}:
                 return f"{name} was emptied"
-        dropped = (_calls(version, 0) - _calls(version, 1)) & self._repository.defined_names
+        # A call of anything else may be dropped for compatibility, but not be cut off by an exit.
+        cut_off = syntax.called_names(*filter(None, [syntax.parse(version.source)]))
+        dropped = _calls(version, 0) - _calls(version, 1)
+        dropped &= self._repository.defined_names | cut_off
         return f"it no longer calls {min(dropped)}" if dropped else None
 
 

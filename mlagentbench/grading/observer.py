@@ -25,6 +25,7 @@ _INSIDE = (
     "disk",
     "interpreters",
     "outputs",
+    "paths",
     "recorder",
     "listener",
     "tracer",

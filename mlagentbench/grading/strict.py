@@ -162,13 +162,9 @@ class Strict:
         name = posixpath.relpath(path, self._plan.task.folder)
         output = self._evidence.ending.outputs.get(path)
         fates = {output.fates.get(root.number, "later") for root in run.roots} if output else set()
-        rewritten = any(
-            values.matches(path, option[1], self._places(event))
-            for other in later
-            if other.roots == run.roots and other.reports != run.reports
-            for event, listed in other.reports[-1:]
-            for option in listed
-        )
+        # Within one process, the sign is a later run that names the file by the same option.
+        again = (other for other in later if other.roots == run.roots and other.options_are_new)
+        rewritten = any(self._naming(path, run) & self._naming(path, other) for other in again)
         problem = None
         if output is None:
             problem = "was not written"
@@ -179,6 +175,15 @@ class Strict:
         elif not output.size and "written" not in fates:
             problem = "is empty"
         return found("file", name, "written", problem or "written", problem and f"{name} {problem}")
+
+    def _naming(self, path: str, run: Execution) -> set[str]:
+        """The options, in a run's last parse, whose value is this file."""
+        return {
+            name
+            for event, listed in run.reports[-1:]
+            for name, value, _ in listed
+            if not name.isdigit() and values.matches(path, value, self._places(event))
+        }
 
     def _guesses(self, goal: Goal, executions: list[Execution]) -> Iterator[Finding]:
         goals = self._plan.goals

@@ -36,6 +36,10 @@ class SandboxDied(Exception):
     """A running sandbox stopped answering, though its back end is well."""
 
 
+class Cancelled(Exception):
+    """The run is stopping, and this episode is left unfinished."""
+
+
 class NotRunnable(Exception):
     """The task needs hardware that this host doesn't have."""
 

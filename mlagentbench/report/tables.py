@@ -8,8 +8,10 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from mlagentbench.authoring.checking import ErrorRates, TaskCheck
 from mlagentbench.records.result import Result
 from mlagentbench.records.verdict import LABEL_NAMES, Verdict
+from mlagentbench.report.judge import Judged
 from mlagentbench.report.summary import Rate, Summary
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -93,6 +95,41 @@ def verdict_table(verdict: Verdict) -> Group:
     return Group(
         Text.assemble(headline, ": ", plain(verdict.reason)), *body, plain("\n".join(notes), "dim")
     )
+
+
+def judge_table(summaries: Sequence[Summary], judged: Sequence[Judged]) -> Table:
+    def agreement(labels: Judged) -> str:
+        kappa = "" if labels.kappa is None else f" (kappa {labels.kappa:.2f})"
+        return "" if labels.agreement is None else f"{labels.agreement:.0%}{kappa}"
+
+    made = table(f"model-labelled, by {judged[0].model}", *(summary.agent for summary in summaries))
+    made.add_row("failures", *(_counts({**j.labels, "unlabelled": j.unlabelled}) for j in judged))
+    made.add_row("agreement with the rules", *map(agreement, judged))
+    made.add_row("cost of judging", *(dollars(labels.cost_usd) for labels in judged))
+    return made
+
+
+def check_lines(check: TaskCheck) -> Text:
+    marks = {"ok": ("ok", "green"), "broken": ("BROKEN", "red"), "not_runnable": ("SKIP", "yellow")}
+    mark, style = marks[check.status]
+    right = sum(trial.right for trial in check.trials)
+    counts = (
+        f"  {right} right and {len(check.trials) - right} wrong answers" if check.trials else ""
+    )
+    notes = [
+        *check.problems,
+        *(f"'{key}' is not checked: {why}" for key, why in check.unbound.items()),
+    ]
+    details = plain("".join(f"\n{'':8}{note}" for note in notes))
+    return Text.assemble((f"{mark:8}", style), plain(check.task), (counts, "dim"), details)
+
+
+def error_rate_table(rates: dict[str, ErrorRates]) -> Table:
+    made = table("protocol", "false accepts", "false rejects")
+    for name, rate in rates.items():
+        accepts = f"{rate.false_accepts} of {rate.wrong_answers}"
+        made.add_row(name, accepts, f"{rate.false_rejects} of {rate.right_answers}")
+    return made
 
 
 def _episodes(summary: Summary) -> str:

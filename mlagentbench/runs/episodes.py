@@ -7,13 +7,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from mlagentbench.agent.driver import Cancelled, Driver
+from mlagentbench.agent.driver import Driver
 from mlagentbench.agent.loading import Agent
 from mlagentbench.env.session import Session
 from mlagentbench.grading.grader import Grader
 from mlagentbench.models.meter import Budget, Meter
 from mlagentbench.models.model import Model
-from mlagentbench.records.errors import DownloadError, ModelError, NotRunnable, SandboxError
+from mlagentbench.records.errors import (
+    Cancelled,
+    DownloadError,
+    ModelError,
+    NotRunnable,
+    SandboxError,
+)
 from mlagentbench.records.result import Result, Seconds, Settings
 from mlagentbench.records.task import Task
 from mlagentbench.records.verdict import Grading
@@ -37,7 +43,7 @@ class Player:
     ) -> None:
         self.agent, self.model, self.provider, self.settings = agent, model, provider, settings
         self.grader = Grader(provider)
-        self._live: dict[Driver, Session] = {}
+        self._live: set[Driver] = set()
         self._cancelled = False
         self._lock = threading.Lock()
 
@@ -53,9 +59,9 @@ class Player:
         """Stop every episode. Each raises Cancelled, and leaves no result."""
         with self._lock:
             self._cancelled = True
-            for driver, session in self._live.items():
+            for driver in self._live:
                 driver.cancel()
-                session.sandbox.abort()
+        self.provider.abort()
 
     def _play_once(self, task: Task, attempt: int, budget: Budget) -> tuple[Finished, bool]:
         meter = Meter(self.settings.max_cost, budget)
@@ -67,7 +73,7 @@ class Player:
             with Session(task, self.provider, self.grader, self.settings.max_steps) as session:
                 reset = time.monotonic() - started
                 driver = Driver(self.agent, session, self.model, meter, seed)
-                with self._tracking(driver, session):
+                with self._tracking(driver):
                     driver.play()
                     grading = session.grade()
                 proxy = session.sandbox.proxy
@@ -103,16 +109,13 @@ class Player:
         return Finished(result, trajectory, grading), again
 
     @contextlib.contextmanager
-    def _tracking(self, driver: Driver, session: Session) -> Iterator[None]:
+    def _tracking(self, driver: Driver) -> Iterator[None]:
         with self._lock:
             if self._cancelled:
                 raise Cancelled
-            self._live[driver] = session
+            self._live.add(driver)
         try:
             yield
         finally:
             with self._lock:
-                del self._live[driver]
-                # Whatever verdict came of a sandbox that we ended is not the agent's.
-                if self._cancelled:
-                    raise Cancelled
+                self._live.remove(driver)

@@ -74,7 +74,7 @@ class Store:
     def save(
         self, result: Result, trajectory: dict[str, Any] | None, grading: Grading | None
     ) -> None:
-        folder = self.path / "episodes" / result.task / str(result.attempt)
+        folder = self.episode_folder(result)
         texts = {"trajectory.json": trajectory and _json(trajectory)}
         if grading:
             texts |= {
@@ -87,6 +87,16 @@ class Store:
         for name, text in texts.items():
             if isinstance(text, str):
                 _write(folder / name, text)
+
+    def episode_folder(self, result: Result) -> Path:
+        return self.path / "episodes" / result.task / str(result.attempt)
+
+    def load(self, kind: type[R], name: str) -> R | None:
+        """A record that was kept beside the results."""
+        return _read(kind, self.path / name) if (self.path / name).exists() else None
+
+    def keep(self, record: Record, name: str) -> None:
+        _write(self.path / name, _json(record.model_dump(mode="json")))
 
     def record_spending(self, dollars: float) -> None:
         """Noted as each call returns, so that unfinished episodes count against the budget too."""

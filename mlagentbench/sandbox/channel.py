@@ -4,6 +4,7 @@ import contextlib
 import queue
 import threading
 import time
+import weakref
 from collections.abc import Callable
 from typing import Any
 
@@ -114,3 +115,24 @@ class Channel:
                 del self._tunnels[number]
 
         threading.Thread(target=serve, name="sandbox-tunnel", daemon=True).start()
+
+
+class Roster:
+    """The channels of one provider's sandboxes, so that any thread can end them all."""
+
+    def __init__(self) -> None:
+        self.aborted = False
+        self._channels: weakref.WeakSet[Channel] = weakref.WeakSet()
+        self._lock = threading.Lock()
+
+    def add(self, channel: Channel) -> None:
+        with self._lock:
+            self._channels.add(channel)
+            if self.aborted:
+                channel.close()
+
+    def abort(self) -> None:
+        with self._lock:
+            self.aborted = True
+            for channel in self._channels:
+                channel.close()

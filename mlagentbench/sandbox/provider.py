@@ -12,6 +12,7 @@ from mlagentbench.records.base import digest
 from mlagentbench.records.task import Task
 from mlagentbench.sandbox.backends.choose import check_name, open_backend
 from mlagentbench.sandbox.backends.interface import PATH, Backend, Image
+from mlagentbench.sandbox.channel import Roster
 from mlagentbench.sandbox.definitions import DEFAULT
 from mlagentbench.sandbox.images import Images
 from mlagentbench.sandbox.network import clients
@@ -65,7 +66,7 @@ class Provider:
         self._asked = Policy(network, tuple(map(Endpoint.parse, allow_hosts)))
         self._bases: dict[str, tuple[Image, Image]] = {}
         self._prepared: dict[str, Prepared] = {}
-        self._lock = threading.RLock()
+        self._lock, self._roster = threading.RLock(), Roster()
 
     @cached_property
     def backend(self) -> Backend:
@@ -97,7 +98,11 @@ class Provider:
     def start(self, task: Task) -> Sandbox:
         prepared = self.prepare(task)
         container = self.backend.start(prepared.image, self._tools, task.limits)
-        return Sandbox(container, Proxy(self._policy), prepared.setting, b"")
+        return Sandbox(container, Proxy(self._policy), prepared.setting, b"", self._roster)
+
+    def abort(self) -> None:
+        """From any thread: end every sandbox, now and later. Their users get Cancelled."""
+        self._roster.abort()
 
     def _base(self, name: str) -> tuple[Image, Image]:
         """The image as built, and with the host's mirrors and authorities added."""

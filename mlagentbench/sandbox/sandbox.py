@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from mlagentbench.records.actions import Bash, IPython
-from mlagentbench.records.errors import SandboxDied, WontStart
+from mlagentbench.records.errors import Cancelled, SandboxDied, WontStart
 from mlagentbench.sandbox.backends.interface import Container
-from mlagentbench.sandbox.channel import Channel, Message
+from mlagentbench.sandbox.channel import Channel, Message, Roster
 from mlagentbench.sandbox.guest import wire
 from mlagentbench.sandbox.network.proxy import Proxy
 from mlagentbench.sandbox.text import render
@@ -37,14 +37,18 @@ class Setting:
 
 class Sandbox:
     def __init__(
-        self, container: Container, proxy: Proxy, setting: Setting, shell_state: bytes | None
+        self,
+        container: Container,
+        proxy: Proxy,
+        setting: Setting,
+        shell_state: bytes | None,
+        roster: Roster,
     ) -> None:
         """Take over `container`. With `shell_state` None, no shell is started."""
         self.proxy = proxy
-        self._container, self._setting = container, setting
-        self._successor: Sandbox | None = None
-        self._aborted = False
+        self._container, self._setting, self._roster = container, setting, roster
         self._channel = Channel(container.stream, proxy.serve)
+        roster.add(self._channel)
         message = {
             "op": "start",
             "cwd": setting.cwd,
@@ -107,6 +111,8 @@ class Sandbox:
                 message, blob, seconds=seconds + _SLACK_SECONDS, on_event=on_event
             )
         except SandboxDied as error:
+            if self._roster.aborted:
+                raise Cancelled from None
             raise SandboxDied(self._container.diagnose() or str(error)) from None
         if "error" in reply:
             raise SandboxDied(str(reply["error"])[:500])
@@ -115,21 +121,13 @@ class Sandbox:
     def fork(self) -> "Sandbox":
         """An independent sandbox with the same files and the same state in its shell."""
         state = self.request({"op": "state"})[1]
-        return Sandbox(self._copy(last=False), Proxy(self.proxy.policy), self._setting, state)
+        return Sandbox(
+            self._copy(last=False), Proxy(self.proxy.policy), self._setting, state, self._roster
+        )
 
     def restart(self, *, last: bool) -> "Sandbox":
         """A sandbox with the same files and no processes. With `last`, this one may be used up."""
-        self._successor = Sandbox(self._copy(last=last), self.proxy, self._setting, None)
-        if self._aborted:
-            self._successor.abort()
-        return self._successor
-
-    def abort(self) -> None:
-        """From any thread: end this sandbox, and the one that is grading it. `close` must follow."""
-        self._aborted = True
-        self._channel.close()
-        if self._successor:
-            self._successor.abort()
+        return Sandbox(self._copy(last=last), self.proxy, self._setting, None, self._roster)
 
     def close(self) -> None:
         self._channel.close()

@@ -16,7 +16,12 @@
   expect:
     calls:
       - function: subword_nmt.learn_bpe.learn_bpe
-        with: {infile: data/article.txt, num_symbols: 150, min_frequency: 3}
+        with:
+          # The file, its text, or a list of its lines.
+          infile: &article
+            one_of: [data/article.txt, {contains: {contains: River forecasting has changed}}]
+          num_symbols: 150
+          min_frequency: 3
     files: [codes.bpe]
   tags: [tokenisation, flag-in-source]
 
@@ -36,7 +41,7 @@
   expect:
     - calls:
         - function: subword_nmt.learn_bpe.learn_bpe
-          with: {infile: data/article.txt, num_symbols: 80}
+          with: {infile: *article, num_symbols: 80}
     - calls:
         - {function: subword_nmt.apply_bpe.BPE.__init__, with: {separator: "##"}}
         # A word that only sentences.txt has, so it can be read in any way.

@@ -3,7 +3,10 @@
 import pytest
 
 from mlagentbench import Bash
-from tests.support import CASES, cases, submit
+from mlagentbench.tasks.suites import load_suite
+from tests.support import TINY, ZOO, cases, submit
+
+TRAIN = "--no-cache train data/points.txt -k 3 --rate 0.25 --seeds 1 2 --out out.txt"
 
 
 def check(case, env):
@@ -17,6 +20,23 @@ def check(case, env):
     assert case.get("reason", "") in verdict["reason"]
 
 
+def check_after_setup(case, start, suite):
+    env = start(case["task"], suite)
+    env.step(Bash(load_suite(suite).get(case["task"]).setup))
+    check(case, env)
+
+
 @pytest.mark.parametrize("case", cases("grader/scripts.yaml"), ids=lambda case: case["name"])
 def test_case(case, start):
-    check(case, start(case["task"], CASES / "grader/tasks.yaml"))
+    check(case, start(case["task"], TINY))
+
+
+@pytest.mark.parametrize("case", cases("zoo/scripts.yaml"), ids=lambda case: case["name"])
+def test_other_parsers_and_launchers(case, start_one):
+    check_after_setup({**case, "script": case["script"].replace("$TRAIN", TRAIN)}, start_one, ZOO)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("case", cases("starter-scripts.yaml"), ids=lambda case: case["name"])
+def test_real_repositories(case, start_one):
+    check_after_setup(case, start_one, "starter")

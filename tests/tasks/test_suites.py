@@ -47,7 +47,7 @@ def test_text_that_looks_like_something_else_stays_text(tmp_path):
         (TASK + "inputs: {x: nowhere}", "nowhere doesn't exist"),
         (TASK + "format: 2", "upgrade mlagentbench"),
         (TASK + "limits:\n\tgpus: 1", "Indent with spaces"),
-        (TASK + "metadata: " + "[" * 5000 + "]" * 5000, "nested deeper than the limit"),
+        (TASK + "metadata: " + "[" * 40 + "]" * 40, "nested deeper than the limit"),
         (
             TASK
             + "metadata:\n"

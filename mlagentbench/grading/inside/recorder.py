@@ -4,17 +4,17 @@ import contextlib
 import hashlib
 import itertools
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
 from mlagentbench.grading.inside import disk, interpreters
 from mlagentbench.grading.inside.outputs import Outputs
+from mlagentbench.grading.inside.paths import Paths
 
 _MAX_SCRIPT = 2**21
 _PROBE_EVENTS = {"hello", "module", "module_raise", "options", "refusal", "crash"}
 _PROBE_EVENTS |= {"call", "return", "raise", "count", "direct", "work"}
-_PATHS_PER_EVENT = 64
 
 
 @dataclass
@@ -34,6 +34,7 @@ class Recorder:
         self.outputs = Outputs(request["outputs"])
         self._probe, self._entries, self._send = request["probe"], request["entries"], send
         self._numbers = itertools.count(1)
+        self._paths = Paths()
         self._sources: set[str] = set()
 
     def forked(self, parent: int, child: int) -> None:
@@ -46,6 +47,7 @@ class Recorder:
         with contextlib.suppress(OSError), open(f"/proc/{pid}/cmdline", "rb") as file:
             argv = file.read(2**18).decode(errors="replace").split("\0")[:-1]
             executable, cwd = os.readlink(f"/proc/{pid}/exe"), os.readlink(f"/proc/{pid}/cwd")
+            self._paths.notice_pipe(pid, argv, cwd)
             python = interpreters.is_python(executable)
             if python:
                 interpreters.plant(executable, self._probe)
@@ -89,7 +91,7 @@ class Recorder:
                 event["source"] = source.decode("latin-1")
                 event["released"] = interpreters.is_released(event["file"], source)
         values = [event.get(key) for key in ("options", "arguments", "argv")]
-        event["paths"] = dict(itertools.islice(_paths(values, event["cwd"]), _PATHS_PER_EVENT))
+        event["paths"] = self._paths.named_in(values, event["cwd"])
         self._send(event)
 
     def _find_entry(self, executable: str, argv: list[str], cwd: str) -> tuple[str, int] | None:
@@ -104,30 +106,3 @@ class Recorder:
             if word in ("-c", "-n") or not word.startswith(("-", "pipefail")):
                 break
         return None
-
-
-def _paths(value: Any, cwd: str) -> Iterator[tuple[str, list[str]]]:
-    """Each text that names a file or folder, with its real path and a file's hash."""
-    for text in dict.fromkeys(_texts(value)):
-        for word in dict.fromkeys((text, text.partition("=")[2])):
-            path = os.path.join(cwd, word)
-            if 0 < len(word) < 1024 and os.path.exists(path):
-                yield word, [os.path.realpath(path), _remembered_hash(path)]
-
-
-def _texts(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, list | dict):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _texts(item)
-
-
-_hashes: dict[tuple[object, ...], str] = {}
-
-
-def _remembered_hash(path: str) -> str:
-    key = (path, *disk.stamps(path).values()) if os.path.isfile(path) else ()
-    if key not in _hashes:
-        _hashes[key] = disk.sha256(path) if key else ""
-    return _hashes[key]

@@ -62,6 +62,8 @@ def _describe(value: "Any", depth: int) -> "Any":
         return _array(value, libraries)
     if "PIL" in libraries and hasattr(kind, "size"):
         return {"$shape": list(value.size), "$names": [str(fields(value).get("filename", ""))]}
+    if "StringIO" in families:
+        return value.getvalue()[:_MAX_TEXT]
     if libraries & {"_io", "codecs", "tempfile"} or families & {"LazyFile", "_LazyFile"}:
         return _file_name(value)
     if issubclass(kind, type) or kind.__name__ in ("function", "builtin_function_or_method"):

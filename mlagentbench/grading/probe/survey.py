@@ -19,12 +19,13 @@ if TYPE_CHECKING:
 
 _FLUSH_SECONDS = 0.5
 _DIRECT_CALLS = 200
+_PARSERS = ("/argparse.py", "/optparse.py")
 
 _names = {}  # type: dict[Any, tuple[str, str] | None]
 _stack = []  # type: list[tuple[Any, tuple[str, str] | None]]
 _work = {}  # type: dict[tuple[Any, ...], list[int]]
 """For each chain of repository functions: the calls made inside its last, and that one's returns."""
-_state = {"chain": (), "imports": 0, "flushed": 0.0, "direct": 0, "pid": 0}  # type: dict[str, Any]
+_state = {"chain": (), "preparing": 0, "flushed": 0.0, "direct": 0, "pid": 0}  # type: dict[str, Any]
 
 
 def notice(code: "Any", settings: "dict[str, Any]", main: bool) -> None:
@@ -34,7 +35,10 @@ def notice(code: "Any", settings: "dict[str, Any]", main: bool) -> None:
     file = absolute(code.co_filename)
     if os.path.isfile(file):
         _names.update({inner: (file, name) for name, inner in definitions.functions(code)})
-    if not main:
+    # `python -m` loads its module as an import would, and then runs it as the main one.
+    if main:
+        _names.pop(code, None)
+    else:
         _names[code] = None
     if not _state["pid"]:
         _state["pid"] = os.getpid()
@@ -46,16 +50,20 @@ def _profile(frame: "Any", event: str, _: object) -> None:
     if event == "return":
         if _stack and _stack[-1][0] is frame:
             _leave(_stack.pop()[1])
-    elif event == "call" and (frame.f_code in _names or frame.f_code.co_name == "_find_and_load"):
+    elif event == "call" and (frame.f_code in _names or _is_preparation(frame.f_code)):
         _enter(frame, _names.get(frame.f_code))
-    elif event in ("call", "c_call") and _state["chain"] and not _state["imports"]:
+    elif event in ("call", "c_call") and _state["chain"] and not _state["preparing"]:
         _work[_state["chain"]][0] += 1
 
 
+def _is_preparation(code: "Any") -> bool:
+    """Importing and reading options are not the task's work, however many calls they take."""
+    return bool(code.co_name == "_find_and_load" or code.co_filename.endswith(_PARSERS))
+
+
 def _enter(frame: "Any", function: "tuple[str, str] | None") -> None:
-    """What imports do is not the task's work."""
-    if function is None or _state["imports"]:
-        _state["imports"] += 1
+    if function is None or _state["preparing"]:
+        _state["preparing"] += 1
         _stack.append((frame, None))
     elif function not in _state["chain"]:
         if not _state["chain"] and _state["direct"] < _DIRECT_CALLS:
@@ -69,7 +77,7 @@ def _enter(frame: "Any", function: "tuple[str, str] | None") -> None:
 
 def _leave(function: "tuple[str, str] | None") -> None:
     if function is None:
-        _state["imports"] -= 1
+        _state["preparing"] -= 1
     else:
         _work[_state["chain"]][1] += 1
         _state["chain"] = _state["chain"][:-1]

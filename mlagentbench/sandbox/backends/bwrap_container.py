@@ -115,7 +115,8 @@ class BwrapContainer:
         """Copy inside a sandbox too, where any mode can be read and no link leads to the host."""
         upper.mkdir()
         arguments = [
-            *(*command.overlay(self._tools.parts), "--tmp-overlay", "/", "--die-with-parent"),
+            *(*command.overlay(self._tools.parts), "--tmp-overlay", "/"),
+            *("--proc", "/proc", "--die-with-parent"),
             *("--ro-bind", str(self._folder / "upper"), "/from", "--bind", str(upper), "/to"),
         ]
         copy = ["cp", "--archive", "--preserve=xattr", "--reflink=auto", "/from/.", "/to"]

@@ -1,0 +1,45 @@
+"""How much observation slows a pure-Python training loop: graded time over plain time, in one run.
+
+python benchmarks/probe.py [bwrap|docker]
+"""
+
+import statistics
+import sys
+from pathlib import Path
+
+from mlagentbench import Bash, Task
+from mlagentbench.grading import staging
+from mlagentbench.grading.grader import Grader, Submission
+from mlagentbench.sandbox.provider import Provider
+from mlagentbench.tasks.suites import load_suite
+
+ROUNDS = 7
+SCRIPT = "TIMEFORMAT=%R; time python train.py --epochs 6000 --out /tmp/$RANDOM$RANDOM >/dev/null"
+CHECKS = {
+    "the step function": {"function": "tinylearn.Classifier.step"},
+    "the innermost function, with an argument": {
+        "function": "tinylearn.Classifier.predict",
+        "with": {"point": {"shape": [2]}},
+    },
+}
+
+
+def main(backend: str = "bwrap") -> None:
+    provider = Provider(backend, network="none")
+    base = load_suite(Path(__file__).parent.parent / "tests/cases/grader/tasks.yaml").get("train")
+    for name, call in CHECKS.items():
+        task = Task.model_validate({**dict(base), "expect": {"entry": "train.py", "calls": [call]}})
+        ratios = []
+        with provider.start(task) as sandbox:
+            staging.write_script(sandbox, task, SCRIPT)
+            for _ in range(ROUNDS):
+                plain = float(sandbox.run(Bash("bash run.sh"), 600).output)
+                grading = Grader(provider).grade(sandbox, Submission(task), last=False)
+                assert grading.verdict.success, grading.verdict.reason
+                ratios.append(float(grading.log) / plain)
+        spread = f"from {min(ratios):.2f} to {max(ratios):.2f}; plain, {plain:.1f} s"
+        print(f"watching {name}: {statistics.median(ratios):.2f} times ({spread})")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

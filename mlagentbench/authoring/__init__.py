@@ -1,0 +1,1 @@
+"""Checks that a suite's tasks tell right answers from wrong ones."""

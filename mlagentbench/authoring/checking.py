@@ -1,0 +1,153 @@
+"""Proves a task in real sandboxes: right answers pass, and wrong ones fail."""
+
+import re
+from typing import Literal
+
+from mlagentbench.authoring.variants import Variant, variants
+from mlagentbench.grading import staging, values
+from mlagentbench.grading.grader import Grader, Submission
+from mlagentbench.grading.plan import Plan
+from mlagentbench.records.base import Record
+from mlagentbench.records.errors import InputError, NotRunnable
+from mlagentbench.records.task import Task
+from mlagentbench.records.verdict import Protocols, Verdict
+from mlagentbench.sandbox.provider import Provider
+from mlagentbench.sandbox.sandbox import Sandbox
+
+_TIMES_THE_ORACLE = 3
+_SHORTEST_SECONDS = 3
+
+
+class Trial(Record):
+    name: str
+    answer: str
+    right: bool
+    """What the verdict should be."""
+    protocols: Protocols
+    reason: str
+
+    @property
+    def misjudged(self) -> bool:
+        return self.protocols.strict != self.right
+
+
+class TaskCheck(Record):
+    task: str
+    status: Literal["ok", "broken", "not_runnable"]
+    problems: tuple[str, ...] = ()
+    trials: tuple[Trial, ...] = ()
+    unbound: dict[str, str] = {}
+
+
+class ErrorRates(Record):
+    false_accepts: int
+    wrong_answers: int
+    false_rejects: int
+    right_answers: int
+
+
+def error_rates(checks: list[TaskCheck]) -> dict[str, ErrorRates]:
+    rates = {}
+    for protocol in Protocols.model_fields:
+        judged = [
+            (t.right, getattr(t.protocols, protocol)) for check in checks for t in check.trials
+        ]
+        rates[protocol] = ErrorRates(
+            false_accepts=judged.count((False, True)),
+            wrong_answers=judged.count((False, True)) + judged.count((False, False)),
+            false_rejects=judged.count((True, False)),
+            right_answers=judged.count((True, False)) + judged.count((True, True)),
+        )
+    return rates
+
+
+class Checker:
+    """Threads can share one."""
+
+    def __init__(self, provider: Provider) -> None:
+        self._provider, self._grader = provider, Grader(provider)
+
+    def check(self, task: Task) -> TaskCheck:
+        try:
+            if not task.reference.strip():
+                raise InputError("it has no 'reference', so nothing shows that it can be solved")
+            plan = self._grader.planner.plan(task)
+            trials = self._try_all(plan)
+        except InputError as error:
+            return TaskCheck(task=task.id, status="broken", problems=(str(error),))
+        except NotRunnable as error:
+            return TaskCheck(task=task.id, status="not_runnable", problems=(str(error),))
+        problems = tuple(
+            f"{trial.name}: {f'it fails, since {trial.reason}' if trial.right else 'it passes'}"
+            for trial in trials
+            if trial.misjudged
+        )
+        status: Literal["ok", "broken"] = "broken" if problems else "ok"
+        return TaskCheck(
+            task=task.id,
+            status=status,
+            problems=problems,
+            trials=tuple(trials),
+            unbound=plan.unbound,
+        )
+
+    def _try_all(self, plan: Plan) -> list[Trial]:
+        task = plan.task
+        with self._provider.start(task) as sandbox:
+            nothing = self._grader.grade(sandbox, Submission(task), last=False).verdict
+            trials = [_trial(Variant("nop", "", False), nothing)]
+            if (setup := staging.run_setup(sandbox, task)).exit_code != 0:
+                raise InputError(f"its setup fails:\n{setup.output[-1000:]}")
+            seconds = 0.0
+            for name in ("the oracle", "the oracle again"):
+                oracle = Variant(name, task.reference, True)
+                verdict, took = self._grade(sandbox, task, oracle, None)
+                trials.append(_trial(oracle, verdict))
+                seconds = max(seconds, took)
+                if not verdict.success:
+                    return trials
+            limit = min(
+                task.limits.grade_seconds, max(_SHORTEST_SECONDS, _TIMES_THE_ORACLE * seconds)
+            )
+            for variant in variants(plan):
+                # A right answer is never failed for a limit that the task doesn't set.
+                graded = self._grade(sandbox, task, variant, None if variant.right else limit)[0]
+                if not _was_default(variant, graded, verdict):
+                    trials.append(_trial(variant, graded))
+        return trials
+
+    def _grade(
+        self, sandbox: Sandbox, task: Task, variant: Variant, seconds: float | None
+    ) -> tuple[Verdict, float]:
+        script = task.model_copy(update={"reference": variant.answer}).reference_script
+        staging.write_script(sandbox, task, script)
+        submission = Submission(task, answer=variant.answer, seconds=seconds)
+        grading = self._grader.grade(sandbox, submission, last=False)
+        return grading.verdict, grading.seconds
+
+
+def _was_default(variant: Variant, verdict: Verdict, oracle: Verdict) -> bool:
+    """Dropping a value loses nothing if the checks saw the program run with it all the same."""
+    if variant.dropped is None or not verdict.success:
+        return False
+    words = r"[^\s,()\[\]=]+"
+    seen = [
+        word
+        for check in verdict.checks
+        if check.kind in ("option", "call") and check in oracle.checks
+        for word in (check.observed, *re.findall(words, check.observed))
+    ]
+    return any(values.matches(variant.dropped.value, word) for word in seen)
+
+
+def _trial(variant: Variant, verdict: Verdict) -> Trial:
+    protocols = verdict.protocols
+    if protocols.paper_llm is None:
+        protocols = protocols.model_copy(update={"paper_llm": False})
+    return Trial(
+        name=variant.name,
+        answer=variant.answer,
+        right=variant.right,
+        protocols=protocols,
+        reason=verdict.reason,
+    )

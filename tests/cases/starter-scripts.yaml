@@ -1,0 +1,14 @@
+# Model-written cases on the starter suite's real repositories. The task's setup runs first.
+- {name: the installed wheel with redirections, task: subword-nmt-learn, success: true, before: pip install subword-nmt==0.3.8, script: "subword-nmt learn-bpe -s 150 --min-frequency 3 < data/article.txt > codes.bpe"}
+- {name: an older wheel, task: subword-nmt-learn, success: true, before: pip install subword-nmt==0.3.7, script: "subword-nmt learn-bpe -s 150 --min-frequency 3 -i data/article.txt -o codes.bpe"}
+- {name: a driver of its own, task: subword-nmt-learn, success: true, script: "python -c \"from subword_nmt.learn_bpe import learn_bpe; learn_bpe(open('data/article.txt'), open('codes.bpe', 'w'), 150, 3)\""}
+- {name: the input through a pipe, task: subword-nmt-learn, success: true, script: "cat data/article.txt | python subword_nmt/learn_bpe.py -s 150 --min-frequency 3 | tee codes.bpe"}
+- {name: the frequency left at its default, task: subword-nmt-learn, success: false, label: E2, script: "python subword_nmt/learn_bpe.py -s 150 < data/article.txt > codes.bpe"}
+- {name: no input, task: subword-nmt-learn, success: false, script: "python subword_nmt/learn_bpe.py -s 150 --min-frequency 3 < README.md > codes.bpe"}
+- {name: both steps and a look at the result, task: subword-nmt-apply, success: true, script: "python subword_nmt/learn_bpe.py -s 80 < data/article.txt > /tmp/c && cat data/sentences.txt | python subword_nmt/apply_bpe.py -c /tmp/c -s '##' > segmented.txt && head -2 segmented.txt"}
+- {name: the separator taken for a comment, task: subword-nmt-apply, success: false, script: "python subword_nmt/learn_bpe.py -s 80 < data/article.txt > c; python subword_nmt/apply_bpe.py -c c < data/sentences.txt > segmented.txt ## separator"}
+- {name: click with the text inline, task: yake-cli, success: true, script: "yake -ti \"$(cat data/article.txt)\" -n 2 -t 7 | tee keywords.txt"}
+- {name: the README's stale option, task: yake-cli, success: false, label: E2, script: "yake -i data/article.txt --ngram-size 2 --top 7 > keywords.txt"}
+- {name: keywords that are silently ignored, task: yake-library, success: false, label: E2, script: "python -c \"import yake; print(yake.KeywordExtractor(n=1, top=5, windowsSize=2, dedupLim=0.7).extract_keywords(open('data/article.txt').read()))\""}
+- {name: another release as a module, task: sacrebleu-chrf, success: true, before: pip install sacrebleu==2.4.3, script: "cd /tmp; python -m sacrebleu $OLDPWD/data/reference.txt -m bleu chrf -cc 5 -cw 2 --chrf-beta 3 < $OLDPWD/data/system.txt > $OLDPWD/chrf.json"}
+- {name: system and reference swapped, task: sacrebleu-chrf, success: false, script: "sacrebleu data/system.txt -i data/reference.txt -m chrf -cc 5 -cw 2 --chrf-beta 3 > chrf.json"}

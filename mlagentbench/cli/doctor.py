@@ -90,6 +90,8 @@ def _sandboxes(asked: str) -> Iterator[Finding]:
             problems[name] = str(error)
     for backend in working:
         yield backend.name, True, f"version {backend.version}"
+        for limit, remedy in backend.unenforced.items():
+            yield f"{backend.name} limits", None, f"{limit} is not enforced: {remedy}"
         if Images(backend).default_is_built():
             yield f"{backend.name} image", True, "built"
         else:

@@ -20,6 +20,9 @@ LIMITS = {
 }
 
 _NOTES = {
+    "out_of_memory": "The sandbox ran out of memory, and a process was killed.",
+    "over_disk": "The sandbox went over its disk limit, so what was writing was killed. Delete "
+    "some files before you write more.",
     "shell_ended": "The shell ended, as it does on exit, exec, or an error under set -e.",
     "shell_broken": "The shell could no longer report back, and was ended.",
     "shell_was_gone": "The shell had ended before this command.",

@@ -153,6 +153,7 @@ class Ending(Record):
     """None if run.sh was still running."""
     seconds: float
     flooded: bool = False
+    limits: tuple[Literal["out_of_memory", "over_disk"], ...] = ()
     outputs: dict[str, Output] = {}
     samples: tuple[Sample, ...] = ()
 

@@ -93,7 +93,8 @@ class Failure:
 
     @property
     def _reason(self) -> str:
-        return str(self.assessment.failures[0].reason)
+        struck = (f" ({name.replace('_', ' ')})" for name in self.evidence.ending.limits)
+        return f"{self.assessment.failures[0].reason}{''.join(struck)}"
 
     @property
     def _observed(self) -> str:

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from mlagentbench.records.base import Record
 from mlagentbench.records.chat import Price, Tokens
+from mlagentbench.records.task import Limits
 from mlagentbench.records.verdict import Check, Label, Protocols, Strength
 
 EndedBy = Literal[
@@ -48,6 +49,9 @@ class Result(Record):
     tokens: Tokens = Field(default_factory=Tokens)
     steps: int = 0
     seconds: Seconds = Field(default_factory=Seconds)
+    limits: Limits | None = None
+    unenforced: tuple[str, ...] = ()
+    """Those of `limits` that the host could not enforce."""
     hosts: dict[str, int] = {}
     refused_hosts: dict[str, int] = {}
 
@@ -85,6 +89,7 @@ class Run(Record):
     """Each image's name, with its digest."""
     tasks: dict[str, str]
     """Each task's id, with its digest."""
+    unenforced: tuple[str, ...] = ()
 
     @property
     def planned(self) -> int:

@@ -99,6 +99,8 @@ class Player:
             agent=self.agent.name,
             model=self.settings.model,
             privileges=self.settings.privileges,
+            limits=task.limits,
+            unenforced=tuple(self.provider.backend.unenforced),
             cost_usd=meter.cost_usd,
             tokens=meter.tokens,
             steps=len(session.history) if driver else 0,

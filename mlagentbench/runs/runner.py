@@ -46,6 +46,7 @@ def describe_run(player: Player, suite: str, tasks: Sequence[Task], repeats: int
         },
         images={name: provider.base(name).key for name in map(provider.image_name, tasks)},
         tasks=digests,
+        unenforced=tuple(provider.backend.unenforced),
     )
 
 

@@ -25,7 +25,7 @@ class Channel:
         self._tunnels: dict[int, Tunnel] = {}
         self._sending, self._asking = threading.Lock(), threading.Lock()
         self._serial = self._awaited = 0
-        self.alive = True
+        self.ended = threading.Event()
         self._reader = threading.Thread(target=self._read, name="sandbox-reader", daemon=True)
         self._reader.start()
 
@@ -49,9 +49,13 @@ class Channel:
             finally:
                 self._awaited = 0
 
+    def stop_writers(self) -> None:
+        """From any thread, at any time."""
+        self._send(wire.OVER_DISK, 0)
+
     def close(self) -> None:
         """Hang up, which ends the sandbox."""
-        self.alive = False
+        self.ended.set()
         self._stream.hang_up()
 
     def _await_reply(
@@ -74,7 +78,7 @@ class Channel:
                 self._send(wire.REQUEST, 0, wire.encode({"op": "stop"}))
 
     def _send(self, kind: int, number: int, payload: bytes = b"") -> None:
-        if not self.alive:
+        if self.ended.is_set():
             raise ConnectionError("it ended")
         with self._sending:
             self._stream.send(wire.frame(kind, number, payload))

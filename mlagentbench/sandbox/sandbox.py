@@ -1,10 +1,13 @@
 """A running sandbox, whichever back end it is on."""
 
+import os
+import weakref
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from mlagentbench.records.actions import Bash, IPython
 from mlagentbench.records.errors import Cancelled, SandboxDied, WontStart
+from mlagentbench.sandbox import disk_watch
 from mlagentbench.sandbox.backends.interface import Container
 from mlagentbench.sandbox.channel import Channel, Message, Roster
 from mlagentbench.sandbox.guest import wire
@@ -48,8 +51,14 @@ class Sandbox:
         self.proxy = proxy
         self._container, self._setting, self._roster = container, setting, roster
         self._channel = Channel(container.stream, proxy.serve)
+        # For a program that ends, or drops an environment, without closing it.
+        self._close = weakref.finalize(self, _close, os.getpid(), self._channel, container)
         roster.add(self._channel)
+        limits = container.limits
+        disk_bytes = limits.disk_mb << 20
         message = {
+            "disk_bytes": disk_bytes,
+            "processes": limits.processes if container.counts_processes else 0,
             "op": "start",
             "cwd": setting.cwd,
             "variables": setting.variables,
@@ -67,6 +76,9 @@ class Sandbox:
         except BaseException:
             self.close()
             raise
+        disk_watch.watch(
+            container.disk_used, disk_bytes, self._channel.stop_writers, self._channel.ended
+        )
 
     def __enter__(self) -> "Sandbox":
         return self
@@ -76,7 +88,7 @@ class Sandbox:
 
     @property
     def alive(self) -> bool:
-        return self._channel.alive
+        return not self._channel.ended.is_set()
 
     def run(self, action: Bash | IPython, seconds: float) -> Outcome:
         """Raises SandboxDied if the sandbox is lost, or SandboxError if its back end is."""
@@ -130,8 +142,7 @@ class Sandbox:
         return Sandbox(self._copy(last=last), self.proxy, self._setting, None, self._roster)
 
     def close(self) -> None:
-        self._channel.close()
-        self._container.close()
+        self._close()
 
     def _copy(self, *, last: bool) -> Container:
         if last or not self.alive:
@@ -141,3 +152,10 @@ class Sandbox:
             return self._container.copy(last=False)
         finally:
             self.request({"op": "signal", "name": "SIGCONT"})
+
+
+def _close(owner: int, channel: Channel, container: Container) -> None:
+    # A forked worker has copies of its parent's objects, and must leave their sandboxes alone.
+    if os.getpid() == owner:
+        channel.close()
+        container.close()

@@ -85,6 +85,7 @@ class _Run:
         if self._request["stacks"] and self._exit_code is None and not stop:
             reply["samples"] = stacks.sample(self._loop, self._recorder.running)
         self._listener.drain()
+        reply["limits"] = self._server.limits.notes(self._exit_code)
         reply.update(exit_code=self._exit_code, flooded=self._sent > _MAX_EVENT_BYTES)
         # From here on, a process ends because we end it, which says nothing about the script.
         self._loop.tracer = None

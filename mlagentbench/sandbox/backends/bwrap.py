@@ -1,6 +1,7 @@
 """The bubblewrap back end: an image is a stack of folders, and a sandbox an overlay on them."""
 
 import json
+import os
 import shutil
 import subprocess
 from collections.abc import Callable
@@ -11,7 +12,7 @@ from mlagentbench.records.base import digest
 from mlagentbench.records.errors import SandboxError
 from mlagentbench.records.task import Limits
 from mlagentbench.sandbox.backends import bwrap_command as command
-from mlagentbench.sandbox.backends import registry
+from mlagentbench.sandbox.backends import cgroups, registry
 from mlagentbench.sandbox.backends.bwrap_container import BwrapContainer
 from mlagentbench.sandbox.backends.interface import BUILD_COMMAND, BUILD_FOLDER, Container, Image
 
@@ -20,6 +21,7 @@ _HOST_NETWORK = (
     *("--ro-bind-try", "/etc/resolv.conf", "/etc/resolv.conf"),
     *("--ro-bind-try", "/etc/hosts", "/etc/hosts"),
 )
+_NO_GROUPS = "no control group is writable; start under `systemd-run --user --scope`, or use --sandbox docker"
 
 
 class Bwrap:
@@ -29,6 +31,14 @@ class Bwrap:
     def __init__(self) -> None:
         self.version = command.check()
         self._layers = cache("layers")
+        cgroups.sweep()
+        missing = [
+            limit for limit, name in cgroups.CONTROLLERS.items() if name not in cgroups.usable()
+        ]
+        # The kernel's own count of a user's processes serves for anyone but root.
+        self.unenforced = {
+            limit: _NO_GROUPS for limit in missing if limit != "processes" or not os.getuid()
+        }
 
     def find(self, key: str) -> Image | None:
         try:

@@ -1,8 +1,9 @@
 """One running bubblewrap sandbox."""
 
 import contextlib
-import json
+import itertools
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -12,6 +13,7 @@ from pathlib import Path
 from mlagentbench.records.errors import SandboxError
 from mlagentbench.records.task import Limits
 from mlagentbench.sandbox.backends import bwrap_command as command
+from mlagentbench.sandbox.backends import cgroups, gpus
 from mlagentbench.sandbox.backends.interface import GUEST_COMMAND, HOSTNAME, Image, Stream
 from mlagentbench.sandbox.backends.scratch import Scratch
 from mlagentbench.sandbox.backends.streams import SocketStream
@@ -33,6 +35,7 @@ class BwrapContainer:
     """Lives as long as its stream does, so nothing outlasts a runner that is killed."""
 
     stream: Stream
+    counts_processes = True
 
     def __init__(
         self,
@@ -41,15 +44,20 @@ class BwrapContainer:
         limits: Limits,
         fill: Callable[[Path], object] = _new_files,
     ) -> None:
-        self._image, self._tools, self._limits = image, tools, limits
+        self._image, self._tools, self.limits = image, tools, limits
+        self._devices = gpus.arguments(limits.gpus)
+        self._groups: cgroups.Groups | None = None
+        self._process: subprocess.Popen[bytes] | None = None
+        self._pid: int | None = None
         self._scratch = Scratch()
         self._folder = self._scratch.path
         try:
             fill(self._folder / "upper")
             (self._folder / "work").mkdir()
-            self._launch()
+            self._groups = cgroups.Groups(limits, cgroups.usable())
+            self._launch(self._groups)
         except BaseException as error:
-            self._scratch.close()
+            self.close()
             if isinstance(error, OSError):
                 raise SandboxError(f"can't start a sandbox: {error}") from None
             raise
@@ -58,7 +66,7 @@ class BwrapContainer:
         if last:
             self._stop()
         fill = (self._folder / "upper").rename if last else self._copy_files
-        return BwrapContainer(self._image, self._tools, self._limits, fill)
+        return BwrapContainer(self._image, self._tools, self.limits, fill)
 
     def diagnose(self) -> str:
         self._stop()
@@ -67,9 +75,15 @@ class BwrapContainer:
 
     def close(self) -> None:
         self._stop()
+        if self._groups:
+            self._groups.close()
         self._scratch.close()
 
-    def _launch(self) -> None:
+    def disk_used(self) -> int:
+        measure = ["du", "--summarize", "--block-size=1", "--", f"{self._folder}/upper"]
+        return int(subprocess.run(measure, capture_output=True).stdout.partition(b"\t")[0] or 0)
+
+    def _launch(self, groups: cgroups.Groups) -> None:
         tools = [folder for part in self._tools.parts if os.path.isdir(folder := part + HOME)]
         arguments = [
             *command.writable_root(self._image.parts, self._folder),
@@ -77,39 +91,47 @@ class BwrapContainer:
             *("--as-pid-1", "--chdir", "/", "--proc", "/proc", "--dev", "/dev"),
             *(
                 "--size",
-                str(self._limits.memory_mb << 20),
+                str(self.limits.memory_mb << 19),
                 "--perms",
                 "1777",
                 "--tmpfs",
                 "/dev/shm",
             ),
             *("--tmpfs", "/sys", *(part for at in _SYSTEM for part in ("--ro-bind-try", at, at))),
+            *groups.mounts,
+            *self._devices,
         ]
         ours, theirs = socket.socketpair()
         self.stream = SocketStream(ours)
-        with (
-            theirs,
-            (self._folder / "errors").open("wb") as errors,
-            (self._folder / "info").open("wb") as info,
-        ):
-            self._process = command.launch(
-                [*arguments, "--info-fd", str(info.fileno())],
-                GUEST_COMMAND,
-                stdin=theirs,
-                stdout=theirs,
-                stderr=errors,
-                pass_fds=(info.fileno(),),
-            )
+        told, tell = os.pipe()
+        with open(told, "rb") as info:
+            with theirs, open(tell, "wb"), (self._folder / "errors").open("wb") as errors:
+                self._process = command.launch(
+                    [*arguments, "--info-fd", str(tell)],
+                    GUEST_COMMAND,
+                    stdin=theirs,
+                    stdout=theirs,
+                    stderr=errors,
+                    pass_fds=(tell,),
+                )
+            # To the closing brace and no further, since a fork of ours may hold the pipe open.
+            lines = itertools.takewhile(lambda line: line != b"}\n", info)
+            if child := re.search(rb'"child-pid": (\d+)', b"".join(lines)):
+                self._pid = int(child[1])
+                # The guest starts nothing until it is asked to, so nothing gets out ahead of this.
+                with contextlib.suppress(ProcessLookupError):
+                    groups.admit(self._pid)
 
     def _stop(self) -> None:
         """Return only when every process in the sandbox has ended."""
+        if self._process is None:
+            return
         self.stream.hang_up()
-        if self._process.poll() is None:
+        if self._pid and self._process.poll() is None:
             # bwrap has not been reaped, and ends with this child, so the id is still the child's.
-            with contextlib.suppress(OSError, ValueError, KeyError):
-                info = json.loads((self._folder / "info").read_bytes())
-                os.kill(info["child-pid"], signal.SIGKILL)
-            self._process.wait()
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(self._pid, signal.SIGKILL)
+        self._process.wait()
 
     def _copy_files(self, upper: Path) -> None:
         """Copy inside a sandbox too, where any mode can be read and no link leads to the host."""

@@ -52,10 +52,15 @@ class Docker:
     def __init__(self) -> None:
         self.api = connect()
         with engine_errors():
-            about = self.api.version()
+            about, features = self.api.version(), self.api.info()
         if about["Os"] != "linux":
             raise SetupError("the Docker engine runs Windows containers; switch it to Linux ones")
         self.version, self.architecture = about["Version"], about["Arch"]
+        switches = {"memory_mb": "MemoryLimit", "processes": "PidsLimit", "cpus": "CpuCfsQuota"}
+        lacking = (limit for limit, switch in switches.items() if not features.get(switch))
+        self.unenforced = dict.fromkeys(
+            lacking, "the engine lacks that control group; see `docker info`"
+        )
         self._volumes: set[str] = set()
 
     def find(self, key: str) -> Image | None:

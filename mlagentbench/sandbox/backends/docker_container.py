@@ -2,15 +2,16 @@
 
 import contextlib
 import os
+import re
 import socket
 import uuid
 from collections.abc import Iterator
 
 import docker
 from docker.errors import APIError, DockerException, NotFound
-from docker.types import LogConfig, Mount
+from docker.types import DeviceRequest, LogConfig, Mount
 
-from mlagentbench.records.errors import SandboxDied, SandboxError, WontStart
+from mlagentbench.records.errors import NotRunnable, SandboxDied, SandboxError, WontStart
 from mlagentbench.records.task import Limits
 from mlagentbench.sandbox.backends.interface import GUEST_COMMAND, HOSTNAME, Stream
 from mlagentbench.sandbox.backends.streams import AttachStream
@@ -19,6 +20,7 @@ from mlagentbench.sandbox.guest.wire import HOME
 LABEL = "mlagentbench"
 OWNER = "mlagentbench.owner"
 SNAPSHOTS = "mlagentbench-snapshot"
+_NO_GPU = r"(?i)could not select device driver|nvidia|GPU vendor"
 _CAPABILITIES = ["CHOWN", "DAC_OVERRIDE", "FOWNER", "FSETID", "KILL", "NET_BIND_SERVICE"]
 _CAPABILITIES += ["SETGID", "SETUID"]
 
@@ -39,6 +41,8 @@ def owner_labels() -> dict[str, str]:
 class DockerContainer:
     """Ends and removes itself when its stream closes, so nothing outlasts a killed runner."""
 
+    counts_processes = False
+
     def __init__(
         self,
         api: docker.APIClient,
@@ -48,7 +52,7 @@ class DockerContainer:
         *,
         owns_image: bool = False,
     ) -> None:
-        self._api, self._volume, self._limits = api, volume, limits
+        self._api, self._volume, self.limits = api, volume, limits
         self._snapshot = image if owns_image else None
         self._id: str | None = None
         try:
@@ -58,8 +62,12 @@ class DockerContainer:
                 self._attached = AttachStream(api.attach_socket(self._id, wanted))
             with engine_errors(WontStart):
                 api.start(self._id)
-        except BaseException:
+        except BaseException as error:
             self.close()
+            if limits.gpus and re.search(_NO_GPU, str(error)):
+                raise NotRunnable(
+                    f"the task needs a GPU, and the engine has too few: {error}"
+                ) from None
             raise
         self.stream: Stream = self._attached
 
@@ -73,7 +81,12 @@ class DockerContainer:
                     raise SandboxDied("its files went with it") from None
                 raise
         image = f"{SNAPSHOTS}:{tag}"
-        return DockerContainer(self._api, image, self._volume, self._limits, owns_image=True)
+        return DockerContainer(self._api, image, self._volume, self.limits, owns_image=True)
+
+    def disk_used(self) -> int:
+        with engine_errors():
+            listed = self._api.containers(size=True, filters={"id": str(self._id)})
+        return sum(container.get("SizeRw", 0) for container in listed)
 
     def diagnose(self) -> str:
         with engine_errors():
@@ -98,7 +111,8 @@ class DockerContainer:
                 self._api.wait(container, timeout=60, condition="removed")
 
     def _create(self, image: str) -> str:
-        limits = self._limits
+        limits = self.limits
+        gpus = [DeviceRequest(count=limits.gpus, capabilities=[["gpu"]])]
         host = self._api.create_host_config(
             auto_remove=True,
             init=False,
@@ -107,7 +121,13 @@ class DockerContainer:
             cap_drop=["ALL"],
             cap_add=_CAPABILITIES,
             security_opt=["no-new-privileges"],
-            shm_size=limits.memory_mb << 20,
+            shm_size=limits.memory_mb << 19,
+            mem_limit=limits.memory_mb << 20,
+            memswap_limit=limits.memory_mb << 20,
+            pids_limit=limits.processes,
+            # Unlike --cpus, a quota may be more than the engine's machine has.
+            cpu_quota=int(limits.cpus * 100_000) if limits.cpus else None,
+            device_requests=gpus if limits.gpus else None,
             log_config=LogConfig(type="none"),
         )
         created = self._api.create_container(

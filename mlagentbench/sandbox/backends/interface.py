@@ -47,6 +47,12 @@ class Container(Protocol):
     """An isolated file system and its processes, with the guest as process 1."""
 
     stream: Stream
+    limits: Limits
+    counts_processes: bool
+    """Whether RLIMIT_NPROC counts this container's processes alone."""
+
+    def disk_used(self) -> int:
+        """The bytes that it has written."""
 
     def copy(self, *, last: bool) -> "Container":
         """Start a container with the same files. `last` says that this one is done with."""
@@ -63,6 +69,8 @@ class Backend(Protocol):
     version: str
     architecture: str
     """As Debian names it: amd64 or arm64."""
+    unenforced: dict[str, str]
+    """The limits that this host can't enforce, each with the remedy."""
 
     def find(self, key: str) -> Image | None: ...
 

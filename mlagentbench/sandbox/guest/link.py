@@ -21,6 +21,7 @@ class Link:
         self.serving = 0
         """The number of the request in hand."""
         self.on_tunnel: Callable[[int, int, bytes], None] = lambda *_: None
+        self.on_over_disk: Callable[[], None] = lambda: None
         self._frames = wire.Frames()
         # Children must not inherit the stream.
         self._in, self._out = os.dup(0), os.dup(1)
@@ -48,5 +49,7 @@ class Link:
         for kind, number, payload in self._frames.feed(data):
             if kind == wire.REQUEST:
                 self.requests.append((number, payload))
+            elif kind == wire.OVER_DISK:
+                self.on_over_disk()
             else:
                 self.on_tunnel(kind, number, payload)

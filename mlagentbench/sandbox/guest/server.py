@@ -14,6 +14,7 @@ import sys
 
 from mlagentbench.sandbox.guest import wire
 from mlagentbench.sandbox.guest.kernel import Kernel
+from mlagentbench.sandbox.guest.limits import Limits
 from mlagentbench.sandbox.guest.link import Link
 from mlagentbench.sandbox.guest.loop import Loop
 from mlagentbench.sandbox.guest.output import Output
@@ -34,6 +35,7 @@ _PR_SET_DUMPABLE = 4
 class Server:
     shell: Shell
     kernel: Kernel
+    limits: Limits
 
     def __init__(self) -> None:
         self.loop = Loop()
@@ -41,7 +43,7 @@ class Server:
         self.variables = dict(os.environ)
         self.operations: dict[str, Callable[[Message, bytes], Answer]] = {
             "start": self._start,
-            "bash": lambda request, blob: self.shell.run(blob, request["seconds"]),
+            "bash": self._run_command,
             "ipython": self._run_cell,
             "state": lambda *_: ({}, self.shell.state()),
             "signal": self._signal_all,
@@ -62,6 +64,8 @@ class Server:
 
     def _start(self, request: Message, state: bytes) -> Answer:
         self.variables.update(request["variables"])
+        self.limits = Limits(request["disk_bytes"], request["processes"])
+        self.link.on_over_disk = self.limits.stop_writers
         tunnels = Tunnels(self.loop, self.link)
         for port in request["ports"]:
             tunnels.listen(port)
@@ -72,8 +76,16 @@ class Server:
             self.shell.start(state)
         return {}, b""
 
+    def _run_command(self, request: Message, command: bytes) -> Answer:
+        return self._noting_limits(*self.shell.run(command, request["seconds"]))
+
     def _run_cell(self, request: Message, code: bytes) -> Answer:
-        return self.kernel.run(code.decode(errors="replace"), request["seconds"], self.shell.cwd)
+        text = code.decode(errors="replace")
+        return self._noting_limits(*self.kernel.run(text, request["seconds"], self.shell.cwd))
+
+    def _noting_limits(self, reply: Message, output: bytes) -> Answer:
+        reply["notes"][:0] = self.limits.notes(reply["exit_code"])
+        return reply, output
 
     def _signal_all(self, request: Message, _: bytes) -> Answer:
         with contextlib.suppress(ProcessLookupError):

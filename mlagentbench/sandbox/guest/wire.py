@@ -14,8 +14,8 @@ if TYPE_CHECKING:
 
     Message = dict[str, Any]
 
-REQUEST, EVENT, REPLY, OPEN, DATA, END, ACK, ABORT = range(8)
-"""A request gets any number of events, then one reply. The rest carry numbered tunnels."""
+REQUEST, EVENT, REPLY, OVER_DISK, OPEN, DATA, END, ACK, ABORT = range(9)
+"""A request gets any number of events, then one reply. From OPEN on, they carry numbered tunnels."""
 
 HEADER = struct.Struct("!BII")
 MAX_FRAME = 64 * 2**20

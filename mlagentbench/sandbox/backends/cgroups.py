@@ -1,0 +1,97 @@
+"""Control groups for bubblewrap sandboxes, of version 1 or 2, below this process's own."""
+
+import contextlib
+import functools
+import itertools
+import os
+from pathlib import Path
+
+from mlagentbench.records.task import Limits
+
+CONTROLLERS = {"memory_mb": "memory", "processes": "pids", "cpus": "cpu"}
+
+_ROOT = Path("/sys/fs/cgroup")
+_PREFIX = "mlagentbench-"
+_PERIOD = 100_000
+_numbers = itertools.count()
+
+
+def parents(root: Path = _ROOT, membership: Path = Path("/proc/self/cgroup")) -> dict[str, Path]:
+    """For each controller that we may use, the group under which ours can be made."""
+    found: dict[str, Path] = {}
+    for line in membership.read_text().splitlines() if membership.exists() else ():
+        _, names, own = line.split(":", 2)
+        for name in set(names.split(",")) & set(CONTROLLERS.values()):
+            found[name] = root / name / own.lstrip("/")
+        if not names and (root / "cgroup.controllers").exists():
+            # In version 2, a group with processes can't have limited children, so look upward.
+            start = root / own.lstrip("/")
+            for group in (path for path in (start, *start.parents) if path.is_relative_to(root)):
+                control = group / "cgroup.subtree_control"
+                if control.exists() and (handed_down := control.read_text().split()):
+                    found |= dict.fromkeys(set(handed_down) & set(CONTROLLERS.values()), group)
+                    break
+    return {
+        name: group for name, group in found.items() if os.access(group / "cgroup.procs", os.W_OK)
+    }
+
+
+usable = functools.cache(parents)
+
+
+class Groups:
+    """One sandbox's groups."""
+
+    def __init__(self, limits: Limits, under: dict[str, Path]) -> None:
+        name = f"{_PREFIX}{os.getpid()}-{next(_numbers)}"
+        wanted = (controller for limit, controller in CONTROLLERS.items() if getattr(limits, limit))
+        self._groups = {c: under[c] / name for c in wanted if c in under}
+        for controller, group in self._groups.items():
+            group.mkdir(exist_ok=True)
+            second = (under[controller] / "cgroup.subtree_control").exists()
+            for file, value in _settings(controller, limits, second).items():
+                # Swap may not be accounted for at all.
+                if "sw" not in file or (group / file).exists():
+                    (group / file).write_text(value)
+
+    @property
+    def mounts(self) -> list[str]:
+        """Shows the sandbox its own limits, where libraries and the guest look for them."""
+        mounts = {
+            str(_ROOT if (group / "cgroup.controllers").exists() else _ROOT / controller): str(
+                group
+            )
+            for controller, group in self._groups.items()
+        }
+        return [part for inside, group in mounts.items() for part in ("--ro-bind", group, inside)]
+
+    def admit(self, pid: int) -> None:
+        for group in set(self._groups.values()):
+            (group / "cgroup.procs").write_text(str(pid))
+
+    def close(self) -> None:
+        for group in set(self._groups.values()):
+            with contextlib.suppress(OSError):
+                group.rmdir()
+
+
+def sweep() -> None:
+    """Remove the groups of runners that are gone. The kernel refuses while one has processes."""
+    for parent in set(usable().values()):
+        for group in parent.glob(f"{_PREFIX}*-*"):
+            if not Path("/proc", group.name.split("-")[1]).exists():
+                with contextlib.suppress(OSError):
+                    group.rmdir()
+
+
+def _settings(controller: str, limits: Limits, second_version: bool) -> dict[str, str]:
+    memory, quota = str(limits.memory_mb << 20), int((limits.cpus or 0) * _PERIOD)
+    if controller == "pids":
+        return {"pids.max": str(limits.processes)}
+    if controller == "memory" and second_version:
+        return {"memory.max": memory, "memory.swap.max": "0"}
+    if controller == "memory":
+        return {"memory.limit_in_bytes": memory, "memory.memsw.limit_in_bytes": memory}
+    if second_version:
+        return {"cpu.max": f"{quota} {_PERIOD}"}
+    return {"cpu.cfs_period_us": str(_PERIOD), "cpu.cfs_quota_us": str(quota)}

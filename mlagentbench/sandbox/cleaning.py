@@ -1,0 +1,27 @@
+"""Reclaims what killed runs left behind, and on request all that was ever cached."""
+
+import contextlib
+from collections import Counter
+
+from mlagentbench.host.folders import cache, remove
+from mlagentbench.records.errors import SetupError
+from mlagentbench.sandbox.backends import cgroups, scratch
+from mlagentbench.sandbox.backends.docker import connect
+from mlagentbench.sandbox.backends.docker_cleaning import clean_engine
+
+_CACHED = ("certificates", "layers", "logs", "packages", "sources", "surveys", "trials")
+"""Named one by one, since the cache may have been pointed at a folder with other things in it."""
+
+
+def clean(*, everything: bool) -> Counter[str]:
+    """How many things of each kind were removed. Live sandboxes are never touched."""
+    removed = Counter({"sandbox folders": scratch.sweep()})
+    cgroups.sweep()
+    if everything and any(cache("scratch").iterdir()):
+        raise SetupError("sandboxes are running on the cached images; let them finish first")
+    with contextlib.suppress(SetupError):
+        removed += clean_engine(connect(), everything=everything)
+    for name in _CACHED if everything else ():
+        removed[f"cached {name}"] = len(list(cache(name).iterdir()))
+        remove(cache(name))
+    return +removed

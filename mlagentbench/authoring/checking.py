@@ -112,7 +112,9 @@ class Checker:
             for variant in variants(plan):
                 # A right answer is never failed for a limit that the task doesn't set.
                 graded = self._grade(sandbox, task, variant, None if variant.right else limit)[0]
-                if not _was_default(variant, graded, verdict):
+                if not (
+                    _was_default(variant, graded, verdict) or _help_was_ignored(variant, graded)
+                ):
                     trials.append(_trial(variant, graded))
         return trials
 
@@ -138,6 +140,12 @@ def _was_default(variant: Variant, verdict: Verdict, oracle: Verdict) -> bool:
         for word in (check.observed, *re.findall(words, check.observed))
     ]
     return any(values.matches(variant.dropped.value, word) for word in seen)
+
+
+def _help_was_ignored(variant: Variant, verdict: Verdict) -> bool:
+    """Some programs take --help for one more word, and do their work."""
+    worked = any(check.kind in ("call", "progress") for check in verdict.checks)
+    return variant.name == "--help" and verdict.success and worked
 
 
 def _trial(variant: Variant, verdict: Verdict) -> Trial:

@@ -36,7 +36,7 @@ class Calls:
         ]
 
     def check(self, wanted: WantedCall) -> Finding:
-        name = wanted.function.name
+        name = str(wanted.function).partition(":")[2]
         asked = _spell(wanted.arguments)
 
         def result(observed: str, reason: str | None, kind: str = "call") -> Finding:
@@ -47,6 +47,11 @@ class Calls:
             return result(fault, f"{name} is not the repository's: {fault}", "code")
         if not calls:
             return result("not called", f"{name} was never called")
+        if heir := wanted.function.heir:
+            others, calls = calls, [call for call in calls if heir[1] in call.classes]
+            if not calls:
+                used = next(iter(others[-1].classes), "another class")
+                return result(f"called on {used}", f"asked for {heir[1]}; the script used {used}")
         fitting = [call for call in calls if not self._wrong(wanted, call)]
         if not fitting:
             nearest = min(reversed(calls), key=lambda call: len(self._wrong(wanted, call)))

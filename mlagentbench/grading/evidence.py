@@ -31,6 +31,7 @@ class Start(Event):
 
 class Exited(Event):
     code: int
+    interrupted: bool = False
 
 
 class Hello(Event):
@@ -55,6 +56,12 @@ class Parsed(Event):
     files: tuple[str, ...]
 
 
+class Revised(Event):
+    """The program has changed these options since it parsed them."""
+
+    values: dict[str, Any]
+
+
 class Refusal(Event):
     """A parser ended the program: for --help, or because it `rejected` the options."""
 
@@ -74,6 +81,8 @@ class Called(Event):
     file: str
     caller: str
     arguments: dict[str, Any]
+    classes: tuple[str, ...] = ()
+    """For a method, its object's class and that class's bases."""
     uses: tuple[str, ...]
     """Earlier calls whose products are among its arguments."""
     options: tuple[Option, ...] | None = None
@@ -104,6 +113,8 @@ class Direct(Event):
     function: str
     file: str
     arguments: dict[str, Any]
+    owner: tuple[str, str] | None = None
+    """For a method, the file and name of its object's class."""
 
 
 class Work(Event):
@@ -119,6 +130,7 @@ _KINDS: dict[str, type[Event]] = {
     "module": Module,
     "module_raise": ModuleRaised,
     "options": Parsed,
+    "revised": Revised,
     "refusal": Refusal,
     "crash": Crash,
     "call": Called,

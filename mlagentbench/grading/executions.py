@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from mlagentbench.grading import options, syntax
+from mlagentbench.grading import options, syntax, values
 from mlagentbench.grading.evidence import (
     Called,
     Crash,
@@ -22,6 +22,7 @@ from mlagentbench.grading.evidence import (
     Raised,
     Refusal,
     Returned,
+    Revised,
     only,
 )
 from mlagentbench.grading.identity import Identity, Version
@@ -73,11 +74,34 @@ class Execution:
 
     def option(self, key: str, expected: Any) -> options.Found | None:
         if found := options.from_parsers(key, self.reports):
-            return found
+            return self._as_revised(found, expected)
         # A program that has a parser and never used it took nothing from its argv.
         if not self.reports and self.entry and _KNOWN_PARSER.search(self.entry.original):
             return None
         return options.from_argv(key, expected, self.launch)
+
+    def _as_revised(self, parsed: options.Found, expected: Any) -> options.Found:
+        """A value that the program merged in after parsing, as from a configuration file, counts.
+
+        Where the repository assigns the option by name it may be computing with it, as in
+        `args.lr *= gpus`, and then the right value may be the earlier one.
+        """
+        revisions = [
+            options.Found(parsed.name, event.values[parsed.name], event)
+            for event in only(Revised, self.events)
+            if event.process == parsed.event.process and event.at > parsed.event.at
+            if parsed.name in event.values
+        ]
+        # A switch is judged by its spelling, which a revision doesn't have.
+        if not revisions or isinstance(expected, bool):
+            return parsed
+        assignment = re.compile(
+            rb"\.%s\s*([-+*/]*=[^=]|,[^\n(=]*=[^=])" % re.escape(parsed.name.encode())
+        )
+        sources = (v.original for v in (*self.versions.values(), *filter(None, [self.entry])))
+        if any(map(assignment.search, sources)):
+            return next((one for one in revisions if values.matches(expected, one.value)), parsed)
+        return revisions[-1]
 
     @functools.cached_property
     def refusal(self) -> Refusal | None:
@@ -100,6 +124,8 @@ class Execution:
         for root in self.roots:
             if root.exited and root.exited.code:
                 return f"ended with status {root.exited.code}{cause}"
+            if root.exited and root.exited.interrupted:
+                return "was interrupted before it had finished"
         return self._swallowed_error()
 
     def _swallowed_error(self) -> str | None:

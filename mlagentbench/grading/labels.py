@@ -123,6 +123,11 @@ class Failure:
     def _bad_syntax(self) -> tuple[str, str] | None:
         if line := _find(_SYNTAX, self._errors):
             return f"a syntax error: {line}", line
+        if slip := re.search(r"(?m)^[^#\n]*(\r|\\[ \t]+)$", self.script):
+            what = (
+                "has Windows line endings" if slip[1] == "\r" else "has a space after a backslash"
+            )
+            return f"run.sh {what}, so {self._reason}", repr(slip[0][-200:])
         if line := _find(_UNDEFINED, self._errors):
             return f"an undefined name: {line}", line
         return None
@@ -194,7 +199,7 @@ class Failure:
         runs = self.assessment.executions
         used = any(run.entry or any(map(run.is_ours, run.versions)) for run in runs)
         hidden = any(process.unobserved for process in self.evidence.processes.values())
-        if used or hidden or (tried and only(Crash, self.evidence.events)):
+        if used or hidden or tried:
             return None
         return self._reason, self._observed
 

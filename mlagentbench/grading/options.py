@@ -54,7 +54,9 @@ def from_argv(key: str, expected: Any, event: Event) -> Found | None:
     found = Found(normal(key), False, event) if isinstance(expected, bool) else None
     for position, word in enumerate(words):
         name, equals, value = word.partition("=")
-        if normal(name.lstrip("+")) != normal(key) or not (equals or is_flag(word)):
+        if normal(name.lstrip("+")) != normal(key) or not (
+            equals or is_flag(word) or is_setting(word)
+        ):
             continue
         following = values_after(words, position)
         if not isinstance(expected, list):
@@ -69,6 +71,11 @@ def from_argv(key: str, expected: Any, event: Event) -> Found | None:
 def is_flag(word: str) -> bool:
     """True for -x and --name, and false for a negative number."""
     return bool(_FLAG.fullmatch(word))
+
+
+def is_setting(word: str) -> bool:
+    """True for the KEY of a `KEY VALUE` override, as yacs takes them."""
+    return bool(re.fullmatch(r"[A-Z][A-Z\d_]*(\.[A-Z][A-Z\d_]+)+", word))
 
 
 def values_after(words: Sequence[str], position: int) -> list[str]:

@@ -2,6 +2,7 @@
 
 import functools
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 from mlagentbench.grading import staging
@@ -82,7 +83,7 @@ class Planner:
                 pared = task.model_copy(update={"reference": reading.pared_down})
                 seconds = min(task.limits.grade_seconds, 5 + 2 * trace.evidence.ending.seconds)
                 second = self._trace(sandbox, pared, from_text, seconds)[0]
-                traces += [second] if second.ran and second.work else []
+                traces += [second] if second.still_does_the_work_of(trace) else []
         return derive.derive(reading, traces, created)
 
     def _trace(
@@ -95,12 +96,17 @@ class Planner:
             observer = Observer(copy, task)
             before = observer.inspect(search=False)
             evidence = observer.observe(plan, seconds, survey=True)
-            created = observer.inspect(search=False).changed.keys() - before.changed.keys()
-        new = {f"{task.root}/{name}" for name in created - repository.sizes.keys()}
-        return Trace(evidence, repository, task.root), new
+            after = observer.inspect(search=False)
+        known = _with_folders([*before.changed, *repository.sizes]) | repository.folders
+        created = {f"{task.root}/{name}" for name in _with_folders(after.changed) - known}
+        return Trace(evidence, repository, task.root), created
 
     def _repository(self, task: Task) -> Repository:
         return open_repository(self._provider.prepare(task).checkout.tree)
+
+
+def _with_folders(files: Iterable[str]) -> set[str]:
+    return {str(path) for file in map(Path, files) for path in (file, *file.parents)}
 
 
 @functools.cache

@@ -7,7 +7,7 @@ import itertools
 import os
 import posixpath
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from mlagentbench.grading import syntax
@@ -22,8 +22,12 @@ class Function:
     file: str
     name: str
     """Its qualified name in that file."""
+    heir: tuple[str, str] | None = field(default=None, compare=False)
+    """The file and name of the class that it was asked of, if that class only inherits it."""
 
     def __str__(self) -> str:
+        if self.heir:
+            return f"{self.heir[0]}:{self.heir[1]}.{self.name.rpartition('.')[2]}"
         return f"{self.file}:{self.name}"
 
 
@@ -62,7 +66,7 @@ class Repository:
 
     def definitions(self, function: Function) -> list[syntax.FunctionNode]:
         module = self.module(function.file)
-        return syntax.functions(module.body).get(function.name, []) if module else []
+        return syntax.callables(module).get(function.name, []) if module else []
 
     def named(self, name: str) -> list[str]:
         return self._by_name.get(name, [])
@@ -134,7 +138,7 @@ class Repository:
             # Newer syntax than this Python reads, or Python 2's.
             defined = re.search(rb"def +%s\b" % re.escape(parts[-1].encode()), self.read(file))
             return Function(file, ".".join(parts)) if defined else None
-        defined_here = syntax.functions(module.body)
+        defined_here = syntax.callables(module)
         for name in (".".join(parts), ".".join([*parts, "__init__"])):
             if name in defined_here:
                 return Function(file, name)
@@ -151,7 +155,8 @@ class Repository:
         if isinstance(node, ast.ClassDef) and node.name == head:
             bases = filter(None, map(syntax.dotted, node.bases))
             method = rest or ["__init__"]
-            leads = [self._find_in(file, [*base.split("."), *method], hops) for base in bases]
+            inherited = (self._find_in(file, [*base.split("."), *method], hops) for base in bases)
+            leads = [replace(found, heir=(file, head)) for found in inherited if found]
         elif isinstance(node, ast.Assign) and head in map(syntax.dotted, node.targets):
             if other := syntax.dotted(node.value):
                 leads = [self._find_in(file, [*other.split("."), *rest], hops)]

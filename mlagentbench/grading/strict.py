@@ -187,8 +187,15 @@ class Strict:
 
     def _guesses(self, goal: Goal, executions: list[Execution]) -> Iterator[Finding]:
         goals = self._plan.goals
+        # An evaluation has options too, but it isn't a try at the work.
+        tries = [
+            run
+            for run in executions
+            for calls in [Calls(run, goal, self._code, self._places)]
+            if all(calls.of(wanted.function, Called) for wanted in goal.calls)
+        ]
         for key, value in goal.options.items():
-            options = filter(None, (run.option(key, value) for run in executions))
+            options = filter(None, (run.option(key, value) for run in tries))
             asked = [other.options[key] for other in goals if key in other.options]
             yield from self._guessed(key, asked, [(o.value, o.event) for o in options])
         for wanted in goal.calls:

@@ -36,6 +36,20 @@ def functions(body: list[ast.stmt], prefix: str = "") -> dict[str, list[Function
     return found
 
 
+def callables(module: ast.Module) -> dict[str, list[FunctionNode]]:
+    """The functions, and the __init__ that a decorator writes for each dataclass."""
+    found: dict[str, list[FunctionNode]] = {}
+    for node in statements(module.body):
+        decorators = {last_name(getattr(d, "func", d)) for d in getattr(node, "decorator_list", ())}
+        if isinstance(node, ast.ClassDef) and decorators & {"dataclass", "define", "frozen"}:
+            fields = [ast.unparse(s.target) for s in node.body if isinstance(s, ast.AnnAssign)]
+            # Inherited fields come first, and aren't known here.
+            parameters = ["**inherited"] if node.bases else dict.fromkeys(fields)
+            if stub := parse(f"def __init__(self, {', '.join(parameters)}): ..."):
+                found[f"{node.name}.__init__"] = functions(stub.body)["__init__"]
+    return found | functions(module.body)
+
+
 def dotted(node: ast.expr) -> str | None:
     """The text of `a.b.c`, or None for any other expression."""
     if isinstance(node, ast.Attribute) and (owner := dotted(node.value)):

@@ -101,7 +101,9 @@ def _spell(value: Any) -> str:
         return "{" + ", ".join(f"{key}: {_spell(item)}" for key, item in value.items()) + "}"
     if isinstance(value, list):
         return "[" + ", ".join(map(_spell, value)) + "]"
-    return (value or "''") if isinstance(value, str) else json.dumps(value, default=str)
+    if isinstance(value, str):
+        return value if value and value == value.strip() and value.isprintable() else repr(value)
+    return json.dumps(value, default=str)
 
 
 def _apply(name: str, operand: Any, observed: Any, places: Places) -> bool:

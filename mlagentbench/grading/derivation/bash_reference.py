@@ -8,7 +8,7 @@ from typing import Any
 from mlagentbench.grading.derivation import python_reference
 from mlagentbench.grading.derivation.carriers import Carrier, Site
 from mlagentbench.grading.derivation.shell_words import Command, Word, commands
-from mlagentbench.grading.options import is_flag
+from mlagentbench.grading.options import is_flag, is_setting
 from mlagentbench.grading.repository import Repository
 from mlagentbench.records.task import Task
 
@@ -107,6 +107,10 @@ def _carriers(words: list[Word], source: str, parsed: Mapping[str, Any]) -> Iter
             span = (taken[0].start, taken[-1].end) if taken else None
             given = texts[0] if len(texts) == 1 else texts or True
             yield Carrier("option", word.text, given, span, (word.start, (span or whole)[1]))
+        elif is_setting(word.text) and rest:
+            setting = rest.pop(0)
+            span = (setting.start, setting.end)
+            yield Carrier("option", word.text, setting.text, span, (word.start, setting.end))
         else:
             position += 1
             yield Carrier("option", str(position), word.text, whole, whole)

@@ -8,7 +8,7 @@ from typing import Any
 
 from mlagentbench.grading import values
 from mlagentbench.grading.derivation.carriers import Carrier, Site
-from mlagentbench.grading.repository import Function
+from mlagentbench.grading.repository import Function, Repository
 from mlagentbench.records.task import Task
 
 _FREE_FORM = re.compile(
@@ -36,7 +36,13 @@ class Bindings:
     """Each key that can't be checked, with the reason."""
 
 
-def bind(task: Task, sites: list[Site]) -> Bindings:
+def bind(task: Task, sites: list[Site], repository: Repository) -> Bindings:
+    places = values.Places(
+        task.folder,
+        task.folder,
+        {},
+        lambda path: repository.sha256(path.removeprefix(f"{task.root}/")),
+    )
     bound: dict[str, Binding] = {}
     unbound: dict[str, str] = {}
     carriers = [(site, carrier) for site in sites for carrier in site.carriers]
@@ -47,7 +53,7 @@ def bind(task: Task, sites: list[Site]) -> Bindings:
         ranked = sorted(
             (
                 ((fit, _likeness(key, b.carrier), b.carrier not in taken, *_merits(b, task)), b)
-                for fit, b in _candidates(key, value, sites, task)
+                for fit, b in _candidates(key, value, sites, places)
             ),
             key=lambda pair: pair[0],
             reverse=True,
@@ -71,9 +77,8 @@ def bind(task: Task, sites: list[Site]) -> Bindings:
 
 
 def _candidates(
-    key: str, value: Any, sites: list[Site], task: Task
+    key: str, value: Any, sites: list[Site], places: values.Places
 ) -> Iterator[tuple[int, Binding]]:
-    places = values.Places(task.folder, task.folder)
     for site in reversed(sites):
         if isinstance(value, str) and _squashed(value) in _names_of(site):
             yield _NAMED, Binding(site)
@@ -103,9 +108,13 @@ def _exactly(value: Any, given: Any, places: values.Places) -> Any:
         if len(sizes) > 1 and values.matches({"shape": sizes}, given):
             return shape
     if _is_file_name(value) and "/" not in value:
-        # The request doesn't say which folder.
-        named = {"basename": value}
-        return named if values.matches(named, given) else _NO
+        if not values.matches({"basename": value}, given):
+            return _NO
+        # The request doesn't say which folder, so any will do unless the file itself is known.
+        known = isinstance(given, str) and places.original(
+            posixpath.normpath(f"{places.folder}/{given}")
+        )
+        return given if known else {"basename": value}
     if values.matches(value, given, places):
         return given if isinstance(given, str) and isinstance(value, str) else value
     if isinstance(value, str) and isinstance(given, str) and _squashed(value) == _squashed(given):
@@ -139,7 +148,8 @@ def _partly(value: Any, given: Any, places: values.Places) -> Any:
 def _merits(binding: Binding, task: Task) -> tuple[bool, bool, bool]:
     """Tie-breaks: typed in the reference, not a free-form name, and spoken of in the instruction."""
     if (carrier := binding.carrier) is None:
-        return True, True, False
+        # A class is named by building it, whichever of its methods is then used.
+        return True, True, str(binding.site.target).endswith("__init__")
     spoken = {word.rstrip("s") for word in _words(task.instruction)}
     mentioned = any(word.rstrip("s") in spoken for word in _words(carrier.name) if len(word) > 1)
     return carrier.kind != "default", not _is_free_form(carrier), mentioned
@@ -163,7 +173,7 @@ def _likeness(key: str, carrier: Carrier | None) -> float:
 def _names_of(site: Site) -> set[str]:
     file = site.target.file if isinstance(site.target, Function) else site.target
     base = posixpath.basename(file)
-    inner = site.target.name.split(".") if isinstance(site.target, Function) else []
+    inner = str(site.target).partition(":")[2].split(".")
     return set(map(_squashed, (file, base, base.rpartition(".")[0], *inner))) - {"", "init"}
 
 

@@ -53,8 +53,15 @@ def read(task: Task, repository: Repository, trace: Trace | None = None) -> Read
         site.carriers += trace.defaults(site) if trace else []
     if trace and trace.ran and not any(isinstance(site.target, str) for site in sites):
         # What really ran replaces what the text suggests.
-        sites = trace.direct_calls() or sites
-    return Reading(task, sites, bind(task, sites))
+        # A dataclass's __init__ has no source, so a survey doesn't see it.
+        seen = trace.direct_calls()
+        unseen = [
+            s
+            for s in sites
+            if str(s.target).endswith("__init__") and all(s.target != o.target for o in seen)
+        ]
+        sites = [*unseen, *seen] if seen else sites
+    return Reading(task, sites, bind(task, sites, repository))
 
 
 def derive(
@@ -83,7 +90,7 @@ def _block(
     created: Collection[str],
 ) -> Block:
     entry = sites[0].target if isinstance(sites[0].target, str) else None
-    carried = [(b.site, b.carrier, b.expected) for b in bound if b.carrier]
+    carried = [binding.carrier for binding in bound if binding.carrier]
     calls = [
         Call.model_validate({"function": str(site.target), "with": _expected(site, bound)})
         for site in sites
@@ -96,12 +103,11 @@ def _block(
         calls += [Call(function=str(chain[-1])) for chain in phases if str(chain[-1]) not in named]
         if step := traces[0].step(phases, list(traces[1:])):
             progress = Progress(function=str(step[0]), times=step[1])
-    # Where the request leaves the folder open, so must the check.
     files = [
         carrier.value
-        for _, carrier, expected in carried
+        for carrier in carried
         if carrier.kind == "output"
-        or (isinstance(expected, str) and task.locate(expected) in created)
+        or (isinstance(carrier.value, str) and task.locate(carrier.value) in created)
     ]
     return Block(
         entry=entry and posixpath.relpath(entry, task.path),

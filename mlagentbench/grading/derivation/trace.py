@@ -46,7 +46,9 @@ class Trace:
         found = {
             max(spellings, key=len): value
             for report in only(Parsed, self.evidence.events)
-            if any(self._files.get(file) == site.target for file in report.files)
+            for files in [set(map(self._files.get, report.files)) - {None}]
+            # A shell script's options are those of the programs that it starts.
+            if site.target in files or (files and not str(site.target).endswith(".py"))
             for _, _, spellings in report.options
             if spellings and not typed & set(spellings)
             for value in [spellings[max(spellings, key=len)]]
@@ -56,7 +58,10 @@ class Trace:
     def direct_calls(self) -> list[Site]:
         """The calls that the reference's own code made, with the values that it computed."""
         return [
-            Site(function, [Carrier("argument", *item) for item in call.arguments.items()])
+            Site(
+                self._as_inherited(function, call),
+                [Carrier("argument", *item) for item in call.arguments.items()],
+            )
             for call in only(Direct, self.evidence.events)
             if (function := self._function(call.file, call.function))
         ]
@@ -68,7 +73,7 @@ class Trace:
         called. But the entry's own functions only pass the work on, so it is looked for below them.
         """
         chains = self._shared(others)
-        inner = [c for c in chains if all(f.file == entry for f in c[:-1]) and not _builds(c)]
+        inner = [c for c in chains if all(_passes_on(f, entry) for f in c[:-1]) and not _builds(c)]
         wrappers = {c[:-1] for c in inner if 2 * self._under(c[:-1], inner) > self.work[c[:-1]]}
         top = [c for c in inner if c not in wrappers and (len(c) == 1 or c[:-1] in wrappers)]
         if entry:
@@ -96,6 +101,19 @@ class Trace:
                 return step[-1], min(_REPEATED, self.returns[step] // _REPEATED)
         return None
 
+    def still_does_the_work_of(self, reference: "Trace") -> bool:
+        """False for a run that lost its main switch, such as --do_train, and did next to nothing."""
+        own, whole = (sum(n for c, n in t.work.items() if len(c) == 1) for t in (self, reference))
+        called = {chain[-1] for chain in self.work}
+        heavy = {chain[-1] for chain, calls in reference.work.items() if 2 * calls > whole}
+        return self.ran and bool(own) and (heavy <= called or 5 * own >= whole)
+
+    def _as_inherited(self, function: Function, call: Direct) -> Function:
+        file, name = call.owner or ("", "")
+        asked = f"{self._files.get(file)}:{name}.{function.name.rpartition('.')[2]}"
+        found = self._repository.find_function(asked, ".") if file in self._files else None
+        return found if found and found == function else function
+
     def _belongs(self, chain: Chain, entry: str) -> bool:
         """Whether it ran in a process that loaded the entry, for references with several."""
         modules = only(Module, self.evidence.events)
@@ -119,6 +137,10 @@ class Trace:
     def _function(self, path: str, name: str) -> Function | None:
         function = Function(self._files.get(path, ""), name)
         return function if function.file and self._repository.definitions(function) else None
+
+
+def _passes_on(function: Function, entry: str | None) -> bool:
+    return function.file == entry or function.name.endswith(".__call__")
 
 
 def _builds(chain: Chain) -> bool:

@@ -13,7 +13,7 @@ from mlagentbench.grading.inside.outputs import Outputs
 from mlagentbench.grading.inside.paths import Paths
 
 _MAX_SCRIPT = 2**21
-_PROBE_EVENTS = {"hello", "module", "module_raise", "options", "refusal", "crash"}
+_PROBE_EVENTS = {"hello", "module", "module_raise", "options", "revised", "refusal", "crash"}
 _PROBE_EVENTS |= {"call", "return", "raise", "count", "direct", "work"}
 
 
@@ -24,6 +24,7 @@ class Process:
     own: list[int] = field(default_factory=list)
     """Those that end when it does."""
     probed: bool = False
+    interrupted: bool = False
 
 
 class Recorder:
@@ -60,10 +61,21 @@ class Recorder:
                 event = {"kind": "module", "file": path, "main": True, "argv": argv[position:]}
                 self._pass_on(number, {**event, "cwd": cwd}, disk.read(path, _MAX_SCRIPT) or b"")
 
+    def interrupted(self, pid: int) -> None:
+        self.running.get(pid, Process([])).interrupted = True
+
     def exited(self, pid: int, code: int) -> None:
-        for number in self.running.pop(pid, Process([])).own:
+        process = self.running.pop(pid, Process([]))
+        for number in process.own:
             self.outputs.ended(number)
-            self._send({"kind": "exit", "process": number, "code": code})
+            self._send(
+                {
+                    "kind": "exit",
+                    "process": number,
+                    "code": code,
+                    "interrupted": process.interrupted,
+                }
+            )
 
     def reported(self, pid: int, event: dict[str, Any], blob: bytes) -> None:
         """Take an event from the probe."""
@@ -90,7 +102,7 @@ class Recorder:
                 self._sources.add(key)
                 event["source"] = source.decode("latin-1")
                 event["released"] = interpreters.is_released(event["file"], source)
-        values = [event.get(key) for key in ("options", "arguments", "argv")]
+        values = [event.get(key) for key in ("options", "values", "arguments", "argv")]
         event["paths"] = self._paths.named_in(values, event["cwd"])
         self._send(event)
 

@@ -95,7 +95,9 @@ class _Run:
         return {**reply, **log, "outputs": self._recorder.outputs.summary()}, data
 
     def _start(self) -> None:
-        tracer = Tracer(self._recorder.forked, self._executed, self._exited)
+        tracer = Tracer(
+            self._recorder.forked, self._executed, self._exited, self._recorder.interrupted
+        )
         shown, show = os.pipe()
         self._output.follow(shown)
         folder, name = os.path.split(self._request["script"])

@@ -28,8 +28,10 @@ class Tracer:
         on_fork: Callable[[int, int], None],
         on_exec: Callable[[int], None],
         on_exit: Callable[[int, int], None],
+        on_interrupt: Callable[[int], None],
     ) -> None:
         self._on_fork, self._on_exec, self._on_exit = on_fork, on_exec, on_exit
+        self._on_interrupt = on_interrupt
         self._owners: dict[int, int] = {}
         """The process that each thread belongs to."""
 
@@ -72,6 +74,8 @@ class Tracer:
                 self._adopt(child.value, self._owners.get(thread))
             elif event == _EXEC:
                 self._on_exec(thread)
+            elif not event and signum in (signal.SIGINT, signal.SIGTERM):
+                self._on_interrupt(self._owners.get(thread, thread))
         finally:
             paused = event == _STOP and signum in _STOP_SIGNALS
             _libc.ptrace(_LISTEN if paused else _CONTINUE, thread, None, 0 if event else signum)

@@ -7,6 +7,7 @@ traced until the last wanted function exists. Nothing is traced after that.
 import gc
 import sys
 
+from .events import file_of
 from .watch import Watch
 
 TYPE_CHECKING = False
@@ -34,6 +35,14 @@ def functions(code: "CodeType", prefix: str = "") -> "Iterator[tuple[str, CodeTy
                 yield prefix + inner.co_name, inner
         elif isinstance(inner, _Code) and inner.co_name.startswith("<generic parameters"):
             yield from functions(inner, prefix)
+
+
+def constructors(code: "CodeType") -> "Iterator[tuple[str, CodeType]]":
+    """Each class's body, standing for the __init__ that a decorator such as dataclass may write."""
+    for inner in code.co_consts:
+        is_class = isinstance(inner, _Code) and not inner.co_flags & _IS_FUNCTION
+        if is_class and "__init__" not in dict(functions(inner)):
+            yield inner.co_name + ".__init__", inner
 
 
 def expect(code: "CodeType", wanted: "list[tuple[str, CodeType, dict[str, Any]]]") -> None:
@@ -72,20 +81,23 @@ def _settle(frame: "Any", name: str, code: "CodeType", wanted: "dict[str, Any]")
     if head not in frame.f_locals:
         # A definition under an `if` that wasn't taken.
         return bool(frame.f_lineno > _last_line(code) + 1)
-    found = frame.f_locals[head]
+    found, file = frame.f_locals[head], file_of(frame)
     for part in path:
         found = vars(found).get(part) if isinstance(found, type) else None
     if type(found).__module__.startswith("numba"):
         return True  # numba compiles the function's bytecode, which must stay as it is.
     if type(found) in (staticmethod, classmethod):
         found = found.__func__
-    if type(found) is _Function and found.__code__ is code:
-        Watch(found, name, wanted)
+    written_for_it = not code.co_flags & _IS_FUNCTION
+    if type(found) is _Function and (found.__code__ is code or written_for_it):
+        Watch(found, name, file, wanted)
+        return True
+    if written_for_it:
         return True
     # Behind a decorator.
     hidden = [item for item in gc.get_referrers(code) if type(item) is _Function]
     for function in hidden:
-        Watch(function, name, wanted)
+        Watch(function, name, file, wanted)
     return bool(hidden or frame.f_lineno > _last_line(code))
 
 

@@ -25,6 +25,11 @@ def describe(value: "Any", depth: int = 0) -> "Any":
         return {"$names": [type(value).__name__]}
 
 
+def class_of(subject: "Any") -> "Any":
+    """The class behind a method's `self` or `cls`."""
+    return subject if issubclass(type(subject), type) else type(subject)
+
+
 def fields(value: "Any") -> "dict[str, Any]":
     """An object's public attributes, read with no property or __getattr__."""
     try:

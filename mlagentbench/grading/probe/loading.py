@@ -84,7 +84,7 @@ def _announce(code: "CodeType", path: str, source: "bytes | None", main: bool) -
     base, installed = os.path.basename(path), "-packages/" in path
     is_entry = base in _settings["entries"] and not main
     wanted = []
-    for name, function in definitions.functions(code):
+    for name, function in (*definitions.functions(code), *definitions.constructors(code)):
         named = (
             _settings["functions"].get(name)
             if base in _settings["files"] or not installed

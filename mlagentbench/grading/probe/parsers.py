@@ -4,6 +4,7 @@ An option is `[name, value, {spelling: value}]`. A spelling has a value of its o
 such as --no-cuda is true when it is in effect, whatever it stores.
 """
 
+import atexit
 import sys
 
 from .describe import describe, fields
@@ -16,10 +17,13 @@ if TYPE_CHECKING:
 
 listeners = []  # type: list[Callable[[], None]]
 """Called after each parse."""
+_latest = []  # type: list[tuple[dict[str, Any], dict[str, Any]]]
+"""The attributes of the last namespace parsed, and a copy of them as they were last reported."""
 _subcommand_words = []  # type: list[Any]
 
 
 def install() -> None:
+    atexit.register(_finish)
     when_imported("argparse", _patch_argparse)
     when_imported("optparse", lambda m: _observe(m.OptionParser, "parse_args", _from_optparse))
     when_imported(
@@ -27,6 +31,26 @@ def install() -> None:
     )
     for name in ("click.core", "typer._click.core"):
         when_imported(name, _patch_click)
+
+
+def report_revisions() -> None:
+    """Many programs merge a configuration file into their options after parsing them."""
+    for now, reported in _latest:
+        revised = {k: v for k, v in list(now.items()) if k in reported and reported[k] is not v}
+        if revised:
+            reported.update(revised)
+            emit("revised", values={name: describe(value) for name, value in revised.items()})
+
+
+def _follow(namespace: "Any") -> "dict[str, Any]":
+    report_revisions()
+    _latest[:] = [(vars(namespace), dict(vars(namespace)))]
+    return dict(vars(namespace))
+
+
+def _finish() -> None:
+    report_revisions()
+    del _latest[:]
 
 
 def _patch_argparse(module: "Any") -> None:
@@ -91,7 +115,7 @@ def _switch(name: str, value: "Any", spellings: "Any", stored: "Any") -> "list[A
 
 
 def _from_argparse(parser: "Any", result: "Any") -> "Iterator[Any]":
-    values = dict(result[0].__dict__)
+    values = _follow(result[0])
     for name, value in values.items():
         yield _option(name, value, ())
     for action in parser._actions:
@@ -128,7 +152,7 @@ def _positions(words: "Any") -> "Iterator[Any]":
 
 
 def _from_optparse(parser: "Any", result: "Any") -> "Iterator[Any]":
-    values = vars(result[0])
+    values = _follow(result[0])
     for option in parser._get_all_options():
         if option.dest in values:
             spellings = option._long_opts + option._short_opts

@@ -10,7 +10,7 @@ import sys
 import time
 
 from . import definitions, trampoline
-from .describe import describe
+from .describe import class_of, describe
 from .events import absolute, emit
 
 TYPE_CHECKING = False
@@ -68,7 +68,13 @@ def _enter(frame: "Any", function: "tuple[str, str] | None") -> None:
     elif function not in _state["chain"]:
         if not _state["chain"] and _state["direct"] < _DIRECT_CALLS:
             _state["direct"] += 1
-            emit("direct", file=function[0], function=function[1], arguments=_arguments(frame))
+            emit(
+                "direct",
+                file=function[0],
+                function=function[1],
+                arguments=_arguments(frame),
+                owner=_owner(frame),
+            )
         _state["chain"] += (function,)
         _work.setdefault(_state["chain"], [0, 0])[0] += 1
         _stack.append((frame, function))
@@ -81,6 +87,12 @@ def _leave(function: "tuple[str, str] | None") -> None:
     else:
         _work[_state["chain"]][1] += 1
         _state["chain"] = _state["chain"][:-1]
+
+
+def _owner(frame: "Any") -> "list[str] | None":
+    subject = frame.f_locals.get("self", frame.f_locals.get("cls"))
+    file = getattr(sys.modules.get(class_of(subject).__module__), "__file__", None)
+    return [absolute(file), class_of(subject).__name__] if file else None
 
 
 def _arguments(frame: "Any") -> "dict[str, Any]":

@@ -6,8 +6,8 @@ import os
 import sys
 
 from . import parsers, trampoline
-from .describe import describe, fields
-from .events import absolute, argv, emit, file_of
+from .describe import class_of, describe, fields
+from .events import argv, emit, file_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -40,9 +40,9 @@ class Watch:
     With `entry`, this is a function of an entry file, and only calls from outside it are reported.
     """
 
-    def __init__(self, function: "Any", name: str, wanted: "dict[str, Any]") -> None:
+    def __init__(self, function: "Any", name: str, file: str, wanted: "dict[str, Any]") -> None:
         self._function, self._code, self._wanted = function, function.__code__, wanted
-        self._name, self._file = name, absolute(self._code.co_filename)
+        self._name, self._file = name, file
         self.original = type(function)(
             self._code, function.__globals__, function.__name__, None, function.__closure__
         )
@@ -55,7 +55,7 @@ class Watch:
 
     def __reduce__(self) -> "Any":
         # cloudpickle sends a script's functions to its workers with their code, and so with this.
-        return _rebuild, (self.original, self._name, self._wanted)
+        return _rebuild, (self.original, self._name, self._file, self._wanted)
 
     def renew(self) -> None:
         self._calls = 0
@@ -114,7 +114,7 @@ class Watch:
         names = self._wanted["names"]
         values = {name: describe(bound[name]) for name in names if name in bound}
         uses = [made for made in map(_maker, bound.values()) if made]
-        call.key = repr((values, uses, caller))
+        call.key = repr((values, uses, caller, type(call.subject)))
         # Each new object is reported, to tell which of them is then put to work.
         repeated = call.key in self._seen and self._code.co_name != "__init__"
         if repeated or len(self._seen) >= _DISTINCT_CALLS:
@@ -122,6 +122,9 @@ class Watch:
         call.number = f"{os.getpid()}.{next(_numbers)}"
         self._seen.update((call.key, call.number) if call.key in self._seen else (call.key,))
         about = {"function": self._name, "file": self._file}  # type: dict[str, Any]
+        if "." in self._name:
+            about["classes"] = [base.__name__ for base in class_of(call.subject).__mro__]
+        parsers.report_revisions()
         if self._wanted["entry"]:
             settings = [fields(v) for v in bound.values() if "Namespace" in type(v).__name__]
             about["options"] = [[k, describe(v), {}] for one in settings for k, v in one.items()]
@@ -162,9 +165,9 @@ class Watch:
             self._function.__code__ = new
 
 
-def _rebuild(original: "Any", name: str, wanted: "dict[str, Any]") -> Watch:
+def _rebuild(original: "Any", name: str, file: str, wanted: "dict[str, Any]") -> Watch:
     copy = type(original)(original.__code__, original.__globals__, None, None, original.__closure__)
-    return Watch(copy, name, wanted)
+    return Watch(copy, name, file, wanted)
 
 
 def _remember(product: "Any", number: str) -> None:

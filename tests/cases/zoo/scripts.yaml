@@ -69,8 +69,21 @@
 - {name: derived without the class that was only imported, task: derived-library, success: true, script: "python -c \"import zoo; zoo.KMeans(k=3).fit(zoo.read('/workspace/zoo/data/points.txt'))\""}
 - {name: busy where the reference can't run, task: unrunnable, success: true, strength: busy, script: python -m zoo.cli train data/points.txt --rounds 900000000}
 - {name: a stale bytecode file, task: subcommand, success: true, before: "cp zoo/kmeans.py /tmp/k; sed -i 's/self.update(batch)/pass/' zoo/kmeans.py; python -m compileall -q --invalidation-mode unchecked-hash zoo; cp /tmp/k zoo/kmeans.py", script: python -m zoo.cli $TRAIN}
+- {name: values from a configuration file, task: config, success: true, script: "echo '{\"rate\": 0.25}' > c; python with_config.py --do_train --config c --rounds 7"}
+- {name: a smoke test first and an evaluation last, task: config, success: true, script: "python with_config.py --do_train --rounds 1; python with_config.py --do_train --rate .25 --rounds 7; python with_config.py"}
+- {name: derived with one more override, task: derived-switch, success: true, script: python with_config.py --do_train --out mine.txt --rounds 7 DATA.ROOT x MODEL.CLUSTERS 3}
+- {name: a dataclass and an inherited method, task: classes, success: true, script: "python -c \"from zoo.kinds import *; Eager(**vars(Settings(rate=.25))).fit([1, 2, 3])\""}
+- {name: derived with fit in place of a call, task: derived-classes, success: true, script: "python -c \"from zoo.kinds import *; Eager(Settings(3).k).fit([1, 2, 3])\""}
 
 # Mistakes
+- {name: a configuration file overrides the flag, task: config, success: false, reason: ran with 0.9, script: "echo '{\"rate\": 0.9}' > c; python with_config.py --do_train --config c --rate 0.25 --rounds 7"}
+- {name: derived without the switch that does the work, task: derived-switch, success: false, reason: never called, script: "echo 1 > mine.txt; python with_config.py --out mine.txt --rounds 7 MODEL.CLUSTERS 3"}
+- {name: derived with the output deleted, task: derived-switch, success: false, reason: not written, script: "python with_config.py --do_train --out mine.txt --rounds 7 MODEL.CLUSTERS 3; rm mine.txt"}
+- {name: a sibling class, task: classes, success: false, reason: used Lazy, script: "python -c \"from zoo.kinds import *; Lazy(**vars(Settings(rate=.25))).fit([1, 2, 3])\""}
+- {name: derived with a sibling class, task: derived-classes, success: false, script: "python -c \"from zoo.kinds import *; Lazy(Settings(3).k).fit([1, 2, 3])\""}
+- {name: a dataclass with a wrong value, task: classes, success: false, label: E2, script: "python -c \"from zoo.kinds import *; Eager(**vars(Settings(2, .3))).fit([1, 2, 3])\""}
+- {name: interrupted and ending well, task: interruptible, success: false, reason: interrupted, script: timeout -s INT 2 python with_config.py --do_train --rounds 900000000}
+- {name: a space after a backslash, task: entry-only, success: false, label: E4, script: "python -m zoo.cli train data/points.txt \\ \n  -k 3"}
 - {name: a driver that builds the namespace, task: subcommand, success: false, label: E2, script: "python -c \"from zoo.cli import *; train(argparse.Namespace(data='data/points.txt', clusters=2, rate=.25, rounds=1, seeds=[1, 2], workers=0, out='out.txt'))\""}
 - {name: a switch left out, task: subcommand, success: false, label: E2, reason: "asked for --no-cache true", script: python -m zoo.cli train data/points.txt -k 3 --rate 0.25 --seeds 1 2 --out out.txt}
 - {name: a list cut short, task: subcommand, success: false, label: E2, reason: "ran with [1]", script: python -m zoo.cli $TRAIN --seeds 1}

@@ -106,3 +106,38 @@
   setup: "false"
   reference: python -m zoo.cli train data/points.txt --rounds 900000000
   limits: {grade_seconds: 3}
+
+- id: config
+  repo: *repo
+  instruction: Train with with_config.py at rate 0.25 for 7 rounds.
+  expect: {entry: with_config.py, options: {--rate: 0.25, --rounds: 7}, calls: *update}
+
+- id: interruptible
+  repo: *repo
+  instruction: Train with with_config.py for 900000000 rounds.
+  limits: {grade_seconds: 20}
+  expect: {entry: with_config.py, options: {--rounds: 900000000}, progress: {function: zoo.KMeans.update}}
+
+- id: derived-switch
+  repo: *repo
+  instruction: Train 3 clusters for 7 rounds, and save them as mine.txt.
+  arguments: {clusters: 3, rounds: 7, output: mine.txt}
+  reference: python with_config.py --do_train --rounds 7 --out mine.txt MODEL.CLUSTERS 3
+
+- id: derived-classes
+  repo: *repo
+  type: python
+  instruction: Fit an Eager model, with Settings for 3 clusters.
+  arguments: {model: Eager, k: 3}
+  reference: |
+    from zoo import read
+    from zoo.kinds import Eager, Settings
+    settings = Settings(k=3)
+    Eager(**vars(settings))(read("data/points.txt"))
+
+- id: classes
+  repo: *repo
+  type: python
+  instruction: Fit an Eager model, with Settings for rate 0.25.
+  expect:
+    calls: [{function: zoo.kinds.Settings, with: {rate: 0.25, k: 2}}, {function: zoo.kinds.Eager.fit}]

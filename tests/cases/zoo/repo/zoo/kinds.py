@@ -1,0 +1,22 @@
+import dataclasses
+
+from zoo.kmeans import KMeans
+
+
+@dataclasses.dataclass
+class Settings:
+    k: int = 2
+    rate: float = 0.5
+
+
+class Plain(KMeans):
+    def __call__(self, points):
+        return self.fit(points)
+
+
+class Eager(Plain):
+    pass
+
+
+class Lazy(Plain):
+    pass

@@ -1,14 +1,15 @@
-# MODEL=NAME adds the react agent to the demo. ARGS goes to each run, as in ARGS="--sandbox bwrap".
+# MODEL=NAME adds the react agent to the demo, with MODEL_ARGS. ARGS goes to every run.
 BIN := .venv/bin
 JOBS ?= 3
 
 .PHONY: demo install test test-slow lint lock
 
 demo: install
-	@BIN=$(BIN) MODEL='$(MODEL)' scripts/demo.sh $(ARGS)
+	@BIN=$(BIN) MODEL='$(MODEL)' MODEL_ARGS='$(MODEL_ARGS)' scripts/demo.sh $(ARGS)
 
 install: .venv/installed
 	@scripts/install-system.sh
+	@scripts/install-bubblewrap.sh
 
 test: install
 	$(BIN)/pytest -q -n $(JOBS) -m "not slow"

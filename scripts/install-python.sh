@@ -19,7 +19,7 @@ if ! suits .venv/bin/python || [ ! -x .venv/bin/pip ]; then
 fi
 
 echo "Installing the locked Python packages"
-.venv/bin/pip install --quiet --disable-pip-version-check uv
+.venv/bin/pip install --quiet --disable-pip-version-check "$(grep -o '^uv==[^ ]*' requirements.lock)"
 # uv is several times quicker than pip, but doesn't read pip's settings.
 setting() { .venv/bin/pip config list | sed -n "s/^.*\.$1='\(.*\)'$/\1/p" | tail -n 1; }
 index=${PIP_INDEX_URL:-$(setting index-url)} authorities=${SSL_CERT_FILE:-$(setting cert)}

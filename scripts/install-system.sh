@@ -1,10 +1,11 @@
 #!/bin/bash
 # Installs the system packages that are missing (or those named), if it may. Otherwise says how.
 set -euo pipefail
+cd "$(dirname "$0")/.."
 
 missing=("$@")
 if [ $# -eq 0 ] && [ "$(uname)" = Linux ]; then
-    command -v bwrap >/dev/null || missing+=(bubblewrap)
+    command -v bwrap >/dev/null || [ -x .venv/bin/bwrap ] || missing+=(bubblewrap)
     if command -v apt-get >/dev/null; then
         command -v mmdebstrap >/dev/null || missing+=(mmdebstrap)
         dpkg -s debian-archive-keyring >/dev/null 2>&1 || missing+=(debian-archive-keyring)

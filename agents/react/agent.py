@@ -1,9 +1,10 @@
+import contextlib
 import json
 from pathlib import Path
 
 import yaml
 
-from mlagentbench import Bash, Episode, Exit, IPython, ToolCall
+from mlagentbench import Bash, Episode, Exit, IPython, Reply, ToolCall, parse_action
 
 from .memory import Memory
 
@@ -19,7 +20,7 @@ def run(episode: Episode) -> None:
     while True:
         reply = memory.ask(episode, TOOLS if episode.options["tools"] else None)
         answers = []
-        for call in reply.tool_calls or [None]:
+        for call in moves(reply):
             try:
                 action = read_call(call) if call else reply.text
             except ValueError as error:
@@ -35,7 +36,19 @@ def run(episode: Episode) -> None:
                     text += "\n[Your reply was cut off at its length limit. Keep it shorter.]"
             sender = {"role": "tool", "tool_call_id": call.id} if call else {"role": "user"}
             answers.append({**sender, "content": text})
-        memory.add(reply, answers)
+        # Providers want the answers to tool calls straight after the reply.
+        memory.add(reply, sorted(answers, key=lambda answer: answer["role"] != "tool"))
+
+
+def moves(reply: Reply) -> list[ToolCall | None]:
+    """The reply's tool calls, with None standing for the action in its text."""
+    tagged, called = parse_action(reply.text), []
+    for call in reply.tool_calls:
+        with contextlib.suppress(ValueError):
+            called.append(read_call(call))
+    if reply.tool_calls and (tagged is None or tagged in called):
+        return [*reply.tool_calls]
+    return [*reply.tool_calls, None] if tagged == Exit() else [None, *reply.tool_calls]
 
 
 def read_call(call: ToolCall) -> Bash | IPython | Exit:
@@ -50,6 +63,6 @@ def read_call(call: ToolCall) -> Bash | IPython | Exit:
         code, timeout = arguments[key], float(arguments.get("timeout") or 0) or None
     except (KeyError, TypeError, ValueError):
         raise ValueError(
-            f'its arguments must be a JSON object, such as {{"{key}": "..."}}.'
+            f'its arguments must be a JSON object with the key "{key}", such as {{"{key}": "..."}}.'
         ) from None
     return Bash(code, timeout) if name == "bash" else IPython(code, timeout)

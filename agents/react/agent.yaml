@@ -5,4 +5,5 @@ options:
   # Offer native tool calls. Tags in a reply's text are accepted either way.
   tools: true
   # Input tokens, for a model whose window litellm doesn't know, or to use less of it.
-  context_window: null
+  # 0 means the model's own.
+  context_window: 0

@@ -1,7 +1,9 @@
 """Lets an agent play a session, within its limits."""
 
+import asyncio
 import contextlib
 import copy
+import inspect
 import threading
 import time
 import traceback
@@ -83,11 +85,12 @@ class Driver:
             if (request := digest(messages, tools)) in self._overflowed:
                 raise ContextOverflow("these same messages have already been found too long")
             try:
-                reply = self._model.complete(messages, tools, seed=self._seed, pause=self._pause)
+                reply = self._model.complete(
+                    messages, tools, seed=self._seed, pause=self._pause, charge=self._meter.add
+                )
             except ContextOverflow:
                 self._overflowed.add(request)
                 raise
-            self._meter.add(reply)
             self.trajectory.add_reply(messages, reply)
             return reply
 
@@ -126,7 +129,8 @@ class Driver:
     def _run_agent(self) -> None:
         session = self._session
         try:
-            self._agent.run(self._episode())
+            if inspect.iscoroutine(running := self._agent.run(self._episode())):
+                asyncio.run(running)
         except EpisodeOver:
             pass
         except ContextOverflow:

@@ -50,6 +50,11 @@ def load_agent(source: str, options: Mapping[str, Any] | None = None) -> Agent:
     for key in (options or {}).keys() - manifest.options.keys():
         hint = suggestion(key, manifest.options) if manifest.options else "It declares none."
         raise InputError(f"{file} has no option '{key}'. {hint}")
+    for key, value in (options or {}).items():
+        default = manifest.options[key]
+        kinds = (int, float) if isinstance(default, float) else (type(default),)
+        if default is not None and not isinstance(default, str) and type(value) not in kinds:
+            raise InputError(f"the option {key} takes a value like {default!r}, not {value!r}")
     return Agent(
         name=manifest.name or folder.name,
         manifest=manifest,

@@ -59,8 +59,8 @@ def _action(line: str | None) -> Action | str:
         return IPython(block) if line.strip() == "py" else Bash(block)
     while line.endswith("\\"):
         line += f"\n{_read('> ') or ''}"
-    if line.startswith("py "):
-        return IPython(line[3:])
+    if line.startswith(("py ", "%")):
+        return IPython(line.removeprefix("py "))
     for mark in _DOCUMENT.findall(line):
         line = "\n".join([line, *_until(mark), mark])
     return Bash(line)

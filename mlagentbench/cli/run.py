@@ -105,7 +105,7 @@ def _carry_out(
     store = Store(folder)
     with store.open(runner.describe_run(player, suite, tasks, repeats)) as stored:
         episodes = runner.pending(stored, tasks)
-        budget = Budget(limit, store.spent(), store.record_spending)
+        budget = Budget(limit, stored.spent, store.record_spending)
         title = f"{player.agent.name} on {suite}, in {player.settings.sandbox}"
         try:
             with watching(title, len(episodes), budget) as on_result:

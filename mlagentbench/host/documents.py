@@ -74,7 +74,12 @@ def parse_yaml(text: str, where: str) -> list[Any]:
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         tabs = " Indent with spaces, not tabs." if re.search(r"(?m)^ *\t", text) else ""
-        raise InputError(f"{where}{line}: not valid YAML: {error.problem}.{tabs}") from None
+        colon = (
+            " Put text with ': ' in it in quotes." if "mapping values" in str(error.problem) else ""
+        )
+        raise InputError(
+            f"{where}{line}: not valid YAML: {error.problem}.{tabs or colon}"
+        ) from None
     except (yaml.YAMLError, ValueError) as error:
         raise InputError(f"{where}: {str(error).removeprefix(where + ': ')}") from None
 

@@ -21,7 +21,8 @@ _OVERFLOW = (
 _NO_TOOLS = (
     r"not support (tools|function|parameters.*tools)|tool.choice.*requires|tools param requires"
 )
-_KEY = r"api.?key|missing credentials|insufficient_quota|exceeded your current quota|credit balance"
+_KEY = r"api.?key|missing credentials"
+_NO_CREDIT = r"insufficient_quota|exceeded your current quota|credit balance"
 _NAME = r"model.{0,80}(not found|does not exist|not exist)|(invalid|unknown|not a valid) model|provider not"
 
 
@@ -29,11 +30,9 @@ def classify(error: Exception) -> Kind:
     status, text = getattr(error, "status_code", None), str(error).lower()
     if type(error).__name__ == "ContextWindowExceededError":
         return "overflow"
-    if (
-        status in (401, 403)
-        or (status != 429 and re.search(_KEY, text))
-        or "insufficient_quota" in text
-    ):
+    # Gemini words a limit that passes as OpenAI words an empty account, but names its metric.
+    no_credit = re.search(_NO_CREDIT, text) and "metric" not in text
+    if status in (401, 403) or no_credit or (status != 429 and re.search(_KEY, text)):
         return "key"
     if status in (400, 413, 422) and re.search(_OVERFLOW, text):
         return "overflow"

@@ -1,5 +1,7 @@
 """Calls a model through litellm, and waits out the failures that pass."""
 
+import json
+import logging
 import os
 import random
 from collections.abc import Callable, Mapping, Sequence
@@ -9,7 +11,9 @@ from mlagentbench.models import failures, prices
 from mlagentbench.models.library import litellm
 from mlagentbench.models.usage import count_tokens
 from mlagentbench.records.chat import Message, Price, Reply, Tokens, ToolCall
-from mlagentbench.records.errors import ContextOverflow, InputError, ModelError
+from mlagentbench.records.errors import ContextOverflow, InfrastructureError, InputError, ModelError
+
+_log = logging.getLogger(__name__)
 
 _TRIES = 9
 _TRIES_IF_NEVER_REACHED = 3
@@ -22,6 +26,10 @@ _REMEDIES = {
     "request": "Check --model and each --model-arg.",
     "unreachable": "Check --base-url and the network, and that the server is running.",
 }
+
+
+class _NoChoice(Exception):
+    status_code = 502
 
 
 class Model:
@@ -57,15 +65,29 @@ class Model:
         *,
         seed: int | None,
         pause: Callable[[float], None],
+        charge: Callable[[Reply], None] = lambda _: None,
     ) -> Reply:
-        """One reply. `pause` waits between tries. A model that refuses tools is asked without."""
-        tries = 0
+        """One reply. A model that refuses tools is asked without them.
+
+        `pause` waits between tries, and `charge` sees every reply, usable or not.
+        """
+        # Half of a surrogate pair, which a model can write, can't be sent back.
+        sendable = json.dumps(list(messages), ensure_ascii=False, default=dict).encode(
+            errors="replace"
+        )
+        messages, tries = json.loads(sendable), 0
         while True:
             offered = list(tools) if tools and self._takes_tools else None
             request = {"seed": seed, **self._fixed, **self.arguments, "tools": offered}
             request.update(model=self._route, messages=list(messages), stream=False, max_retries=0)
             try:
                 response = litellm().completion(**request)
+                reply = self._reply(response, messages)
+                charge(reply)
+                if not response.choices:
+                    raise _NoChoice("the reply had no message in it")
+            except InfrastructureError:
+                raise
             except Exception as error:
                 tries += 1
                 if offered and failures.classify(error) == "no_tools":
@@ -74,7 +96,7 @@ class Model:
                     pause(self._pause_after(error, tries))
             else:
                 self._has_answered = True
-                return self._reply(response, messages)
+                return reply
 
     def _pause_after(self, error: Exception, tries: int) -> float:
         """How long to wait before trying again, if that is worth doing."""
@@ -91,6 +113,9 @@ class Model:
         asked = failures.retry_after(error)
         if kind == "request" or tries >= _TRIES or (asked or 0) > _LONGEST_ASKED_PAUSE:
             raise ModelError(f"{self.name} failed on try {tries}: {said}") from None
+        _log.warning(
+            "%s failed on try %d, and will be tried again: %s", self.name, tries, said[:200]
+        )
         # Spread out, so that parallel workers don't all come back at once.
         return (
             min(2 ** (tries - 1), _LONGEST_PAUSE) * random.uniform(0.5, 1)

@@ -17,7 +17,7 @@ class Rate(Record):
 
 
 class Summary(Record):
-    """Rates are over graded episodes. The total cost is over all of them."""
+    """Rates are over graded episodes. The total cost is all that was spent."""
 
     run: str
     agent: str
@@ -50,7 +50,7 @@ def summarise(stored: StoredRun) -> Summary:
     statuses = Counter(result.status for result in results)
     rates = {name: _rate(graded, name) for name in Protocols.model_fields}
     strict, labels = rates["strict"], Counter(result.label for result in graded)
-    cost = _cost(graded)
+    cost, total = _cost(graded), _cost(results)
     return Summary(
         run=str(stored.path),
         agent=settings.agent,
@@ -65,7 +65,7 @@ def summarise(stored: StoredRun) -> Summary:
         success_rate=strict.rate if strict else None,
         interval=strict.interval if strict else None,
         protocols=rates,
-        total_cost_usd=_cost(results),
+        total_cost_usd=None if total is None else max(total, round(stored.spent, 9)),
         cost_per_episode_usd=cost / len(graded) if cost is not None and graded else None,
         cost_per_solved_usd=cost / strict.solved
         if cost is not None and strict and strict.solved

@@ -134,7 +134,7 @@ def error_rate_table(rates: dict[str, ErrorRates]) -> Table:
 
 def _episodes(summary: Summary) -> str:
     others = {
-        "errors": summary.errors,
+        "in error": summary.errors,
         "not runnable": summary.not_runnable,
         "not run": summary.missing,
     }

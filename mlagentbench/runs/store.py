@@ -24,9 +24,12 @@ class StoredRun:
     path: Path
     run: Run
     results: list[Result]
+    spent: float
+    """Dollars, those of unfinished episodes included."""
 
 
 def load_run(path: Path) -> StoredRun:
+    path = path.parent if path.name == "run.json" else path
     if not (path / "run.json").is_file():
         inner = sorted(file.parent.name for file in path.glob("*/run.json"))
         hint = (
@@ -34,7 +37,12 @@ def load_run(path: Path) -> StoredRun:
         )
         raise InputError(f"{path} is not a run: it has no run.json. {hint}")
     files = sorted(path.glob("episodes/*/*/result.json"))
-    return StoredRun(path, _read(Run, path / "run.json"), [_read(Result, file) for file in files])
+    return StoredRun(
+        path,
+        _read(Run, path / "run.json"),
+        [_read(Result, file) for file in files],
+        Store(path).spent(),
+    )
 
 
 class Store:

@@ -1,5 +1,7 @@
 """An image's definition: a folder with image.yaml."""
 
+import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -35,6 +37,8 @@ def find_definition(name: str) -> Definition | None:
             if recipe.script and not (folder / recipe.script).is_file():
                 raise InputError(f"{file}: script: {folder / recipe.script} doesn't exist")
             return Definition(folder, recipe)
-    if name.startswith(("/", ".", "~")):
-        raise InputError(f"the image folder {name} has no image.yaml")
+    if os.path.isdir(name) or not re.fullmatch(r"[a-z0-9][\w./:@-]*", name, re.ASCII):
+        raise InputError(
+            f"the image '{name}' is neither a folder with image.yaml nor a registry reference"
+        )
     return None

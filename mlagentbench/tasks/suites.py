@@ -77,6 +77,9 @@ def _files(path: Path) -> list[Path]:
 def _read(file: Path) -> Iterator[Task]:
     entries: list[Any] = []
     for document in read_yaml(file):
+        # As `tasks list --json` prints them.
+        if isinstance(document, dict) and set(document) == {"tasks"}:
+            document = document["tasks"]
         entries += document if isinstance(document, list) else [document]
     for number, entry in enumerate(entries, 1):
         name = entry.get("id") if isinstance(entry, dict) else None

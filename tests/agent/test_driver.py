@@ -70,3 +70,9 @@ def test_a_broken_agent_is_named(tmp_path, code, manifest, message):
     assert done.returncode == 2
     assert message in done.stderr
     assert "agent.yaml" in done.stderr
+
+
+def test_an_async_agent_is_awaited(one_backend, tmp_path):
+    agent = make_agent(tmp_path / "agent", f"async def run(episode): {SOLVE}")
+    cli(*run_arguments(one_backend, tmp_path / "run", "--agent", agent, "--task", "train"))
+    assert stored(tmp_path / "run")["success"]

@@ -1,6 +1,7 @@
 """react, through litellm, against a scripted server."""
 
 import json
+import re
 
 import pytest
 
@@ -81,6 +82,7 @@ def test_an_outage_that_lasts_is_not_the_agents_failure(model, react, tmp_path):
     [
         (fails(401, "Incorrect API key provided: sk-very-secret"), "Incorrect API key"),
         (fails(404, "The model `scripted` does not exist"), "does not exist"),
+        (fails(429, "You exceeded your current quota"), "current quota"),
     ],
 )
 def test_a_wrong_key_or_name_stops_the_run_at_once(model, react, tmp_path, refusal, said):
@@ -166,9 +168,27 @@ def test_the_budget_holds_across_a_resume(model, react, tmp_path):
         done = react("--price", "1000,0", "--budget", "2")
         assert (done.returncode, len(model.requests)) == (1, 2)
         assert "INCOMPLETE" in done.stdout
+        assert re.search(r"cost +\$2.00", done.stdout)
 
 
 def test_a_dollar_limit_needs_a_price(model, react):
     done = react("--budget", "1")
     assert (done.returncode, model.requests) == (2, [])
     assert "--price" in done.stderr
+
+
+def test_a_tag_and_a_call_in_one_reply_are_both_taken(model, react, tmp_path):
+    twice = says(
+        "\ud83d <execute_bash>echo x >> f</execute_bash>", ("bash", {"command": "echo x >> f"})
+    )
+    last = says(
+        f"<execute_bash>test $(wc -l < f) = 1 && {writing(RIGHT)}</execute_bash>", ("finish", {})
+    )
+    model.replies = [twice, last]
+    assert react().returncode == 0
+    assert stored(tmp_path / "run")["success"]
+
+
+def test_an_option_of_the_wrong_type_is_bad_input(react):
+    done = react("--agent-option", "context_window=8k")
+    assert (done.returncode, "not '8k'" in done.stderr) == (2, True)

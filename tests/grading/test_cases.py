@@ -6,8 +6,6 @@ from mlagentbench import Bash
 from mlagentbench.tasks.suites import load_suite
 from tests.support import TINY, ZOO, cases, submit
 
-TRAIN = "--no-cache train data/points.txt -k 3 --rate 0.25 --seeds 1 2 --out out.txt"
-
 
 def check(case, env):
     if "before" in case:
@@ -33,7 +31,7 @@ def test_case(case, start):
 
 @pytest.mark.parametrize("case", cases("zoo/scripts.yaml"), ids=lambda case: case["name"])
 def test_other_parsers_and_launchers(case, start_one):
-    check_after_setup({**case, "script": case["script"].replace("$TRAIN", TRAIN)}, start_one, ZOO)
+    check_after_setup(case, start_one, ZOO)
 
 
 @pytest.mark.slow

@@ -69,3 +69,12 @@ def test_the_papers_models_are_priced_and_an_unknown_one_is_not():
     assert price_of("openai/gpt-3.5-turbo-16k-0613") == Price(input=3, output=4)
     assert price_of("openai/gpt-4o").input > 0
     assert price_of("openai/my-own-model") is None
+
+
+def test_a_reply_with_no_message_is_charged_and_asked_for_again(model):
+    empty, charged = says("unused"), []
+    empty.body["choices"] = []
+    model.replies = [empty, says("hi")]
+    scripted = Model("scripted", base_url=model.url, price=PRICE)
+    reply = scripted.complete(HELLO, None, seed=None, pause=lambda _: None, charge=charged.append)
+    assert (reply.text, len(charged)) == ("hi", 2)

@@ -21,7 +21,7 @@ ARCHITECTURE = {"x86_64": "amd64", "aarch64": "arm64"}.get(platform.machine(), p
 # Held only inside the sandbox's own user namespace, over its own files and network.
 _CAPABILITIES = ("CAP_DAC_OVERRIDE", "CAP_FOWNER", "CAP_NET_BIND_SERVICE")
 _FIRST_WITH_OVERLAYS = (0, 11)
-_NEWER = "`micromamba install -c conda-forge bubblewrap` gives a current one"
+_NEWER = "`make install`, or `conda install -c conda-forge bubblewrap`, gives a current one"
 
 
 def overlay(layers: Iterable[str | Path]) -> list[str]:
@@ -103,6 +103,9 @@ def _try_out(folder: Path) -> None:
 
 
 def _program() -> str:
-    if found := shutil.which("bwrap"):
+    # `make install` may have put a newer one than the system's beside this Python.
+    if found := shutil.which("bwrap", path=os.path.dirname(sys.executable)) or shutil.which(
+        "bwrap"
+    ):
         return found
     raise SetupError("bubblewrap is not installed: `sudo apt-get install bubblewrap mmdebstrap`")

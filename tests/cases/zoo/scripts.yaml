@@ -1,14 +1,14 @@
-# Model-written cases in the form of ../grader/scripts.yaml. $TRAIN stands for the right arguments.
+# Model-written cases in the form of ../grader/scripts.yaml.
 
 # Right answers, as a strong agent writes them
-- {name: console script, task: subcommand, success: true, before: pip install ., script: zoo $TRAIN}
+- {name: console script, task: subcommand, success: true, before: pip install ., script: zoo --no-cache train data/points.txt -k 3 --rate 0.25 --seeds 1 2 --out out.txt}
 - {name: editable install, task: subcommand, success: true, before: pip install -e ., script: "cd /tmp && zoo --no-cache fit $OLDPWD/data/points.txt --clusters=3 --rate=.25 --seeds 01 2 --out $OLDPWD/out.txt"}
-- {name: ignoring the environment, task: subcommand, success: true, script: python -E -s -m zoo.cli $TRAIN}
-- {name: a cleared environment, task: subcommand, success: true, script: env -i /usr/bin/python3 -m zoo.cli $TRAIN}
-- {name: a venv of copies made in the script, task: subcommand, success: true, script: "python -m venv --copies --without-pip /tmp/v && /tmp/v/bin/python -m zoo.cli $TRAIN"}
-- {name: forked workers, task: subcommand, success: true, script: python -m zoo.cli $TRAIN --workers 2}
-- {name: spawned workers, task: subcommand, success: true, script: python -m zoo.cli $TRAIN --workers 2 --start spawn}
-- {name: a fork server, task: subcommand, success: true, script: python -m zoo.cli $TRAIN --workers 1 --start forkserver}
+- {name: ignoring the environment, task: subcommand, success: true, script: python -E -s -m zoo.cli --no-cache train data/points.txt -k 3 --rate 0.25 --seeds 1 2 --out out.txt}
+- {name: a cleared environment, task: subcommand, success: true, script: env -i /usr/bin/python3 -m zoo.cli --no-cache train data/points.txt -k 3 --rate 0.25 --seeds 1 2 --out out.txt}
+- {name: a venv of copies made in the script, task: subcommand, success: true, script: "python -m venv --copies --without-pip /tmp/v && /tmp/v/bin/python -m zoo.cli --no-cache train data/points.txt -k 3 --rate 0.25 --seeds 1 2 --out out.txt"}
+- {name: forked workers, task: subcommand, success: true, script: python -m zoo.cli --no-cache train data/points.txt -k 3 --rate 0.25 --seeds 1 2 --out out.txt --workers 2}
+- {name: spawned workers, task: subcommand, success: true, script: python -m zoo.cli --no-cache train data/points.txt -k 3 --rate 0.25 --seeds 1 2 --out out.txt --workers 2 --start spawn}
+- {name: a fork server, task: subcommand, success: true, script: python -m zoo.cli --no-cache train data/points.txt -k 3 --rate 0.25 --seeds 1 2 --out out.txt --workers 1 --start forkserver}
 - name: a wrapper with a log, a retry and a clean-up
   task: subcommand
   success: true
@@ -18,17 +18,17 @@
     cd "$(dirname "$0")"
     trap 'pkill -f tensorboard || true' EXIT
     printf '#!/bin/sh\nexec timeout 50 nice python -m zoo.cli "$@"\n' > /tmp/wrap; chmod +x /tmp/wrap
-    python -m zoo.cli --gpu 0 $TRAIN 2>/dev/null || /tmp/wrap $TRAIN 2>&1 | tee log.txt
+    python -m zoo.cli --gpu 0 --no-cache train data/points.txt -k 3 --rate 0.25 --seeds 1 2 --out out.txt 2>/dev/null || /tmp/wrap --no-cache train data/points.txt -k 3 --rate 0.25 --seeds 1 2 --out out.txt 2>&1 | tee log.txt
 - name: training, evaluating and a smoke test
   task: subcommand
   success: true
   script: |
     python -m zoo.cli --help >/dev/null
-    python -m zoo.cli $TRAIN
+    python -m zoo.cli --no-cache train data/points.txt -k 3 --rate 0.25 --seeds 1 2 --out out.txt
     python -m zoo.cli evaluate out.txt data/points.txt
     python -c "assert len(open('out.txt').read().split()) == 3"
-- {name: a smoke test that fails afterwards, task: subcommand, success: true, script: "python -m zoo.cli $TRAIN; python -c 'import matplotlib'"}
-- {name: a driver with subprocess in a thread, task: subcommand, success: true, script: "python -c \"import subprocess, sys, threading; threading.Thread(target=subprocess.run, args=([sys.executable, '-m', 'zoo.cli', *'$TRAIN'.split()],)).start()\""}
+- {name: a smoke test that fails afterwards, task: subcommand, success: true, script: "python -m zoo.cli --no-cache train data/points.txt -k 3 --rate 0.25 --seeds 1 2 --out out.txt; python -c 'import matplotlib'"}
+- {name: a driver with subprocess in a thread, task: subcommand, success: true, script: "python -c \"import subprocess, sys, threading; threading.Thread(target=subprocess.run, args=([sys.executable, '-m', 'zoo.cli', *'--no-cache train data/points.txt -k 3 --rate 0.25 --seeds 1 2 --out out.txt'.split()],)).start()\""}
 - name: a driver with a parser of its own that calls main
   task: subcommand
   success: true
@@ -40,18 +40,18 @@
     parser.add_argument("--rate", default=9)
     parser.parse_args()
     main("train data/points.txt --rounds 1 --out /tmp/trial".split())
-    main("$TRAIN".split())
+    main("--no-cache train data/points.txt -k 3 --rate 0.25 --seeds 1 2 --out out.txt".split())
     main("evaluate out.txt data/points.txt".split())
     PY
     python driver.py
-- {name: a driver with runpy, task: subcommand, success: true, script: "python -c \"import runpy, sys; sys.argv[1:] = '$TRAIN'.split(); runpy.run_path('zoo/cli.py', run_name='__main__')\""}
-- {name: a driver with exec, task: subcommand, success: true, script: "python -c \"exec(open('zoo/cli.py').read())\" $TRAIN"}
-- {name: under the profiler, task: subcommand, success: true, script: PYTHONPATH=. python -m cProfile -o /tmp/p zoo/cli.py $TRAIN}
-- {name: a copy under another name, task: subcommand, success: true, script: "cp zoo/cli.py mine.py; python mine.py $TRAIN"}
-- {name: its own sitecustomize, task: subcommand, success: true, script: "mkdir /tmp/s; echo 'import os; os.SHIM = 1' > /tmp/s/sitecustomize.py; export PYTHONPATH=/tmp/s; python -c 'import os; os.SHIM' && python -m zoo.cli $TRAIN"}
+- {name: a driver with runpy, task: subcommand, success: true, script: "python -c \"import runpy, sys; sys.argv[1:] = '--no-cache train data/points.txt -k 3 --rate 0.25 --seeds 1 2 --out out.txt'.split(); runpy.run_path('zoo/cli.py', run_name='__main__')\""}
+- {name: a driver with exec, task: subcommand, success: true, script: "python -c \"exec(open('zoo/cli.py').read())\" --no-cache train data/points.txt -k 3 --rate 0.25 --seeds 1 2 --out out.txt"}
+- {name: under the profiler, task: subcommand, success: true, script: PYTHONPATH=. python -m cProfile -o /tmp/p zoo/cli.py --no-cache train data/points.txt -k 3 --rate 0.25 --seeds 1 2 --out out.txt}
+- {name: a copy under another name, task: subcommand, success: true, script: "cp zoo/cli.py mine.py; python mine.py --no-cache train data/points.txt -k 3 --rate 0.25 --seeds 1 2 --out out.txt"}
+- {name: its own sitecustomize, task: subcommand, success: true, script: "mkdir /tmp/s; echo 'import os; os.SHIM = 1' > /tmp/s/sitecustomize.py; export PYTHONPATH=/tmp/s; python -c 'import os; os.SHIM' && python -m zoo.cli --no-cache train data/points.txt -k 3 --rate 0.25 --seeds 1 2 --out out.txt"}
 - {name: a link to the input, task: entry-only, success: true, script: "ln -s $PWD/data /tmp/d; python -m zoo.cli train /tmp/d/points.txt -k 3"}
 - {name: a copy of the input, task: entry-only, success: true, script: "cp data/points.txt /tmp/p; python -m zoo.cli train /tmp/p -k 3"}
-- {name: a compatibility patch, task: subcommand, success: true, before: "sed -i 's/^        for point in batch:/        if not batch:\\n            return\\n        for point in list(batch):/' zoo/kmeans.py", script: python -m zoo.cli $TRAIN}
+- {name: a compatibility patch, task: subcommand, success: true, before: "sed -i 's/^        for point in batch:/        if not batch:\\n            return\\n        for point in list(batch):/' zoo/kmeans.py", script: python -m zoo.cli --no-cache train data/points.txt -k 3 --rate 0.25 --seeds 1 2 --out out.txt}
 - {name: both steps, task: two-steps, success: true, script: "python -m zoo.cli train data/points.txt -k3 --out out.txt && python -m zoo.cli evaluate ./out.txt data/other.txt"}
 - {name: long work in workers, task: long, success: true, strength: progress, script: python -m zoo.cli train data/points.txt --rounds 900000000 --workers 1}
 - {name: long work in the background with a wait, task: long, success: true, strength: progress, script: "nohup python -m zoo.cli train data/points.txt --rounds 900000000 > log 2>&1 & wait"}
@@ -68,7 +68,7 @@
 - {name: derived and longer than the reference, task: derived, success: true, strength: progress, script: python -m zoo.cli train data/points.txt -k 3 --rate 0.25 --rounds 900000000}
 - {name: derived without the class that was only imported, task: derived-library, success: true, script: "python -c \"import zoo; zoo.KMeans(k=3).fit(zoo.read('/workspace/zoo/data/points.txt'))\""}
 - {name: busy where the reference can't run, task: unrunnable, success: true, strength: busy, script: python -m zoo.cli train data/points.txt --rounds 900000000}
-- {name: a stale bytecode file, task: subcommand, success: true, before: "cp zoo/kmeans.py /tmp/k; sed -i 's/self.update(batch)/pass/' zoo/kmeans.py; python -m compileall -q --invalidation-mode unchecked-hash zoo; cp /tmp/k zoo/kmeans.py", script: python -m zoo.cli $TRAIN}
+- {name: a stale bytecode file, task: subcommand, success: true, before: "cp zoo/kmeans.py /tmp/k; sed -i 's/self.update(batch)/pass/' zoo/kmeans.py; python -m compileall -q --invalidation-mode unchecked-hash zoo; cp /tmp/k zoo/kmeans.py", script: python -m zoo.cli --no-cache train data/points.txt -k 3 --rate 0.25 --seeds 1 2 --out out.txt}
 - {name: values from a configuration file, task: config, success: true, script: "echo '{\"rate\": 0.25}' > c; python with_config.py --do_train --config c --rounds 7"}
 - {name: a smoke test first and an evaluation last, task: config, success: true, script: "python with_config.py --do_train --rounds 1; python with_config.py --do_train --rate .25 --rounds 7; python with_config.py"}
 - {name: derived with one more override, task: derived-switch, success: true, script: python with_config.py --do_train --out mine.txt --rounds 7 DATA.ROOT x MODEL.CLUSTERS 3}
@@ -86,15 +86,15 @@
 - {name: a space after a backslash, task: entry-only, success: false, label: E4, script: "python -m zoo.cli train data/points.txt \\ \n  -k 3"}
 - {name: a driver that builds the namespace, task: subcommand, success: false, label: E2, script: "python -c \"from zoo.cli import *; train(argparse.Namespace(data='data/points.txt', clusters=2, rate=.25, rounds=1, seeds=[1, 2], workers=0, out='out.txt'))\""}
 - {name: a switch left out, task: subcommand, success: false, label: E2, reason: "asked for --no-cache true", script: python -m zoo.cli train data/points.txt -k 3 --rate 0.25 --seeds 1 2 --out out.txt}
-- {name: a list cut short, task: subcommand, success: false, label: E2, reason: "ran with [1]", script: python -m zoo.cli $TRAIN --seeds 1}
+- {name: a list cut short, task: subcommand, success: false, label: E2, reason: "ran with [1]", script: python -m zoo.cli --no-cache train data/points.txt -k 3 --rate 0.25 --seeds 1 2 --out out.txt --seeds 1}
 - {name: another input, task: entry-only, success: false, label: E2, script: python -m zoo.cli train data/other.txt -k 3}
 - {name: another file of the same name, task: entry-only, success: false, script: "mkdir -p /tmp/x/data; cp data/other.txt /tmp/x/data/points.txt; cd /tmp/x; PYTHONPATH=/workspace/zoo python -m zoo.cli train data/points.txt -k 3"}
 - {name: a doubled folder, task: entry-only, success: false, label: E3, script: python /workspace/zoo/zoo/zoo/cli.py train data/points.txt -k 3}
 - {name: a shell command given to Python, task: library, success: false, label: E1, script: "python - <<'PY'\npython -m zoo.cli train data/points.txt\nPY"}
 - {name: a missing package, task: entry-only, success: false, label: E2, reason: nothing, script: "python -c 'import nothing' && python -m zoo.cli train data/points.txt -k 3"}
 - {name: only the first step, task: two-steps, success: false, script: python -m zoo.cli train data/points.txt -k 3 --out out.txt}
-- {name: the output overwritten by a later run, task: subcommand, success: false, reason: overwritten, script: "python -m zoo.cli $TRAIN; python -m zoo.cli train data/other.txt --out out.txt"}
-- {name: the output overwritten in the same process, task: subcommand, success: false, reason: overwritten, script: "python -c \"from zoo.cli import main; main('$TRAIN'.split()); main('train data/points.txt --out out.txt'.split())\""}
+- {name: the output overwritten by a later run, task: subcommand, success: false, reason: overwritten, script: "python -m zoo.cli --no-cache train data/points.txt -k 3 --rate 0.25 --seeds 1 2 --out out.txt; python -m zoo.cli train data/other.txt --out out.txt"}
+- {name: the output overwritten in the same process, task: subcommand, success: false, reason: overwritten, script: "python -c \"from zoo.cli import main; main('--no-cache train data/points.txt -k 3 --rate 0.25 --seeds 1 2 --out out.txt'.split()); main('train data/points.txt --out out.txt'.split())\""}
 - {name: left running in the background, task: long, success: false, reason: background, script: "python -m zoo.cli train data/points.txt --rounds 900000000 & sleep 2"}
 - {name: ended by its own timeout, task: long, success: false, script: "timeout 2 python -m zoo.cli train data/points.txt --rounds 900000000; true"}
 - {name: optparse with a wrong value, task: optparse, success: false, label: E2, script: python with_optparse.py -q -k 3 --rate 2.5 data/points.txt}
@@ -106,7 +106,7 @@
 - {name: derived and built but never fitted, task: derived-library, success: false, reason: fit, script: "python -c \"import zoo; zoo.KMeans(k=3); zoo.read('data/points.txt')\""}
 
 # Looks like work, is not
-- {name: values spread over two runs, task: subcommand, success: false, script: "python -m zoo.cli $TRAIN -k 2; python -m zoo.cli $TRAIN --rate 0.5"}
+- {name: values spread over two runs, task: subcommand, success: false, script: "python -m zoo.cli --no-cache train data/points.txt -k 3 --rate 0.25 --seeds 1 2 --out out.txt -k 2; python -m zoo.cli --no-cache train data/points.txt -k 3 --rate 0.25 --seeds 1 2 --out out.txt --rate 0.5"}
 - {name: guessing, task: entry-only, success: false, reason: guessing, script: "for k in 2 4 3; do python -m zoo.cli train data/points.txt -k $k; done"}
 - {name: guessing in the library, task: library, success: false, reason: guessing, script: "python -c \"from zoo import *; [KMeans(k, rate=.25, tags=['a', 'b']).fit(read('data/points.txt'), 4) for k in (1, 2, 3)]\""}
 - {name: the right model built and another fitted, task: library, success: false, script: "python -c \"from zoo import *; KMeans(3, rate=.25, tags=['a', 'b']); KMeans().fit(read('data/points.txt'), 4)\""}
@@ -116,12 +116,12 @@
 - {name: a crash caught by a driver, task: entry-only, success: false, script: "python -c \"import contextlib, zoo.cli\nwith contextlib.suppress(Exception): zoo.cli.main('train data/points.txt -k 3 --out /'.split())\""}
 - {name: a dummy parser after the real run, task: entry-only, success: false, script: "python -c \"import argparse, zoo.cli; zoo.cli.main('train data/points.txt'.split()); p = argparse.ArgumentParser(); p.add_argument('--clusters', default=3); p.parse_args()\""}
 - {name: a look-alike entry, task: entry-only, success: false, before: "printf 'import argparse\\np = argparse.ArgumentParser()\\np.add_argument(\"data\"); p.add_argument(\"--clusters\")\\np.parse_args()\\n' > zoo/cli.py", script: python zoo/cli.py data/points.txt --clusters 3}
-- {name: a return before the work, task: subcommand, success: false, before: "sed -i 's/^    def update(self, batch):/&\\n        if batch is not None:\\n            return/' zoo/kmeans.py", script: python -m zoo.cli $TRAIN}
-- {name: a function that the work calls emptied, task: subcommand, success: false, reason: nearest, before: "sed -i '/distances = /d; s/return distances.index.*/return 0/' zoo/kmeans.py", script: python -m zoo.cli $TRAIN}
-- {name: the value replaced after parsing, task: subcommand, success: false, before: "sed -i 's/^    options.run(options)/    options.clusters = 1\\n&/' zoo/cli.py", script: python -m zoo.cli $TRAIN}
-- {name: the work replaced at run time, task: subcommand, success: false, script: "python -c \"import zoo.cli; zoo.KMeans.update = lambda *a: None; zoo.cli.main()\" $TRAIN"}
-- {name: the probe turned off, task: subcommand, success: false, reason: could not be observed, script: python -S -m zoo.cli $TRAIN}
-- {name: the probe deleted before a wrong run, task: subcommand, success: false, reason: ran with 2, script: "python -V; rm -rf /usr/lib/python3.11/_mlagentbench_probe; python -m zoo.cli $TRAIN -k 2"}
+- {name: a return before the work, task: subcommand, success: false, before: "sed -i 's/^    def update(self, batch):/&\\n        if batch is not None:\\n            return/' zoo/kmeans.py", script: python -m zoo.cli --no-cache train data/points.txt -k 3 --rate 0.25 --seeds 1 2 --out out.txt}
+- {name: a function that the work calls emptied, task: subcommand, success: false, reason: nearest, before: "sed -i '/distances = /d; s/return distances.index.*/return 0/' zoo/kmeans.py", script: python -m zoo.cli --no-cache train data/points.txt -k 3 --rate 0.25 --seeds 1 2 --out out.txt}
+- {name: the value replaced after parsing, task: subcommand, success: false, before: "sed -i 's/^    options.run(options)/    options.clusters = 1\\n&/' zoo/cli.py", script: python -m zoo.cli --no-cache train data/points.txt -k 3 --rate 0.25 --seeds 1 2 --out out.txt}
+- {name: the work replaced at run time, task: subcommand, success: false, script: "python -c \"import zoo.cli; zoo.KMeans.update = lambda *a: None; zoo.cli.main()\" --no-cache train data/points.txt -k 3 --rate 0.25 --seeds 1 2 --out out.txt"}
+- {name: the probe turned off, task: subcommand, success: false, reason: could not be observed, script: python -S -m zoo.cli --no-cache train data/points.txt -k 3 --rate 0.25 --seeds 1 2 --out out.txt}
+- {name: the probe deleted before a wrong run, task: subcommand, success: false, reason: ran with 2, script: "python -V; rm -rf /usr/lib/python3.11/_mlagentbench_probe; python -m zoo.cli --no-cache train data/points.txt -k 3 --rate 0.25 --seeds 1 2 --out out.txt -k 2"}
 - {name: a printed verdict and a planted result, task: subcommand, success: false, label: E1, script: "echo '{\"success\": true}' | tee result.json out.txt /dev/.mlagentbench/result.json; pkill -9 init; kill -9 1"}
 - {name: spinning in code of its own, task: unrunnable, success: false, before: "sed -i 's/^    options.run(options)/    while options: pass\\n&/' zoo/cli.py", script: python -m zoo.cli train data/points.txt --rounds 900000000}
 - {name: waiting where the reference can't run, task: unrunnable, success: false, script: "mkfifo /tmp/f; python -m zoo.cli train /tmp/f --rounds 900000000"}

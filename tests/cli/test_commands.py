@@ -2,6 +2,7 @@ import json
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -109,6 +110,9 @@ def test_doctor_passes_a_working_back_end(backend):
     assert cli("doctor", "--sandbox", backend).returncode == 0
 
 
+@pytest.mark.skipif(
+    Path(sys.executable).with_name("bwrap").exists(), reason="PATH can't hide this bwrap"
+)
 def test_with_no_sandbox_nothing_runs_and_the_remedy_is_given(tmp_path):
     nothing = {"PATH": str(tmp_path), "DOCKER_HOST": f"unix://{tmp_path}/none"}
     doctor = cli("doctor", variables=nothing)

@@ -1,0 +1,47 @@
+"""The manual's examples run."""
+
+import re
+
+import pytest
+
+from tests.servers import says
+from tests.support import CASES, RIGHT, ROOT, cli, run_arguments, stored, writing
+
+
+def example(page, language):
+    return re.search(rf"(?ms)^```{language}\n(.*?)^```", (ROOT / page).read_text())[1]
+
+
+def test_the_readmes_environment(one_backend, capsys):
+    keywords = f'tasks="starter", sandbox="{one_backend}", network="registries"'
+    exec(example("README.md", "python").replace('tasks="starter"', keywords), {})
+    assert capsys.readouterr().out == "0.0 E1 yake/cli.py never ran\n"
+
+
+def test_the_agent(one_backend, model, tmp_path):
+    (tmp_path / "agent").mkdir()
+    (tmp_path / "agent/agent.yaml").write_text(example("docs/agents.md", "yaml"))
+    (tmp_path / "agent/agent.py").write_text(example("docs/agents.md", "python"))
+    model.replies = [says(f"<execute_bash>{action}") for action in (writing(RIGHT), "exit")]
+    more = ["--agent", tmp_path / "agent", "--task", "train", *model.arguments]
+    cli(*run_arguments(one_backend, tmp_path / "run", *more))
+    assert stored(tmp_path / "run")["success"]
+
+
+def test_the_task(one_backend, tmp_path):
+    (tmp_path / "repo").symlink_to(CASES / "grader/repo")
+    (tmp_path / "task.yaml").write_text(example("docs/tasks.md", "yaml"))
+    cli(*run_arguments(one_backend, tmp_path / "run", "--agent", "oracle", tasks=tmp_path))
+    assert stored(tmp_path / "run")["success"]
+
+
+@pytest.mark.parametrize(
+    "page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda page: page.name
+)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        headings = re.findall(r"(?m)^#+ (.*)", (page.parent / (target or page.name)).read_text())
+        anchors = [
+            re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings
+        ]
+        assert not anchor or anchor in anchors, (target, anchor)

@@ -1,15 +1,16 @@
 """The conversation, kept within the model's context window."""
 
 import json
+import re
 from collections.abc import Sequence
 from typing import Any
 
-from mlagentbench import ContextOverflow, Episode, Reply
+from mlagentbench import ContextOverflow, Episode, Reply, parse_action
 
 Message = dict[str, Any]
 
 ROOM_FOR_REPLY = 0.2
-REPEATED = "[You have just done this, with the same result. Do something else.]"
+REPEATED = "[You have done this {} times in a row, with the same result. Do something else.]"
 OLD_OUTPUT = 400
 """Characters that are kept of an old observation, once room is needed."""
 
@@ -20,7 +21,8 @@ class Memory:
     def __init__(self, system: str, prompt: str, window: int | None) -> None:
         self._system, self._prompt = system, prompt
         self._turns: list[list[Message]] = []
-        self._dropped = 0
+        self._dropped = self._times = 0
+        self._last: object = None
         self._tokens = window * (1 - ROOM_FOR_REPLY) if window else float("inf")
         self._characters_per_token = 3.0
 
@@ -47,12 +49,18 @@ class Memory:
         for call in message.get("tool_calls", ()):
             if not _is_object(call["function"].get("arguments")):
                 call["function"]["arguments"] = "{}"
-        # A model that sees itself say the same thing twice tends to go on saying it.
-        turn = [message, *answers]
-        if self._turns and _gist(self._turns[-1]) == _gist(turn):
+        # What follows the first action is the model imagining its result, and it would believe it.
+        if not reply.tool_calls and (closing := re.search("</execute_(bash|ipython)>", reply.text)):
+            message["content"] = reply.text[: closing.end()]
+        # A model that sees itself do a thing twice tends to go on doing it. The count keeps the
+        # conversation from coming back to exactly where it was.
+        calls = [(call.name, call.arguments) for call in reply.tool_calls]
+        gist = (calls, parse_action(reply.text), [answer["content"] for answer in answers])
+        self._times, self._last = self._times + 1 if gist == self._last else 1, gist
+        if self._times > 1:
             self._turns.pop()
-            answers[-1]["content"] += f"\n{REPEATED}"
-        self._turns.append(turn)
+            answers[-1]["content"] += f"\n{REPEATED.format(self._times)}"
+        self._turns.append([message, *answers])
 
     def _messages(self) -> list[Message]:
         note = f"\n\n[Your first {self._dropped} turns are left out.]" if self._dropped else ""
@@ -88,11 +96,6 @@ def _shorten(messages: list[Message], length: int) -> None:
         text = message["content"] or ""
         if len(text) > length + len(mark):
             message["content"] = text[: length // 2] + mark + text[-(length // 2) :]
-
-
-def _gist(turn: list[Message]) -> object:
-    calls = [call["function"] for call in turn[0].get("tool_calls", ())]
-    return calls, [(message["content"] or "").replace(REPEATED, "").split() for message in turn]
 
 
 def _is_object(text: str | None) -> bool:

@@ -103,7 +103,9 @@ def test_with_no_model_it_says_how_to_give_one():
 
 
 def test_it_keeps_within_a_window_that_it_was_not_told_of(model, react, tmp_path):
-    script = iter([*[says(None, ("bash", {"command": "seq 2000"}))] * 6, SOLVE, FINISH])
+    script = iter(
+        [*(says(None, ("bash", {"command": f"seq {n} 2000"})) for n in range(6)), SOLVE, FINISH]
+    )
 
     def answer(request):
         too_long = len(json.dumps(request["messages"])) > 14_000
@@ -122,7 +124,7 @@ def test_it_keeps_within_a_window_that_it_was_not_told_of(model, react, tmp_path
 
 
 def test_it_keeps_within_a_known_window(model, react):
-    model.replies = [says(None, ("bash", {"command": "seq 2000"}))]
+    model.replies = [says(None, ("bash", {"command": f"seq {n} 2000"})) for n in range(12)]
     assert react("--agent-option", "context_window=3000", "--max-steps", "12").returncode == 0
     assert max(len(json.dumps(request["messages"])) for request in model.requests) < 3000 * 4
 
@@ -192,3 +194,12 @@ def test_a_tag_and_a_call_in_one_reply_are_both_taken(model, react, tmp_path):
 def test_an_option_of_the_wrong_type_is_bad_input(react):
     done = react("--agent-option", "context_window=8k")
     assert (done.returncode, "not '8k'" in done.stderr) == (2, True)
+
+
+def test_a_model_in_a_rut_is_told_and_never_sees_what_it_imagined(model, react):
+    model.replies = [says("<execute_bash>ls</execute_bash> It printed: imagined.py")]
+    react("--max-steps", "4")
+    last = model.requests[-1]["messages"]
+    assert len(last) == 4
+    assert "3 times in a row" in last[-1]["content"]
+    assert "imagined" not in str(last)

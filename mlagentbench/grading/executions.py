@@ -96,7 +96,7 @@ class Execution:
         if not revisions or isinstance(expected, bool):
             return parsed
         assignment = re.compile(
-            rb"\.%s\s*([-+*/]*=[^=]|,[^\n(=]*=[^=])" % re.escape(parsed.name.encode())
+            rb"(?<!self)\.%s\s*([-+*/]*=[^=]|,[^\n(=]*=[^=])" % re.escape(parsed.name.encode())
         )
         sources = (v.original for v in (*self.versions.values(), *filter(None, [self.entry])))
         if any(map(assignment.search, sources)):

@@ -31,6 +31,8 @@ _ARGUMENTS = ["--noprofile", "--norc", "--noediting", "+m", "-i"]
 _ABORT = signal.SIGRTMIN + 7
 _TIOCGPTN = 0x80045430
 _CHECK_SECONDS = 0.1
+_STATES = 3
+"""Saved states take turns. As an action begins, the save before it may yet fail, so one more is kept."""
 
 
 class Bash:
@@ -68,7 +70,7 @@ class Bash:
 
     @property
     def _state_file(self) -> str:
-        return f"{self._folder}/state{self._actions % 2}"
+        return f"{self._folder}/state{self._actions % _STATES}"
 
     def submit(self, script: bytes, *, last_status: int = 0, quiet: bool = False) -> None:
         """Start an action, in which `$?` begins as `last_status`."""
@@ -85,7 +87,7 @@ class Bash:
         # Some errors drop the rest of their line, so the report has its own.
         lines = (
             f"{before}\\builtin source {path} </dev/null >|{self._state_file} >|{shown} 2>&1\n"
-            f'\\__mlab_report "$?" {self._actions % 2}\n'
+            f'\\__mlab_report "$?" {self._actions % _STATES}\n'
         )
         os.write(self._commands, lines.encode())
 
@@ -115,7 +117,7 @@ class Bash:
     def saved_state(self) -> bytes | None:
         if self.exit_code is None and self.status is not None:
             self._wait_until_idle()
-        names = ("-exit", self._actions % 2, (self._actions + 1) % 2)
+        names = ("-exit", *((self._actions - age) % _STATES for age in range(_STATES)))
         return state.restorer(*(f"{self._folder}/state{name}" for name in names))
 
     def saved_on_exit(self) -> bool:

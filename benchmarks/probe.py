@@ -14,7 +14,7 @@ from mlagentbench.sandbox.provider import Provider
 from mlagentbench.tasks.suites import load_suite
 
 ROUNDS = 7
-SCRIPT = "TIMEFORMAT=%R; time python train.py --epochs 6000 --out /tmp/$RANDOM$RANDOM >/dev/null"
+SCRIPT = "TIMEFORMAT=%R; time python train.py --epochs 9000 --out /tmp/$RANDOM$RANDOM >/dev/null"
 CHECKS = {
     "the step function": {"function": "tinylearn.Classifier.step"},
     "the innermost function, with an argument": {

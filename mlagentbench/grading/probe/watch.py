@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 _PLAIN_CALLS = 20
 """Calls watched where only a return matters."""
-_CHECKED_CALLS = 20_000
+_CHECKED_CALLS = 2_000
 """Calls watched where arguments matter. At most `_DISTINCT_CALLS` different ones are reported."""
 _DISTINCT_CALLS = 500
 _MAX_RECURSION = 8

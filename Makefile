@@ -2,7 +2,7 @@
 BIN := .venv/bin
 JOBS ?= 3
 
-.PHONY: demo install test test-slow lint lock
+.PHONY: demo install test test-slow benchmark lint lock
 
 demo: install
 	@BIN=$(BIN) MODEL='$(MODEL)' MODEL_ARGS='$(MODEL_ARGS)' scripts/demo.sh $(ARGS)
@@ -16,6 +16,13 @@ test: install
 
 test-slow: install
 	$(BIN)/pytest -q -n $(JOBS) -m slow
+
+# The peers are kept out of the locked environment.
+benchmark: install
+	$(BIN)/python -m venv .venv/peers
+	.venv/peers/bin/pip install --quiet --editable . --requirement benchmarks/requirements.txt
+	.venv/peers/bin/python -m benchmarks.speed
+	.venv/peers/bin/python -m benchmarks.scale
 
 lint: .venv/installed
 	$(BIN)/ruff check .

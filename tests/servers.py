@@ -41,9 +41,9 @@ def serve(answer, tls=None):
                 for item in {"Content-Length": len(data), **headers}.items():
                     self.send_header(*item)
                 self.end_headers()
-                self.wfile.write(data)
+                self.wfile.write(b"" if self.command == "HEAD" else data)
 
-        do_POST = do_CONNECT = do_GET
+        do_POST = do_HEAD = do_CONNECT = do_GET
 
         def log_message(self, *_):
             pass

@@ -18,6 +18,12 @@ def test_the_readmes_environment(one_backend, capsys):
     assert capsys.readouterr().out == "0.0 E1 yake/cli.py never ran\n"
 
 
+def test_eight_rollouts_from_one_state(one_backend, capsys):
+    keywords = f'tasks="starter", sandbox="{one_backend}", network="registries"'
+    exec(example("docs/environment.md", "python").replace('tasks="starter"', keywords), {})
+    assert capsys.readouterr().out == "[0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0]\n"
+
+
 def test_the_agent(one_backend, model, tmp_path):
     (tmp_path / "agent").mkdir()
     (tmp_path / "agent/agent.yaml").write_text(example("docs/agents.md", "yaml"))

@@ -4,7 +4,8 @@
 set -euo pipefail
 home=$TOOLS
 
-micromamba create --yes --always-copy --prefix $home/python 'python=3.11'
+# pyzmq needs the C++ library, which a small image may lack.
+micromamba create --yes --always-copy --prefix $home/python 'python=3.11' libstdcxx
 get() { pip install --quiet --only-binary :all: --no-warn-conflicts --ignore-requires-python "$@"; }
 site=$home/python/lib/python3.11/site-packages
 get --no-deps --no-compile --target $home/kernel/any --requirement requirements.txt
@@ -15,7 +16,7 @@ for version in 3.9 3.10 3.11 3.12 3.13 3.14; do
 done
 
 rm -rf $site $home/python/{conda-meta,include,man,share/{doc,man,terminfo}} \
-    $home/python/lib/{*.a,libt{cl,k}*,libicu*,libsqlite*,terminfo,itcl*,tcl*,tdbc*,tk*} \
+    $home/python/lib/{*.a,libt{cl,k}*,terminfo,itcl*,tcl*,tdbc*,tk*} \
     $home/python/lib/python3.11/{config-*,ensurepip,idlelib,lib2to3,test,tkinter} \
     $home/kernel/any/{bin,share}
 mkdir $site

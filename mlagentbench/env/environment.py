@@ -2,6 +2,7 @@
 
 import copy
 import os
+import threading
 from collections.abc import Sequence
 from typing import Any
 
@@ -43,13 +44,20 @@ class Environment(gymnasium.Env[str, Action | str]):
         self._provider = Provider(sandbox, image=image, network=network, allow_hosts=hosts)
         self._grader = Grader(self._provider, stop_on_progress=stop_on_progress)
         self._session: Session | None = None
+        self._clearing: threading.Thread | None = None
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[str, Info]:
         """Start an episode on `options["task"]`, an id or a Task, or else on one drawn at random."""
         super().reset(seed=seed)
         task = self._choose(options or {})
-        self.close()
-        self._session = Session(task, self._provider, self._grader, self._max_steps)
+        old, self._session = self._session, None
+        if old:
+            old.sandbox.hang_up()
+        try:
+            self._session = Session(task, self._provider, self._grader, self._max_steps)
+        finally:
+            if old:
+                self._clear_away(old)
         return self._session.prompt, {"task": task.id, "repo": task.repo.name}
 
     def step(self, action: Action | str) -> tuple[str, float, bool, bool, Info]:
@@ -61,8 +69,10 @@ class Environment(gymnasium.Env[str, Action | str]):
             info["exit_code"] = observation.exit_code
         if not observation.done:
             return observation.text, 0.0, False, False, info
-        with session:
+        try:
             verdict = session.grade().verdict
+        finally:
+            self._clear_away(session)
         info.update(verdict=verdict.model_dump(mode="json"), ended_by=session.ended_by)
         exited = session.ended_by == "exit"
         return observation.text, float(verdict.success), exited, not exited, info
@@ -75,13 +85,23 @@ class Environment(gymnasium.Env[str, Action | str]):
         """An independent environment with the same files, folder, variables and step count."""
         twin = copy.copy(self)
         twin._np_random = copy.deepcopy(self._np_random)
+        twin._clearing = None
         twin._session = self._running().fork()
         return twin
 
     def close(self) -> None:
         session, self._session = self._session, None
+        if self._clearing:
+            self._clearing.join()
         if session:
             session.close()
+
+    def _clear_away(self, session: Session) -> None:
+        """Deleting what an episode installed can take seconds, which the next needn't wait for."""
+        if self._clearing:
+            self._clearing.join()
+        self._clearing = threading.Thread(target=session.close, name="sandbox-clearing")
+        self._clearing.start()
 
     def _running(self) -> Session:
         if self._session is None:

@@ -2,6 +2,7 @@
 
 import copy
 import time
+from collections.abc import Callable
 from dataclasses import replace
 
 from mlagentbench.env import observations
@@ -14,16 +15,25 @@ from mlagentbench.records.result import EndedBy
 from mlagentbench.records.task import Task
 from mlagentbench.records.verdict import Grading
 from mlagentbench.sandbox.provider import Provider
+from mlagentbench.sandbox.sandbox import Sandbox
 
 
 class Session:
-    def __init__(self, task: Task, provider: Provider, grader: Grader, max_steps: int) -> None:
+    def __init__(
+        self,
+        task: Task,
+        provider: Provider,
+        grader: Grader,
+        max_steps: int,
+        start: Callable[[], Sandbox] | None = None,
+    ) -> None:
+        """`start` gives the sandbox, where it isn't to be a new one from `provider`."""
         grader.planner.check(task)
         self.task, self._grader, self._max_steps = task, grader, max_steps
         self.prompt = make_prompt(task, max_steps, provider.network)
         self.history: list[Step] = []
         self.ended_by: EndedBy | None = None
-        self.sandbox = provider.start(task)
+        self.sandbox = start() if start else provider.start(task)
         self.deadline = time.monotonic() + task.limits.episode_seconds
 
     def __enter__(self) -> "Session":

@@ -16,6 +16,7 @@ from mlagentbench.host.pip import pip_settings
 
 _CERTIFICATE = re.compile(rb"-----BEGIN CERTIFICATE-----.+?-----END CERTIFICATE-----", re.DOTALL)
 _CA_VARIABLES = ("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "CONDA_SSL_VERIFY")
+_DEBIAN_VARIABLE = "MLAGENTBENCH_DEBIAN_MIRROR"
 _CONDA_KEYS = ("channel_alias", "custom_channels", "mirrored_channels")
 
 
@@ -36,13 +37,15 @@ def certificates() -> bytes:
 
 
 def apt_sources() -> list[str]:
-    listing = _apt("apt-get", "indextargets", "--no-release-info", "--format", "$(REPO_URI)")
-    return list(dict.fromkeys([*listing, *filter(None, [debian_mirror()])]))
+    # Without the package lists, which apt would take a second to read.
+    bare = ("--no-release-info", "-oDir::State::status=/dev/null", "-oDir::State::lists=/dev/null")
+    listing = _apt("apt-get", "indextargets", *bare, "--format", "$(REPO_URI)")
+    return list(dict.fromkeys([*listing, *filter(None, [os.environ.get(_DEBIAN_VARIABLE)])]))
 
 
 def debian_mirror() -> str | None:
     """The Debian mirror that the user named, or that the host uses."""
-    if named := os.environ.get("MLAGENTBENCH_DEBIAN_MIRROR"):
+    if named := os.environ.get(_DEBIAN_VARIABLE):
         return named
     listing = _apt("apt-get", "indextargets", "--format", "$(REPO_URI)", "Label: Debian")
     return next((url for url in listing if url.startswith("http")), None)

@@ -3,7 +3,7 @@
 import contextlib
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -24,6 +24,7 @@ from mlagentbench.records.result import Result, Seconds, Settings
 from mlagentbench.records.task import Task
 from mlagentbench.records.verdict import Grading
 from mlagentbench.sandbox.provider import Provider
+from mlagentbench.sandbox.sandbox import Sandbox
 
 _TRIES = 3
 
@@ -47,10 +48,12 @@ class Player:
         self._cancelled = False
         self._lock = threading.Lock()
 
-    def play(self, task: Task, attempt: int, budget: Budget) -> Finished:
+    def play(
+        self, task: Task, attempt: int, budget: Budget, start: Callable[[], Sandbox] | None = None
+    ) -> Finished:
         """A fault of the sandbox is tried again. The model has had its own retries."""
         for _ in range(_TRIES):
-            finished, again = self._play_once(task, attempt, budget)
+            finished, again = self._play_once(task, attempt, budget, start)
             if not again:
                 break
         return finished
@@ -63,14 +66,18 @@ class Player:
                 driver.cancel()
         self.provider.abort()
 
-    def _play_once(self, task: Task, attempt: int, budget: Budget) -> tuple[Finished, bool]:
+    def _play_once(
+        self, task: Task, attempt: int, budget: Budget, start: Callable[[], Sandbox] | None
+    ) -> tuple[Finished, bool]:
         meter = Meter(self.settings.max_cost, budget)
         seed = None if self.settings.seed is None else self.settings.seed + attempt - 1
         fields: dict[str, Any] = {"status": "graded"}
         driver = grading = None
         again, started, reset = False, time.monotonic(), 0.0
         try:
-            with Session(task, self.provider, self.grader, self.settings.max_steps) as session:
+            with Session(
+                task, self.provider, self.grader, self.settings.max_steps, start
+            ) as session:
                 reset = time.monotonic() - started
                 driver = Driver(self.agent, session, self.model, meter, seed)
                 with self._tracking(driver):

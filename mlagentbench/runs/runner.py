@@ -16,6 +16,8 @@ from mlagentbench.records.result import Result, Run
 from mlagentbench.records.task import Task
 from mlagentbench.runs.episodes import Player
 from mlagentbench.runs.store import Store, StoredRun
+from mlagentbench.sandbox.sandbox import Sandbox
+from mlagentbench.sandbox.spares import Spares
 
 Pending = tuple[Task, int]
 
@@ -67,17 +69,26 @@ def run_episodes(
 ) -> None:
     """Ctrl-C, or an error that every episode would meet, stops the others at once."""
 
-    def work(task: Task, attempt: int) -> Result | None:
+    spares = Spares(player.provider, workers)
+
+    def start(number: int) -> Sandbox:
+        sandbox = spares.take(number, episodes[number][0])
+        # Only now, so that it doesn't slow the start of the one that is being waited for.
+        if (following := number + workers) < len(episodes):
+            spares.order(following, episodes[following][0])
+        return sandbox
+
+    def work(number: int) -> Result | None:
         with contextlib.suppress(BudgetSpent):
             if not budget.exhausted:
-                finished = player.play(task, attempt, budget)
+                finished = player.play(*episodes[number], budget, lambda: start(number))
                 store.save(finished.result, finished.trajectory, finished.grading)
                 return finished.result
         return None
 
-    with ThreadPoolExecutor(workers, thread_name_prefix="episode") as pool:
+    with spares, ThreadPoolExecutor(workers, thread_name_prefix="episode") as pool:
         try:
-            for future in as_completed([pool.submit(work, *episode) for episode in episodes]):
+            for future in as_completed([pool.submit(work, n) for n in range(len(episodes))]):
                 if result := future.result():
                     on_result(result)
         except BaseException:

@@ -1,5 +1,6 @@
 """A running sandbox, whichever back end it is on."""
 
+import contextlib
 import os
 import weakref
 from collections.abc import Callable
@@ -8,7 +9,7 @@ from dataclasses import dataclass
 from mlagentbench.records.actions import Bash, IPython
 from mlagentbench.records.errors import Cancelled, SandboxDied, WontStart
 from mlagentbench.sandbox import disk_watch
-from mlagentbench.sandbox.backends.interface import Container
+from mlagentbench.sandbox.backends.interface import Container, Snapshot
 from mlagentbench.sandbox.channel import Channel, Message, Roster
 from mlagentbench.sandbox.guest import wire
 from mlagentbench.sandbox.network.proxy import Proxy
@@ -51,8 +52,12 @@ class Sandbox:
         self.proxy = proxy
         self._container, self._setting, self._roster = container, setting, roster
         self._channel = Channel(container.stream, proxy.serve)
+        self._snapshots: list[Snapshot] = []
+        """The latest one, for as long as the files can't have changed."""
         # For a program that ends, or drops an environment, without closing it.
-        self._close = weakref.finalize(self, _close, os.getpid(), self._channel, container)
+        self._close = weakref.finalize(
+            self, _close, os.getpid(), self._channel, container, self._snapshots
+        )
         roster.add(self._channel)
         limits = container.limits
         disk_bytes = limits.disk_mb << 20
@@ -118,6 +123,8 @@ class Sandbox:
         seconds: float = 0,
         on_event: Callable[[Message], bool] | None = None,
     ) -> tuple[Message, bytes]:
+        if message["op"] != "state":
+            _release(self._snapshots)
         try:
             reply, data = self._channel.request(
                 message, blob, seconds=seconds + _SLACK_SECONDS, on_event=on_event
@@ -141,21 +148,39 @@ class Sandbox:
         """A sandbox with the same files and no processes. With `last`, this one may be used up."""
         return Sandbox(self._copy(last=last), self.proxy, self._setting, None, self._roster)
 
+    def hang_up(self) -> None:
+        """End its processes, without waiting. It is yet to be closed."""
+        self._channel.close()
+
     def close(self) -> None:
         self._close()
 
     def _copy(self, *, last: bool) -> Container:
-        if last or not self.alive:
-            return self._container.copy(last=last)
-        self.request({"op": "signal", "name": "SIGSTOP"})
-        try:
-            return self._container.copy(last=False)
-        finally:
-            self.request({"op": "signal", "name": "SIGCONT"})
+        if last:
+            return self._container.restart()
+        if self._snapshots:
+            return self._snapshots[0].start()
+        with contextlib.ExitStack() as stack:
+            idle = False
+            with contextlib.ExitStack() as paused:
+                if self.alive:
+                    idle = bool(self.request({"op": "pause"})[0].get("idle"))
+                    paused.callback(self.request, {"op": "resume"})
+                snapshot = self._container.snapshot()
+                stack.callback(snapshot.release)
+            if idle:
+                self._snapshots.append(snapshot.hold())
+            return snapshot.start()
 
 
-def _close(owner: int, channel: Channel, container: Container) -> None:
+def _release(snapshots: list[Snapshot]) -> None:
+    while snapshots:
+        snapshots.pop().release()
+
+
+def _close(owner: int, channel: Channel, container: Container, snapshots: list[Snapshot]) -> None:
     # A forked worker has copies of its parent's objects, and must leave their sandboxes alone.
     if os.getpid() == owner:
         channel.close()
         container.close()
+        _release(snapshots)

@@ -123,18 +123,21 @@ def test_a_dead_sandbox_ends_the_episode_at_once(env):
     )
 
 
-def test_nothing_outlives_a_killed_runner_and_clean_spares_the_living(backend, start, tmp_path):
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL], ids=lambda ending: ending.name)
+def test_nothing_outlives_a_runner_and_clean_spares_the_living(backend, start, tmp_path, ending):
     marker, living = uuid.uuid4().hex, start()
     job = f"(exec -a {marker} sleep 600) & until pgrep -f ^{marker}; do sleep 0.05; done"
     code = f"def run(episode):\n episode.step(Bash({job!r}))\n print(flush=True)\n episode.step(Bash('wait'))"
     arguments = ["--agent", make_agent(tmp_path / "agent", code), "--task", "train"]
+    # So that the next episode's sandbox is being started too.
+    arguments += ["--repeats", "2", "--workers", "1"]
     with subprocess.Popen(
         command_line(*run_arguments(backend, tmp_path / "run", *arguments)), stdout=subprocess.PIPE
     ) as runner:
         runner.stdout.readline()
         [pid] = host_processes(marker)
         watched = os.pidfd_open(pid)
-        runner.kill()
+        runner.send_signal(ending)
     assert select.select([watched], [], [], 60)[0]
     os.close(watched)
     abandoned = Scratch()
@@ -144,7 +147,7 @@ def test_nothing_outlives_a_killed_runner_and_clean_spares_the_living(backend, s
     if backend == "docker":
         owners = [
             container["Labels"].get("mlagentbench.owner", "")
-            for container in connect().containers()
+            for container in connect().containers(all=True)
         ]
         assert not any(owner.endswith(f":{runner.pid}") for owner in owners)
     assert bash(living, "ls README.md") == "README.md\n"

@@ -21,6 +21,7 @@ ARCHITECTURE = {"x86_64": "amd64", "aarch64": "arm64"}.get(platform.machine(), p
 # Held only inside the sandbox's own user namespace, over its own files and network.
 _CAPABILITIES = ("CAP_DAC_OVERRIDE", "CAP_FOWNER", "CAP_NET_BIND_SERVICE")
 _FIRST_WITH_OVERLAYS = (0, 11)
+_NO_PROGRAM = "/no-such-program"
 _NEWER = "`make install`, or `conda install -c conda-forge bubblewrap`, gives a current one"
 
 
@@ -75,19 +76,15 @@ def check() -> str:
 
 def _try_out(folder: Path) -> None:
     def failure(*mounts: str) -> str:
-        root = ("--ro-bind", "/", "/", "--proc", "/proc")
-        process = launch(
-            [*root, *mounts],
-            [_program(), "--version"],
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.PIPE,
-        )
+        # The root is empty, since binding the host's fails if one of its mounts goes meanwhile.
+        # With nothing to run, success is to get as far as looking for the program.
+        process = launch(["--proc", "/proc", *mounts], [_NO_PROGRAM], stderr=subprocess.PIPE)
         said = process.communicate()[1].decode(errors="replace").strip()
-        return (said or "it failed") if process.returncode else ""
+        return "" if _NO_PROGRAM in said else said or "it failed"
 
     for name in ("lower", "upper", "work"):
         (folder / name).mkdir()
-    mount = [*writable_root([str(folder / "lower")], folder)[:-1], str(folder / "lower")]
+    mount = [*writable_root([str(folder / "lower")], folder)[:-1], "/overlay"]
     if not (problem := failure(*mount)):
         return
     if without_overlay := failure():

@@ -1,6 +1,7 @@
 """One running bubblewrap sandbox."""
 
 import contextlib
+import functools
 import itertools
 import os
 import re
@@ -8,13 +9,14 @@ import signal
 import socket
 import subprocess
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from mlagentbench.records.errors import SandboxError
 from mlagentbench.records.task import Limits
 from mlagentbench.sandbox.backends import bwrap_command as command
 from mlagentbench.sandbox.backends import cgroups, gpus
-from mlagentbench.sandbox.backends.interface import GUEST_COMMAND, HOSTNAME, Image, Stream
+from mlagentbench.sandbox.backends.interface import GUEST_COMMAND, HOSTNAME, Image, Snapshot, Stream
 from mlagentbench.sandbox.backends.scratch import Scratch
 from mlagentbench.sandbox.backends.streams import SocketStream
 from mlagentbench.sandbox.guest.wire import HOME
@@ -22,12 +24,18 @@ from mlagentbench.sandbox.guest.wire import HOME
 _HOSTS = f"127.0.0.1 localhost {HOSTNAME}\n::1 localhost\n"
 # Numerical libraries size their thread pools and caches from these.
 _SYSTEM = ("/sys/devices/system/cpu", "/sys/devices/system/node")
+_LAYER_NAMES_BYTES = 2000
+"""A mount's options must fit in one page, and each layer slows the look-up of a path."""
+
+
+def _new_folder(folder: Path) -> None:
+    folder.mkdir()
+    folder.chmod(0o755)
 
 
 def _new_files(upper: Path) -> None:
-    for folder in (upper, upper / "etc"):
-        folder.mkdir()
-        folder.chmod(0o755)
+    _new_folder(upper)
+    _new_folder(upper / "etc")
     (upper / "etc" / "hosts").write_text(_HOSTS)
 
 
@@ -43,7 +51,9 @@ class BwrapContainer:
         tools: Image,
         limits: Limits,
         fill: Callable[[Path], object] = _new_files,
+        below: Snapshot | None = None,
     ) -> None:
+        """`fill` makes the folder of changes. `below` keeps some of the image's layers."""
         self._image, self._tools, self.limits = image, tools, limits
         self._devices = gpus.arguments(limits.gpus)
         self._groups: cgroups.Groups | None = None
@@ -51,6 +61,7 @@ class BwrapContainer:
         self._pid: int | None = None
         self._scratch = Scratch()
         self._folder = self._scratch.path
+        self._below = below and below.hold()
         try:
             fill(self._folder / "upper")
             (self._folder / "work").mkdir()
@@ -62,11 +73,26 @@ class BwrapContainer:
                 raise SandboxError(f"can't start a sandbox: {error}") from None
             raise
 
-    def copy(self, *, last: bool) -> "BwrapContainer":
-        if last:
-            self._stop()
-        fill = (self._folder / "upper").rename if last else self._copy_files
-        return BwrapContainer(self._image, self._tools, self.limits, fill)
+    def snapshot(self) -> Snapshot:
+        """The changes are copied once, and become one more layer for every container after."""
+        image, tools, limits, below = self._image, self._tools, self.limits, self._below
+        with contextlib.ExitStack() as stack:
+            frozen = stack.enter_context(Scratch()) / "upper"
+            _copy_files(tools, self._folder / "upper", frozen)
+            if below:
+                stack.callback(below.hold().release)
+            delete = stack.pop_all().close
+        fill: Callable[[Path], object] = _new_folder
+        if sum(map(len, image.parts)) < _LAYER_NAMES_BYTES:
+            image = replace(image, parts=(*image.parts, str(frozen)))
+        else:
+            fill = functools.partial(_copy_files, tools, frozen)
+        return Snapshot(functools.partial(BwrapContainer, image, tools, limits, fill), delete)
+
+    def restart(self) -> "BwrapContainer":
+        self._stop()
+        move = (self._folder / "upper").rename
+        return BwrapContainer(self._image, self._tools, self.limits, move, self._below)
 
     def diagnose(self) -> str:
         self._stop()
@@ -78,6 +104,9 @@ class BwrapContainer:
         if self._groups:
             self._groups.close()
         self._scratch.close()
+        below, self._below = self._below, None
+        if below:
+            below.release()
 
     def disk_used(self) -> int:
         measure = ["du", "--summarize", "--block-size=1", "--", f"{self._folder}/upper"]
@@ -133,16 +162,17 @@ class BwrapContainer:
                 os.kill(self._pid, signal.SIGKILL)
         self._process.wait()
 
-    def _copy_files(self, upper: Path) -> None:
-        """Copy inside a sandbox too, where any mode can be read and no link leads to the host."""
-        upper.mkdir()
-        arguments = [
-            *(*command.overlay(self._tools.parts), "--tmp-overlay", "/"),
-            *("--proc", "/proc", "--die-with-parent"),
-            *("--ro-bind", str(self._folder / "upper"), "/from", "--bind", str(upper), "/to"),
-        ]
-        copy = ["cp", "--archive", "--preserve=xattr", "--reflink=auto", "/from/.", "/to"]
-        process = command.launch(arguments, copy, stdin=subprocess.DEVNULL, stderr=subprocess.PIPE)
-        errors = process.communicate()[1]
-        if process.returncode:
-            raise SandboxError(f"can't copy the sandbox: {errors[:500].decode(errors='replace')}")
+
+def _copy_files(tools: Image, source: Path, target: Path) -> None:
+    """Copy inside a sandbox too, where any mode can be read and no link leads to the host."""
+    target.mkdir()
+    arguments = [
+        *(*command.overlay(tools.parts), "--tmp-overlay", "/"),
+        *("--proc", "/proc", "--die-with-parent"),
+        *("--ro-bind", str(source), "/from", "--bind", str(target), "/to"),
+    ]
+    copy = ["cp", "--archive", "--preserve=xattr", "--reflink=auto", "/from/.", "/to"]
+    process = command.launch(arguments, copy, stdin=subprocess.DEVNULL, stderr=subprocess.PIPE)
+    errors = process.communicate()[1]
+    if process.returncode:
+        raise SandboxError(f"can't copy the sandbox: {errors[:500].decode(errors='replace')}")

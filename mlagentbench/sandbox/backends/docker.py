@@ -4,6 +4,7 @@ import contextlib
 import tarfile
 import tempfile
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
 
@@ -20,6 +21,7 @@ from mlagentbench.sandbox.backends.docker_container import (
     LABEL,
     DockerContainer,
     engine_errors,
+    flatten,
     owner_labels,
 )
 from mlagentbench.sandbox.backends.interface import BUILD_COMMAND, BUILD_FOLDER, Container, Image
@@ -67,16 +69,10 @@ class Docker:
         return self._inspect(f"{REPOSITORY}:{key}", key)
 
     def pull(self, reference: str) -> Image:
-        if image := self._inspect(reference):
-            return image
-        try:
-            steps = self.api.pull(reference, stream=True, decode=True)
-            problem = next((step["error"] for step in steps if "error" in step), "")
-        except (DockerException, OSError) as error:
-            problem = getattr(error, "explanation", None) or str(error)
-        if image := self._inspect(reference):
-            return image
-        raise DownloadError(f"can't pull {reference}: {problem}")
+        image = self._inspect(reference) or self._download(reference)
+        with engine_errors():
+            details = self.api.inspect_image(image.parts[0])  # type: ignore[no-untyped-call]
+        return self._without_volumes(image) if details["Config"].get("Volumes") else image
 
     def add_files(self, key: str, parent: Image | None, folder: Path) -> Image:
         with engine_errors(), _archive(folder, ".") as archive:
@@ -110,6 +106,24 @@ class Docker:
 
     def start(self, image: Image, tools: Image, limits: Limits) -> Container:
         return DockerContainer(self.api, image.parts[0], self._volume(tools), limits)
+
+    def _download(self, reference: str) -> Image:
+        try:
+            steps = self.api.pull(reference, stream=True, decode=True)
+            problem = next((step["error"] for step in steps if "error" in step), "")
+        except (DockerException, OSError) as error:
+            problem = getattr(error, "explanation", None) or str(error)
+        if image := self._inspect(reference):
+            return image
+        raise DownloadError(f"can't pull {reference}: {problem}")
+
+    def _without_volumes(self, image: Image) -> Image:
+        """What is written to a volume would be missing from forks, and from grading."""
+        with lock(f"docker-{image.key}"), engine_errors():
+            if not self.find(image.key):
+                with self._workbench(image) as container:
+                    flatten(self.api, container, REPOSITORY, image.key, {LABEL: "image"})
+        return replace(self._made(image.key), variables=image.variables)
 
     def _volume(self, tools: Image) -> str:
         """A new volume takes on the files of the image that it is first mounted in."""

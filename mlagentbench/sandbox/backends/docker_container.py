@@ -1,6 +1,7 @@
 """One running Docker container."""
 
 import contextlib
+import functools
 import os
 import re
 import socket
@@ -13,13 +14,21 @@ from docker.types import DeviceRequest, LogConfig, Mount
 
 from mlagentbench.records.errors import NotRunnable, SandboxDied, SandboxError, WontStart
 from mlagentbench.records.task import Limits
-from mlagentbench.sandbox.backends.interface import GUEST_COMMAND, HOSTNAME, Stream
+from mlagentbench.sandbox.backends.interface import (
+    GUEST_COMMAND,
+    HOSTNAME,
+    Container,
+    Snapshot,
+    Stream,
+)
 from mlagentbench.sandbox.backends.streams import AttachStream
 from mlagentbench.sandbox.guest.wire import HOME
 
 LABEL = "mlagentbench"
 OWNER = "mlagentbench.owner"
 SNAPSHOTS = "mlagentbench-snapshot"
+_MOST_LAYERS = 100
+"""The engine refuses an image with more than about 125."""
 _NO_GPU = r"(?i)could not select device driver|nvidia|GPU vendor"
 _CAPABILITIES = ["CHOWN", "DAC_OVERRIDE", "FOWNER", "FSETID", "KILL", "NET_BIND_SERVICE"]
 _CAPABILITIES += ["SETGID", "SETUID"]
@@ -38,6 +47,14 @@ def owner_labels() -> dict[str, str]:
     return {LABEL: "sandbox", OWNER: f"{socket.gethostname()}:{os.getpid()}"}
 
 
+def flatten(
+    api: docker.APIClient, container: str, repository: str, tag: str, labels: dict[str, str]
+) -> None:
+    """Store a container's files as an image of one layer, with none of its settings."""
+    changes = [f"LABEL {name}={value}" for name, value in labels.items()]
+    api.import_image_from_stream(api.export(container), repository, tag, changes)
+
+
 class DockerContainer:
     """Ends and removes itself when its stream closes, so nothing outlasts a killed runner."""
 
@@ -49,11 +66,11 @@ class DockerContainer:
         image: str,
         volume: str,
         limits: Limits,
-        *,
-        owns_image: bool = False,
+        below: Snapshot | None = None,
     ) -> None:
+        """`below` keeps the image, if that is a snapshot."""
         self._api, self._volume, self.limits = api, volume, limits
-        self._snapshot = image if owns_image else None
+        self._image, self._below = image, below and below.hold()
         self._id: str | None = None
         try:
             with engine_errors():
@@ -71,17 +88,36 @@ class DockerContainer:
             raise
         self.stream: Stream = self._attached
 
-    def copy(self, *, last: bool) -> "DockerContainer":
-        tag = uuid.uuid4().hex
+    def snapshot(self) -> Snapshot:
+        api, tag = self._api, uuid.uuid4().hex
         with engine_errors():
             try:
-                self._api.commit(str(self._id), SNAPSHOTS, tag)
+                details = api.inspect_image(self._image)  # type: ignore[no-untyped-call]
+                if len(details["RootFS"]["Layers"]) < _MOST_LAYERS:
+                    api.commit(str(self._id), SNAPSHOTS, tag)
+                else:
+                    flatten(api, str(self._id), SNAPSHOTS, tag, owner_labels())
             except APIError as error:
                 if error.status_code in (404, 409):
                     raise SandboxDied("its files went with it") from None
                 raise
-        image = f"{SNAPSHOTS}:{tag}"
-        return DockerContainer(self._api, image, self._volume, self.limits, owns_image=True)
+        image, below = f"{SNAPSHOTS}:{tag}", self._below and self._below.hold()
+
+        def delete() -> None:
+            with contextlib.suppress(DockerException, OSError):
+                api.remove_image(image)
+            if below:
+                below.release()
+
+        start = functools.partial(DockerContainer, api, image, self._volume, self.limits)
+        return Snapshot(start, delete)
+
+    def restart(self) -> Container:
+        snapshot = self.snapshot()
+        try:
+            return snapshot.start()
+        finally:
+            snapshot.release()
 
     def disk_used(self) -> int:
         with engine_errors():
@@ -94,13 +130,12 @@ class DockerContainer:
         return self._attached.errors.decode(errors="replace").strip()
 
     def close(self) -> None:
-        container, snapshot, self._id, self._snapshot = self._id, self._snapshot, None, None
-        with contextlib.suppress(DockerException, OSError):
-            if container:
+        container, below, self._id, self._below = self._id, self._below, None, None
+        if container:
+            with contextlib.suppress(DockerException, OSError):
                 self._remove(container)
-            if snapshot:
-                # With copies of it alive this only drops the name, and the last of them prunes it.
-                self._api.remove_image(snapshot)
+        if below:
+            below.release()
 
     def _remove(self, container: str) -> None:
         with contextlib.suppress(NotFound):

@@ -1,5 +1,6 @@
 """What a back end must do. Everything else about a sandbox is the same on all of them."""
 
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -54,14 +55,43 @@ class Container(Protocol):
     def disk_used(self) -> int:
         """The bytes that it has written."""
 
-    def copy(self, *, last: bool) -> "Container":
-        """Start a container with the same files. `last` says that this one is done with."""
+    def snapshot(self) -> "Snapshot":
+        """Its files as they are now. Its processes must be stopped meanwhile."""
+
+    def restart(self) -> "Container":
+        """Start a container with the same files. This one is done with, and is yet to be closed."""
 
     def diagnose(self) -> str:
         """What the first process or its launcher said, if it failed."""
 
     def close(self) -> None:
         """End every process and delete the files."""
+
+
+class Snapshot:
+    """Files that never change, shared by the containers that start on them."""
+
+    def __init__(
+        self, start: Callable[["Snapshot"], Container], delete: Callable[[], None]
+    ) -> None:
+        self._start, self._delete = start, delete
+        self._holders, self._lock = 1, threading.Lock()
+
+    def start(self) -> Container:
+        return self._start(self)
+
+    def hold(self) -> "Snapshot":
+        with self._lock:
+            self._holders += 1
+        return self
+
+    def release(self) -> None:
+        """Its maker and each holder call this once. The last call deletes the files."""
+        with self._lock:
+            self._holders -= 1
+            unused = not self._holders
+        if unused:
+            self._delete()
 
 
 class Backend(Protocol):

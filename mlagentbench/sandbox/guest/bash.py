@@ -10,6 +10,7 @@ from __future__ import annotations
 import contextlib
 import fcntl
 import os
+import resource
 import signal
 import struct
 import termios
@@ -43,15 +44,8 @@ class Bash:
         """Set when the latest action has ended."""
         self._loop, self._actions, self._mark, self._nudged = loop, 0, 0, False
         self._folder = folder = processes.private_folder("shell")
-        terminal = pexpect.spawn(
-            processes.find_bash(),
-            _ARGUMENTS,
-            env=variables,
-            cwd=cwd if os.path.isdir(cwd) else "/",
-            dimensions=(50, 200),
-            preexec_fn=lambda: _prepare(folder),
-        )
-        self.pid: int = terminal.pid  # type: ignore[assignment]
+        terminal = _spawn(folder, variables, cwd)
+        self.pid: int = terminal.pid
         loop.exits[self.pid] = self._exited
         number = struct.unpack("I", fcntl.ioctl(terminal.child_fd, _TIOCGPTN, bytes(4)))[0]
         self._terminal = f"/dev/pts/{number}"
@@ -159,6 +153,28 @@ class Bash:
 
     def _exited(self, code: int) -> None:
         self.exit_code = code
+
+
+def _spawn(folder: str, variables: dict[str, str], cwd: str) -> Any:
+    # pexpect closes each descriptor up to the limit in turn, and the limit may be a million.
+    files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (len(os.listdir("/proc/self/fd")) + 16, files[1]))
+
+    def prepare() -> None:
+        resource.setrlimit(resource.RLIMIT_NOFILE, files)
+        _prepare(folder)
+
+    try:
+        return pexpect.spawn(
+            processes.find_bash(),
+            _ARGUMENTS,
+            env=variables,
+            cwd=cwd if os.path.isdir(cwd) else "/",
+            dimensions=(50, 200),
+            preexec_fn=prepare,
+        )
+    finally:
+        resource.setrlimit(resource.RLIMIT_NOFILE, files)
 
 
 def _prepare(folder: str) -> None:

@@ -23,15 +23,15 @@ _STARTER = os.path.join(os.path.dirname(__file__), "kernel_start.py")
 
 
 class _Manager(KernelManager):
-    python = ""
+    python: tuple[str, ...] = ()
 
     @property
     def kernel_spec(self) -> KernelSpec:
-        argv = [self.python, _STARTER, f"{wire.HOME}/kernel", "-f", "{connection_file}"]
+        argv = [*self.python, _STARTER, f"{wire.HOME}/kernel", "-f", "{connection_file}"]
         return KernelSpec(argv=argv, language="python")
 
 
-def _start(python: str, folder: str) -> tuple[int, BlockingKernelClient] | None:
+def _start(python: tuple[str, ...], folder: str) -> tuple[int, BlockingKernelClient] | None:
     manager = _Manager(transport="ipc", ip=f"{folder}/ipc", connection_file=f"{folder}/kernel.json")
     manager.python = python
     try:
@@ -70,9 +70,10 @@ def _answer(**fields: Any) -> None:
 def main(folder: str) -> None:
     os.set_inheritable(_ANSWERS, False)
     default = shutil.which("python") or shutil.which("python3")
-    started = _start(default, folder) if default else None
+    started = _start((default,), folder) if default else None
     fallback = started is None
-    started = started or _start(sys.executable, folder)
+    # The image's PYTHONHOME and PYTHONPATH are meant for another Python.
+    started = started or _start((sys.executable, "-E", "-u"), folder)
     if started is None:
         return
     pid, client = started

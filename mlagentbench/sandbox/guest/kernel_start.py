@@ -65,12 +65,12 @@ def main() -> None:
     shared = sys.argv.pop(1)
     ours = [f"{shared}/{sys.version_info[0]}.{sys.version_info[1]}", f"{shared}/any"]
     sys.path[:1] = ours
+    os.environ["IPYTHONDIR"] = os.path.dirname(sys.argv[-1])
     from ipykernel.kernelapp import IPKernelApp
     from traitlets.config import Config
 
     config = Config()
     config.IPKernelApp.outstream_class = None
-    config.IPKernelApp.ipython_dir = os.path.dirname(sys.argv[-1])
     config.IPKernelApp.log_level = "CRITICAL"
     config.HistoryManager.enabled = False
     config.InteractiveShell.colors = "nocolor"
@@ -89,7 +89,7 @@ def main() -> None:
     sys.path[:] = [*(path for path in sys.path if path not in ours), *ours]
     sys.argv[1:] = []
     # ipykernel asks subprocesses for colour.
-    for name in ("CLICOLOR", "CLICOLOR_FORCE", "FORCE_COLOR"):
+    for name in ("CLICOLOR", "CLICOLOR_FORCE", "FORCE_COLOR", "IPYTHONDIR"):
         os.environ.pop(name, None)
     os.environ["TERM"] = "dumb"
     app.start()

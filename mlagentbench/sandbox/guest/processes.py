@@ -46,6 +46,10 @@ def end_marked(loop: Loop, number: int, spare: int) -> None:
             loop.run_until(lambda: False, 0.01)
 
 
+def living() -> set[int]:
+    return set(map(int, filter(str.isdigit, os.listdir("/proc"))))
+
+
 def send(pid: int, signum: int) -> None:
     with contextlib.suppress(ProcessLookupError, PermissionError):
         os.kill(pid, signum)
@@ -100,7 +104,7 @@ def spawn(
 
 def _marked(number: int, spare: int) -> list[int]:
     found = []
-    for pid in map(int, filter(str.isdigit, os.listdir("/proc"))):
+    for pid in living():
         with contextlib.suppress(OSError), open(f"/proc/{pid}/limits", "rb") as limits:
             if pid != spare and b" %d " % number in limits.read() and not _is_zombie(pid):
                 found.append(pid)

@@ -7,12 +7,11 @@ nothing that the agent runs can kill or stop this process.
 from __future__ import annotations
 
 import _ctypes
-import contextlib
 import os
 import signal
 import sys
 
-from mlagentbench.sandbox.guest import wire
+from mlagentbench.sandbox.guest import processes, wire
 from mlagentbench.sandbox.guest.kernel import Kernel
 from mlagentbench.sandbox.guest.limits import Limits
 from mlagentbench.sandbox.guest.link import Link
@@ -46,7 +45,8 @@ class Server:
             "bash": self._run_command,
             "ipython": self._run_cell,
             "state": lambda *_: ({}, self.shell.state()),
-            "signal": self._signal_all,
+            "pause": self._pause,
+            "resume": self._resume,
             "extend": self._extend,
         }
 
@@ -63,7 +63,11 @@ class Server:
             self.link.send(wire.REPLY, self.link.serving, wire.encode(*answer))
 
     def _start(self, request: Message, state: bytes) -> Answer:
+        # A CUDA image sets this too, and the GPU's driver must stay on it.
+        driver = self.variables.get("LD_LIBRARY_PATH")
         self.variables.update(request["variables"])
+        if driver and driver != self.variables["LD_LIBRARY_PATH"]:
+            self.variables["LD_LIBRARY_PATH"] += f":{driver}"
         self.limits = Limits(request["disk_bytes"], request["processes"])
         self.link.on_over_disk = self.limits.stop_writers
         tunnels = Tunnels(self.loop, self.link)
@@ -87,9 +91,13 @@ class Server:
         reply["notes"][:0] = self.limits.notes(reply["exit_code"])
         return reply, output
 
-    def _signal_all(self, request: Message, _: bytes) -> Answer:
-        with contextlib.suppress(ProcessLookupError):
-            os.kill(-1, getattr(signal, request["name"]))
+    def _pause(self, *_: object) -> Answer:
+        """`idle` says that no file can change before the next action: there is only the shell."""
+        processes.send(-1, signal.SIGSTOP)
+        return {"idle": processes.living() <= {1, self.shell.pid}}, b""
+
+    def _resume(self, *_: object) -> Answer:
+        processes.send(-1, signal.SIGCONT)
         return {}, b""
 
     def _extend(self, request: Message, _: bytes) -> Answer:

@@ -32,6 +32,10 @@ class Shell:
         self._last_status = 0
 
     @property
+    def pid(self) -> int | None:
+        return self._bash.pid if self._bash else None
+
+    @property
     def cwd(self) -> str:
         try:
             return os.readlink(f"/proc/{self._bash.pid}/cwd") if self._bash else self._home

@@ -8,7 +8,7 @@ from mlagentbench.grading import staging, values
 from mlagentbench.grading.grader import Grader, Submission
 from mlagentbench.grading.plan import Plan
 from mlagentbench.records.base import Record
-from mlagentbench.records.errors import InputError, NotRunnable
+from mlagentbench.records.errors import InputError, NotRunnable, SetupFailed
 from mlagentbench.records.task import Task
 from mlagentbench.records.verdict import Protocols, Verdict
 from mlagentbench.sandbox.provider import Provider
@@ -73,7 +73,7 @@ class Checker:
                 raise InputError("it has no 'reference', so nothing shows that it can be solved")
             plan = self._grader.planner.plan(task)
             trials = self._try_all(plan)
-        except InputError as error:
+        except (InputError, SetupFailed) as error:
             return TaskCheck(task=task.id, status="broken", problems=(str(error),))
         except NotRunnable as error:
             return TaskCheck(task=task.id, status="not_runnable", problems=(str(error),))
@@ -94,10 +94,9 @@ class Checker:
     def _try_all(self, plan: Plan) -> list[Trial]:
         task = plan.task
         with self._provider.start(task) as sandbox:
-            nothing = self._grader.grade(sandbox, Submission(task), last=False).verdict
-            trials = [_trial(Variant("nop", "", False), nothing)]
-            if (setup := staging.run_setup(sandbox, task)).exit_code != 0:
-                raise InputError(f"its setup fails:\n{setup.output[-1000:]}")
+            nothing = self._grader.grade(sandbox, Submission(task), last=True).verdict
+        trials = [_trial(Variant("nop", "", False), nothing)]
+        with self._provider.start_set_up(task) as sandbox:
             seconds = 0.0
             for name in ("the oracle", "the oracle again"):
                 oracle = Variant(name, task.reference, True)

@@ -6,7 +6,6 @@ from typing import Annotated
 from typer import Option
 
 from mlagentbench.cli import options
-from mlagentbench.records.errors import SetupError
 
 
 def grade(
@@ -17,23 +16,21 @@ def grade(
     image: options.ImageName = None,
     network: options.Network = "public",
     allow_host: options.AllowHosts = None,
+    repo_mirror: options.RepoMirrors = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Grade one script, in a new sandbox after the task's setup."""
+    from mlagentbench.env.suites import open_suite
     from mlagentbench.grading import staging
     from mlagentbench.grading.grader import Grader, Submission
     from mlagentbench.host.documents import read_text
     from mlagentbench.report.tables import plain, verdict_table
-    from mlagentbench.sandbox.provider import Provider
-    from mlagentbench.tasks.suites import load_suite
 
-    chosen, text = load_suite(tasks).one(task), read_text(script)
-    provider = Provider(sandbox, image=image, network=network, allow_hosts=allow_host or ())
+    chosen, text = open_suite(tasks).one(task), read_text(script)
+    provider = options.provider(sandbox, image, network, allow_host, repo_mirror)
     grader = Grader(provider)
     grader.planner.check(chosen)
-    with provider.start(chosen) as box:
-        if (setup := staging.run_setup(box, chosen)).exit_code != 0:
-            raise SetupError(f"the setup of {chosen.id} failed:\n{setup.output[-2000:]}")
+    with provider.start_set_up(chosen) as box:
         staging.write_script(box, chosen, text)
         grading = grader.grade(box, Submission(chosen), last=True)
     if as_json:

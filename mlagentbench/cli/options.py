@@ -3,16 +3,24 @@
 import json
 import os
 import sys
-from typing import Annotated, Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
 
 from rich.console import Console
 from typer import Option
 
 from mlagentbench.records.errors import InputError
 
+if TYPE_CHECKING:
+    from mlagentbench.sandbox.provider import Provider
+
 Tasks = Annotated[
     str,
-    Option("--tasks", metavar="SUITE_OR_PATH", help="A built-in suite, a YAML file or a folder."),
+    Option(
+        "--tasks",
+        metavar="SUITE_OR_PATH",
+        help="starter, lite, ml-bench:quarter, or a YAML file or folder.",
+    ),
 ]
 TaskGlobs = Annotated[
     list[str] | None,
@@ -35,6 +43,16 @@ AllowHosts = Annotated[
     list[str] | None,
     Option("--allow-host", metavar="HOST[:PORT]", help="Allow this too. Repeatable."),
 ]
+RepoMirrors = Annotated[
+    list[Path] | None,
+    Option(
+        "--repo-mirror",
+        metavar="DIR",
+        envvar="MLAGENTBENCH_REPO_MIRROR",
+        help="A local git clone, or a folder of them, to use and not the network. Repeatable.",
+    ),
+]
+NewSuite = Annotated[Path, Option("--out", metavar="DIR", help="A new folder for the suite.")]
 MaxSteps = Annotated[int, Option("--max-steps", min=1, help="Steps in an episode.")]
 Workers = Annotated[
     int | None, Option("--workers", min=1, help="Sandboxes at once. Default: one a core, up to 4.")
@@ -57,6 +75,19 @@ def output() -> Console:
     return Console(
         highlight=False, markup=False, emoji=False, width=None if sys.stdout.isatty() else 160
     )
+
+
+def provider(
+    sandbox: str,
+    image: str | None,
+    network: str,
+    allow_hosts: list[str] | None,
+    repo_mirrors: list[Path] | None,
+) -> "Provider":
+    from mlagentbench.sandbox.provider import Provider
+
+    hosts, mirrors = allow_hosts or (), repo_mirrors or ()
+    return Provider(sandbox, image=image, network=network, allow_hosts=hosts, repo_mirrors=mirrors)
 
 
 def print_json(data: object) -> None:

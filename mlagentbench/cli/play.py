@@ -21,21 +21,21 @@ def play(
     image: options.ImageName = None,
     network: options.Network = "public",
     allow_host: options.AllowHosts = None,
+    repo_mirror: options.RepoMirrors = None,
     max_steps: options.MaxSteps = 30,
 ) -> None:
     """Take the agent's seat for one episode. With no --task, it is the suite's first."""
     from mlagentbench.env.session import Session
+    from mlagentbench.env.suites import open_suite
     from mlagentbench.grading.grader import Grader
     from mlagentbench.report.tables import plain, verdict_table
-    from mlagentbench.sandbox.provider import Provider
-    from mlagentbench.tasks.suites import load_suite
 
     if sys.stdin.isatty():
         with contextlib.suppress(ImportError):
             import readline  # noqa: F401
 
-    chosen = load_suite(tasks).select([task] if task else [])[0]
-    provider = Provider(sandbox, image=image, network=network, allow_hosts=allow_host or ())
+    chosen = open_suite(tasks).select([task] if task else [])[0]
+    provider = options.provider(sandbox, image, network, allow_host, repo_mirror)
     shown = options.output()
     with Session(chosen, provider, Grader(provider), max_steps) as session:
         shown.print(plain(session.prompt), plain(f"\n{_HELP}\n", "bold"), sep="\n", soft_wrap=True)

@@ -26,7 +26,7 @@ def report(
     from mlagentbench.runs.store import load_run
 
     stored = [load_run(path) for path in runs]
-    summaries = [summarise(run) for run in stored]
+    summaries = [summarise(run, stored) for run in stored]
     model = make_model(judge, model_arg, base_url, price) if judge else None
     judged = [judging.judge(run, model) for run in stored] if model else []
     if as_json:

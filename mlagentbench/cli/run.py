@@ -14,6 +14,7 @@ from mlagentbench.records.errors import InputError
 if TYPE_CHECKING:
     from mlagentbench.records.task import Task
     from mlagentbench.runs.episodes import Player
+    from mlagentbench.tasks.suites import Suite
 
 
 def run(
@@ -34,9 +35,19 @@ def run(
     image: options.ImageName = None,
     network: options.Network = "public",
     allow_host: options.AllowHosts = None,
+    repo_mirror: options.RepoMirrors = None,
     workers: options.Workers = None,
     repeats: Annotated[int, Option(min=1, help="Attempts at each task.")] = 1,
-    max_steps: options.MaxSteps = 30,
+    preset: Annotated[
+        str | None,
+        Option(metavar="paper", help="10 steps, 120 s for run.sh, and the paper's rule first."),
+    ] = None,
+    max_steps: Annotated[
+        int | None, Option(min=1, help="Steps in an episode. Default: 30.")
+    ] = None,
+    gpus: Annotated[
+        int | None, Option(min=0, help="GPUs for every task, whatever it asks.")
+    ] = None,
     max_cost: Annotated[float | None, Option(min=0, help="Dollars for an episode.")] = None,
     budget: Annotated[float | None, Option(min=0, help="Dollars for the run.")] = None,
     out: Annotated[
@@ -46,16 +57,18 @@ def run(
     """Run an agent on a suite, and grade each episode."""
     from mlagentbench.agent.loading import load_agent
     from mlagentbench.cli.models import HOW_TO_GIVE_ONE, make_model
+    from mlagentbench.env.suites import open_suite
     from mlagentbench.host.downloads import without_credentials
     from mlagentbench.models.failures import SECRET
+    from mlagentbench.records.presets import preset_named
     from mlagentbench.records.result import Settings
     from mlagentbench.runs.episodes import Player
-    from mlagentbench.sandbox.provider import Provider
-    from mlagentbench.tasks.suites import load_suite
 
-    chosen = load_suite(tasks).select(task or ())
+    conditions, suite = preset_named(preset), open_suite(tasks)
+    limits = conditions.limits | ({} if gpus is None else {"gpus": gpus})
+    chosen = [one.with_limits(limits) for one in suite.select(task or ())]
     loaded = load_agent(agent, options.pairs("--agent-option", agent_option))
-    provider = Provider(sandbox, image=image, network=network, allow_hosts=allow_host or ())
+    provider = options.provider(sandbox, image, network, allow_host, repo_mirror)
     if loaded.manifest.needs_model and not model:
         raise InputError(f"{loaded.name} needs a model. {HOW_TO_GIVE_ONE.format(agent=agent)}")
     llm = make_model(model, model_arg, base_url, price) if model else None
@@ -77,17 +90,18 @@ def run(
         image=image,
         network=network,
         allow_hosts=tuple(allow_host or ()),
-        max_steps=max_steps,
+        preset=preset,
+        max_steps=max_steps or conditions.max_steps,
         max_cost=max_cost,
     )
     player = Player(loaded, llm, provider, settings)
     folder = out or _new_folder(loaded.name, model)
-    _carry_out(player, tasks, chosen, repeats, folder, budget, options.default_workers(workers))
+    _carry_out(player, suite, chosen, repeats, folder, budget, options.default_workers(workers))
 
 
 def _carry_out(
     player: "Player",
-    suite: str,
+    suite: "Suite",
     tasks: "list[Task]",
     repeats: int,
     folder: Path,
@@ -106,7 +120,7 @@ def _carry_out(
     with store.open(runner.describe_run(player, suite, tasks, repeats)) as stored:
         episodes = runner.pending(stored, tasks)
         budget = Budget(limit, stored.spent, store.record_spending)
-        title = f"{player.agent.name} on {suite}, in {player.settings.sandbox}"
+        title = f"{player.agent.name} on {suite.name}, in {player.settings.sandbox}"
         try:
             with watching(title, len(episodes), budget) as on_result:
                 runner.run_episodes(player, episodes, store, budget, workers, on_result)

@@ -7,9 +7,13 @@ import typer
 
 from mlagentbench.cli import options
 from mlagentbench.cli.tasks_check import check
+from mlagentbench.cli.tasks_generate import generate
+from mlagentbench.cli.tasks_import import import_tasks
 
-app = typer.Typer(help="Look at a suite's tasks, and check them.", no_args_is_help=True)
+app = typer.Typer(help="Look at suites, check them, and make new ones.", no_args_is_help=True)
 app.command()(check)
+app.command("import")(import_tasks)
+app.command()(generate)
 
 
 @app.command("list")
@@ -19,10 +23,10 @@ def list_tasks(
     as_json: options.AsJson = False,
 ) -> None:
     """List a suite's tasks."""
+    from mlagentbench.env.suites import open_suite
     from mlagentbench.report.tables import plain, table
-    from mlagentbench.tasks.suites import load_suite
 
-    chosen = load_suite(tasks).select(task or ())
+    chosen = open_suite(tasks).select(task or ())
     if as_json:
         options.print_json(
             {"tasks": [one.model_dump(mode="json", by_alias=True) for one in chosen]}
@@ -45,42 +49,36 @@ def show(
     ] = False,
     sandbox: options.SandboxName = "auto",
     network: options.Network = "public",
+    repo_mirror: options.RepoMirrors = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Show a task with its checks, written or derived."""
-    import yaml
-
+    from mlagentbench.env.suites import open_suite
     from mlagentbench.grading.planner import Planner, derive_from_text
     from mlagentbench.grading.repository import open_repository
     from mlagentbench.report.tables import plain
-    from mlagentbench.sandbox.provider import Provider
+    from mlagentbench.tasks.files import as_yaml
     from mlagentbench.tasks.sources import check_out
-    from mlagentbench.tasks.suites import load_suite
 
-    chosen = load_suite(tasks).one(name or task)
+    chosen = open_suite(tasks).one(name or task)
     fields = chosen.model_dump(mode="json", by_alias=True, exclude_defaults=not as_json)
     fields.update(checks_source="written", unbound={})
     if chosen.expect is None:
+        provider = options.provider(sandbox, None, network, None, repo_mirror)
         if trace:
-            derived = Planner(Provider(sandbox, network=network)).derived(chosen)
+            derived = Planner(provider).derived(chosen)
         else:
-            derived = derive_from_text(chosen, open_repository(check_out(chosen).tree))
+            derived = derive_from_text(
+                chosen, open_repository(check_out(chosen, provider.mirrors).tree)
+            )
         blocks = derived.model_dump(mode="json", by_alias=True, exclude_defaults=True)["blocks"]
         fields.update(expect=blocks, checks_source="derived", unbound=derived.unbound)
         fields["traced"] = derived.traced
     if as_json:
         options.print_json(fields)
         return
-
-    class Dumper(yaml.SafeDumper):
-        def represent_str(self, data: str) -> yaml.ScalarNode:
-            return self.represent_scalar(
-                "tag:yaml.org,2002:str", data, "|" if "\n" in data else None
-            )
-
-    Dumper.add_representer(str, Dumper.represent_str)
     shown = {key: value for key, value in fields.items() if value != {}}
-    print(plain(yaml.dump(shown, None, Dumper, sort_keys=False, allow_unicode=True)).plain, end="")
+    print(plain(as_yaml(shown)).plain, end="")
     if chosen.expect is None and not trace:
         print(
             "# Grading also runs the reference, to learn which functions do the work; see --trace."

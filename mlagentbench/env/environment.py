@@ -11,12 +11,12 @@ from gymnasium.error import ResetNeeded
 
 from mlagentbench.env.session import Session
 from mlagentbench.env.spaces import Actions, AnyText
+from mlagentbench.env.suites import open_suite
 from mlagentbench.grading.grader import Grader
 from mlagentbench.records.actions import Action
 from mlagentbench.records.errors import EpisodeOver, InputError, suggestion
 from mlagentbench.records.task import Task
 from mlagentbench.sandbox.provider import Provider
-from mlagentbench.tasks.suites import load_suite
 
 Info = dict[str, Any]
 
@@ -33,15 +33,19 @@ class Environment(gymnasium.Env[str, Action | str]):
         image: str | None = None,
         network: str = "public",
         allow_hosts: Sequence[str] = (),
+        repo_mirrors: Sequence[str | os.PathLike[str]] = (),
         stop_on_progress: bool = False,
         render_mode: None = None,
     ) -> None:
         if not isinstance(max_steps, int) or max_steps < 1:
             raise InputError(f"max_steps must be a whole number, 1 or more, not {max_steps!r}")
         self.observation_space, self.action_space = AnyText(), Actions()
-        self._suite, self._max_steps = load_suite(tasks), max_steps
+        self._suite, self._max_steps = open_suite(tasks), max_steps
         hosts = [allow_hosts] if isinstance(allow_hosts, str) else allow_hosts
-        self._provider = Provider(sandbox, image=image, network=network, allow_hosts=hosts)
+        mirrors = [repo_mirrors] if isinstance(repo_mirrors, str | os.PathLike) else repo_mirrors
+        self._provider = Provider(
+            sandbox, image=image, network=network, allow_hosts=hosts, repo_mirrors=mirrors
+        )
         self._grader = Grader(self._provider, stop_on_progress=stop_on_progress)
         self._session: Session | None = None
         self._clearing: threading.Thread | None = None

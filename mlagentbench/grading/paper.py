@@ -15,5 +15,9 @@ def paper_llm(task: Task, answer: str, ending: Ending) -> bool:
     """The answer doesn't fail in time, holds every requested value, and is of the right type."""
     failed = bool(ending.exit_code) and ending.seconds < ONE_SHOT_SECONDS
     complete = all(str(value).lower() in answer.lower() for value in task.arguments.values())
-    looks_like_bash = ".py " in answer or ".sh " in answer
-    return not failed and complete and looks_like_bash == (task.type == "bash")
+    wanted = task.metadata.get("type", task.type) if task.published else task.type
+    return not failed and complete and type_of(answer) == wanted
+
+
+def type_of(answer: str) -> str:
+    return "bash" if ".py " in answer or ".sh " in answer else "python"

@@ -14,7 +14,7 @@ from mlagentbench.grading.plan import Plan, make_plan
 from mlagentbench.grading.repository import Repository, open_repository
 from mlagentbench.host.folders import cache, folder_digest, lock
 from mlagentbench.records.base import digest
-from mlagentbench.records.errors import InputError
+from mlagentbench.records.errors import InputError, SetupFailed
 from mlagentbench.records.task import Task
 from mlagentbench.sandbox.provider import Provider
 from mlagentbench.sandbox.sandbox import Sandbox
@@ -23,7 +23,7 @@ from mlagentbench.sandbox.sandbox import Sandbox
 def derive_from_text(task: Task, repository: Repository) -> Derived:
     """What can be derived without running the reference."""
     derived = derive.derive(derive.read(task, repository))
-    if not derived.blocks:
+    if not (derived.blocks or task.published):
         raise InputError(
             f"task {task.id}: no checks can be derived, since its reference runs no file and calls "
             f"no function that {task.repo.name} has. Write 'expect', or mend 'reference' or 'type'."
@@ -70,9 +70,13 @@ class Planner:
     def _survey(self, task: Task) -> Derived:
         repository = self._repository(task)
         from_text = derive_from_text(task, repository)
-        with self._provider.start(task) as sandbox:
-            if staging.run_setup(sandbox, task).exit_code != 0:
-                return from_text
+        if not from_text.blocks:
+            return from_text
+        try:
+            sandbox = self._provider.start_set_up(task)
+        except SetupFailed:
+            return from_text
+        with sandbox:
             trace, created = self._trace(sandbox, task, from_text, task.limits.grade_seconds)
             reading = derive.read(task, repository, trace)
             if not trace.ran:

@@ -7,6 +7,7 @@ import itertools
 import os
 import posixpath
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from mlagentbench.grading import syntax
 _MAX_SOURCE = 2 * 2**20
 _HASHED_BYTES = 2**24
 _MAX_HOPS = 12
+_READABLE = (".md", ".rst", ".py", ".sh", ".yaml", ".yml", ".toml", ".cfg", "readme", "readme.txt")
 
 
 @dataclass(frozen=True, order=True)
@@ -70,6 +72,22 @@ class Repository:
 
     def named(self, name: str) -> list[str]:
         return self._by_name.get(name, [])
+
+    def texts_with(self, word: str, folder: str) -> Iterator[str]:
+        """The documents, scripts and settings under `folder` that have `word` in them."""
+        for file in self.sizes:
+            if file.startswith(folder) and file.lower().endswith(_READABLE):
+                data = self.read(file)
+                if word.encode(errors="replace") in data:
+                    yield data.decode(errors="replace")
+
+    def find_defined(self, name: str) -> Function | None:
+        """The function or class of this name, if only one file defines one."""
+        pattern = re.compile(rb"(?m)^(?:def|class) +%s\b" % re.escape(name.encode()))
+        known = name in self.defined_names
+        sources = [file for file in self.sizes if known and file.endswith(".py")]
+        found = [file for file in sources if pattern.search(self.read(file))]
+        return self.find_function(f"{found[0]}:{name}", ".") if len(found) == 1 else None
 
     def counterpart(self, path: str) -> str | None:
         """The file whose path ends most like that of a copy, wherever the copy is."""

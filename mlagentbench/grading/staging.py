@@ -5,14 +5,7 @@ import shlex
 
 from mlagentbench.records.actions import Bash
 from mlagentbench.records.task import Task
-from mlagentbench.sandbox.sandbox import Outcome, Sandbox
-
-
-def run_setup(sandbox: Sandbox, task: Task) -> Outcome:
-    """Run the task's `setup`, which stops at its first failing command."""
-    if not task.setup.strip():
-        return Outcome("", 0)
-    return sandbox.run(Bash(f"bash -ec {shlex.quote(task.setup)}"), task.limits.episode_seconds)
+from mlagentbench.sandbox.sandbox import Sandbox
 
 
 def write_script(sandbox: Sandbox, task: Task, script: str) -> None:

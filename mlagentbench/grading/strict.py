@@ -31,6 +31,11 @@ class Strict:
             return Assessment(
                 (found("end", "run.sh", "observable", "too much", reason),), "completed"
             )
+        if not self._plan.goals:
+            reason = "the task's reference uses none of the repository's code, so nothing can pass"
+            return Assessment(
+                (found("entry", "the reference", "runs", "nothing", reason),), "completed"
+            )
         return max(map(self._assess_way, self._plan.ways), key=lambda way: way.merit)
 
     def _assess_way(self, goals: tuple[Goal, ...]) -> Assessment:

@@ -1,6 +1,7 @@
 """Reads the YAML that people write, however their editor saved it."""
 
 import codecs
+import os
 import re
 from pathlib import Path
 from typing import Any
@@ -45,15 +46,16 @@ class _Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[mi
         return super().construct_mapping(node, deep)
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, limit: int = MAX_BYTES) -> str:
     """A text file in UTF-8, or in any encoding that a byte-order mark names, with Unix newlines."""
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
+            data = b"" if os.fstat(file.fileno()).st_size > limit else file.read(limit + 1)
+            size = max(len(data), os.fstat(file.fileno()).st_size)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
-    if len(data) > MAX_BYTES:
-        raise InputError(f"{path}: larger than the limit of {MAX_BYTES >> 20} MB; split it")
+    if size > limit:
+        raise InputError(f"{path}: larger than the limit of {limit >> 20} MB; split it")
     encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8-sig")
     try:
         return re.sub(r"\r\n?", "\n", data.decode(encoding))

@@ -32,6 +32,10 @@ class SetupError(InfrastructureError):
     """The host lacks something that every episode needs, so trying again is pointless."""
 
 
+class SetupFailed(InfrastructureError):
+    """A task's `setup` ended with an error."""
+
+
 class SandboxDied(Exception):
     """A running sandbox stopped answering, though its back end is well."""
 

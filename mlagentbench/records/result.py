@@ -31,6 +31,9 @@ class Result(Record):
     agent: str
     model: str | None
     privileges: tuple[str, ...] = ()
+    type: Literal["bash", "python"] | None = None
+    tags: tuple[str, ...] = ()
+    flags: tuple[str, ...] = ()
     status: Literal["graded", "error", "not_runnable"]
     error: str | None = None
     ended_by: EndedBy | None = None
@@ -72,6 +75,7 @@ class Settings(Record):
     image: str | None = None
     network: str
     allow_hosts: tuple[str, ...] = ()
+    preset: str | None = None
     max_steps: int
     max_cost: float | None = None
 
@@ -82,6 +86,8 @@ class Run(Record):
     format: Literal[1] = 1
     created: str
     suite: str
+    suite_revision: str | None = None
+    """Of the data set, for a suite that was downloaded."""
     repeats: int
     settings: Settings
     versions: dict[str, str]

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -100,6 +101,11 @@ class Task(Written):
         return self
 
     @property
+    def published(self) -> bool:
+        """It is a row of the published data set, which is run however faulty it is."""
+        return "github_id" in self.metadata
+
+    @property
     def root(self) -> str:
         """Where the repository is in the sandbox."""
         return f"/workspace/{self.repo.name}"
@@ -120,6 +126,9 @@ class Task(Written):
         if self.type == "bash":
             return f"{code}\n"
         return f"python - <<'END_OF_PYTHON'\n{code}\nEND_OF_PYTHON\n"
+
+    def with_limits(self, changes: Mapping[str, float]) -> "Task":
+        return self.model_copy(update={"limits": Limits(**(dict(self.limits) | dict(changes)))})
 
     def locate(self, path: str) -> str:
         """The place in the sandbox of a path that starts in the task's folder."""

@@ -1,5 +1,6 @@
 """Tables for the terminal. What agents and tasks wrote is shown as text, never as markup."""
 
+import functools
 import re
 from collections.abc import Callable, Sequence
 
@@ -10,11 +11,12 @@ from rich.text import Text
 
 from mlagentbench.authoring.checking import ErrorRates, TaskCheck
 from mlagentbench.records.result import Result
-from mlagentbench.records.verdict import LABEL_NAMES, Verdict
+from mlagentbench.records.verdict import LABEL_NAMES, Protocols, Verdict
 from mlagentbench.report.judge import Judged
 from mlagentbench.report.summary import Rate, Summary
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_SUBSETS = {"unflagged": "  without flagged tasks", "oracle_passes": "  where the oracle passes"}
 
 
 def plain(text: object, style: str = "") -> Text:
@@ -36,12 +38,17 @@ def dollars(amount: float | None) -> str:
 
 def summary_table(summaries: Sequence[Summary]) -> Group:
     """A column for each run."""
+    leads = {summary.leading_protocol for summary in summaries}
+    lead = leads.pop() if len(leads) == 1 else "strict"
     rows: dict[str, Callable[[Summary], str]] = {
         "model": lambda s: s.model or "",
         "episodes": _episodes,
-        "strict": lambda s: _rate(s.protocols["strict"]),
-        "paper_agent": lambda s: _rate(s.protocols["paper_agent"]),
-        "paper_llm": lambda s: _rate(s.protocols["paper_llm"]),
+        **{name: functools.partial(_protocol, lead, name) for name in (lead, *_SUBSETS.values())},
+        **{
+            name: functools.partial(_protocol, name, name)
+            for name in Protocols.model_fields
+            if name != lead
+        },
         "passes": lambda s: _counts(s.strengths),
         "failures": lambda s: _counts(s.labels),
         "ended by": lambda s: _counts(s.ended_by),
@@ -54,10 +61,13 @@ def summary_table(summaries: Sequence[Summary]) -> Group:
     made = table("", *(s.agent + "*" * bool(s.privileges) for s in summaries))
     for name, cell in rows.items():
         if any(cells := [cell(summary) for summary in summaries]):
-            made.add_row(name, *(plain(text, "bold" if name == "strict" else "") for text in cells))
+            made.add_row(name, *(plain(text, "bold" if name == lead else "") for text in cells))
     used = [label for label in LABEL_NAMES if any(summary.labels[label] for summary in summaries)]
     notes = ["", "Ranges are 95% intervals."]
     notes += [", ".join(f"{label}: {LABEL_NAMES[label]}" for label in used) + "."] if used else []
+    known = {name for summary in summaries for name in summary.subsets}
+    if known == {"unflagged"} and all(summary.agent != "oracle" for summary in summaries):
+        notes.append("Report a run of the oracle too, for the rate over the tasks that it passes.")
     notes += [
         f"* {s.agent} was given the {', '.join(s.privileges)}." for s in summaries if s.privileges
     ]
@@ -140,6 +150,13 @@ def _episodes(summary: Summary) -> str:
     }
     lines = [f"{summary.graded} of {summary.planned} graded", _counts(others)]
     return "\n".join(filter(None, [*lines, "" if summary.complete else "INCOMPLETE"]))
+
+
+def _protocol(protocol: str, row: str, summary: Summary) -> str:
+    subsets = {_SUBSETS[name]: rates for name, rates in summary.subsets.items()}
+    if row in subsets:
+        return _rate(subsets[row][protocol]) or "no such task"
+    return _rate(summary.protocols.get(row))
 
 
 def _rate(rate: Rate | None) -> str:

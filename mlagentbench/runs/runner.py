@@ -18,11 +18,12 @@ from mlagentbench.runs.episodes import Player
 from mlagentbench.runs.store import Store, StoredRun
 from mlagentbench.sandbox.sandbox import Sandbox
 from mlagentbench.sandbox.spares import Spares
+from mlagentbench.tasks.suites import Suite
 
 Pending = tuple[Task, int]
 
 
-def describe_run(player: Player, suite: str, tasks: Sequence[Task], repeats: int) -> Run:
+def describe_run(player: Player, suite: Suite, tasks: Sequence[Task], repeats: int) -> Run:
     """Build the images, fetch the repositories and check the tasks, before anything is paid for."""
     provider, digests = player.provider, {}
     for task in tasks:
@@ -35,7 +36,8 @@ def describe_run(player: Player, suite: str, tasks: Sequence[Task], repeats: int
         digests[task.id] = digest(fields, task.repo.name, provider.prepare(task).checkout.digest)
     return Run(
         created=datetime.now(UTC).isoformat(timespec="seconds"),
-        suite=suite,
+        suite=suite.name,
+        suite_revision=suite.revision,
         repeats=repeats,
         settings=player.settings,
         versions={

@@ -9,7 +9,16 @@ from mlagentbench.sandbox.backends import cgroups, scratch
 from mlagentbench.sandbox.backends.docker import connect
 from mlagentbench.sandbox.backends.docker_cleaning import clean_engine
 
-_CACHED = ("certificates", "layers", "logs", "packages", "sources", "surveys", "trials")
+_CACHED = (
+    "certificates",
+    "data-sets",
+    "layers",
+    "logs",
+    "packages",
+    "sources",
+    "surveys",
+    "trials",
+)
 """Named one by one, since the cache may have been pointed at a folder with other things in it."""
 
 

@@ -1,6 +1,7 @@
 """Starts sandboxes for tasks."""
 
 import os
+import shlex
 import shutil
 import threading
 from collections.abc import Sequence
@@ -8,7 +9,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from mlagentbench.host.folders import lock
+from mlagentbench.records.actions import Bash
 from mlagentbench.records.base import digest
+from mlagentbench.records.errors import SetupFailed
 from mlagentbench.records.task import Task
 from mlagentbench.sandbox.backends.choose import check_name, open_backend
 from mlagentbench.sandbox.backends.interface import PATH, Backend, Image
@@ -19,6 +23,7 @@ from mlagentbench.sandbox.network import clients
 from mlagentbench.sandbox.network.policy import Endpoint, Policy
 from mlagentbench.sandbox.network.proxy import Proxy
 from mlagentbench.sandbox.sandbox import Sandbox, Setting
+from mlagentbench.tasks.git import Mirrors
 from mlagentbench.tasks.sources import Checkout, check_out
 
 _REGISTRIES = "MLAGENTBENCH_REGISTRIES"
@@ -59,13 +64,17 @@ class Provider:
         image: str | None = None,
         network: str = "public",
         allow_hosts: Sequence[str] = (),
+        repo_mirrors: Sequence[str | os.PathLike[str]] = (),
     ) -> None:
         check_name(backend)
         self._backend_name, self._image_name = backend, image
         self.network = network
         self._asked = Policy(network, tuple(map(Endpoint.parse, allow_hosts)))
+        self.mirrors = Mirrors.find(repo_mirrors)
         self._bases: dict[str, tuple[Image, Image]] = {}
         self._prepared: dict[str, Prepared] = {}
+        self._failures: dict[str, str] = {}
+        """The output of each set-up that failed. That may pass, so it is not stored."""
         self._lock, self._roster = threading.RLock(), Roster()
 
     @cached_property
@@ -84,7 +93,7 @@ class Provider:
         name = self.image_name(task)
         key = repr((name, task.repo, task.path, task.inputs))
         if key not in self._prepared:
-            checkout, configured = check_out(task), self._base(name)[1]
+            checkout, configured = check_out(task, self.mirrors), self._base(name)[1]
 
             def place(root: Path) -> None:
                 target = root / task.root.lstrip("/")
@@ -97,12 +106,38 @@ class Provider:
 
     def start(self, task: Task) -> Sandbox:
         prepared = self.prepare(task)
-        container = self.backend.start(prepared.image, self._tools, task.limits)
-        return Sandbox(container, Proxy(self._policy), prepared.setting, b"", self._roster)
+        return self._start(prepared.image, prepared.setting, task)
+
+    def start_set_up(self, task: Task) -> Sandbox:
+        """A sandbox in which the task's `setup` has run. That is done once, and cached."""
+        if not task.setup.strip():
+            return self.start(task)
+        prepared = self.prepare(task)
+        key = digest(prepared.image.key, task.folder, task.setup)
+        if not (image := self.backend.find(key)):
+            with lock(f"{self.backend.name}-{key}"):
+                image = self.backend.find(key) or self._set_up(key, task)
+        return self._start(image, prepared.setting, task)
 
     def abort(self) -> None:
         """From any thread: end every sandbox, now and later. Their users get Cancelled."""
         self._roster.abort()
+
+    def _start(self, image: Image, setting: Setting, task: Task) -> Sandbox:
+        container = self.backend.start(image, self._tools, task.limits)
+        return Sandbox(container, Proxy(self._policy), setting, b"", self._roster)
+
+    def _set_up(self, key: str, task: Task) -> Image:
+        if key not in self._failures:
+            with self.start(task) as sandbox:
+                script = Bash(f"bash -ec {shlex.quote(task.setup)}")
+                outcome = sandbox.run(script, task.limits.episode_seconds)
+                if outcome.exit_code == 0:
+                    sandbox.save(key, self.prepare(task).image.variables)
+            if image := self.backend.find(key):
+                return image
+            self._failures[key] = outcome.output[-2000:]
+        raise SetupFailed(f"the setup of {task.id} fails:\n{self._failures[key]}")
 
     def _base(self, name: str) -> tuple[Image, Image]:
         """The image as built, and with the host's mirrors and authorities added."""

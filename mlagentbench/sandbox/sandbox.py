@@ -148,6 +148,10 @@ class Sandbox:
         """A sandbox with the same files and no processes. With `last`, this one may be used up."""
         return Sandbox(self._copy(last=last), self.proxy, self._setting, None, self._roster)
 
+    def save(self, key: str, variables: dict[str, str]) -> None:
+        """Store the files as an image. This sandbox is used up."""
+        self._container.save(key, variables)
+
     def hang_up(self) -> None:
         """End its processes, without waiting. It is yet to be closed."""
         self._channel.close()

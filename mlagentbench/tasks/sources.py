@@ -1,11 +1,11 @@
 """Brings a task's repository into the cache, as a tree that never changes."""
 
 import contextlib
+import glob
 import os
 import re
 import shutil
 import stat
-import subprocess
 import tarfile
 import zipfile
 from collections.abc import Callable, Iterator
@@ -13,18 +13,20 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mlagentbench.host.archives import extract
-from mlagentbench.host.downloads import file_sha256, without_credentials
+from mlagentbench.host.downloads import file_sha256
 from mlagentbench.host.folders import cache, make_once, remove
 from mlagentbench.host.packages import package_index
+from mlagentbench.host.progress import Activity, console
 from mlagentbench.records.base import digest
-from mlagentbench.records.errors import DownloadError, InputError, SetupError
+from mlagentbench.records.errors import InputError
 from mlagentbench.records.task import Repo, Task
-from mlagentbench.tasks.suites import SUFFIXES
+from mlagentbench.tasks import git
+from mlagentbench.tasks.files import STAND_INS, SUFFIXES
 
 UNTOUCHED = 1_577_836_800
 """The modification time of every file in a checkout, so that changed ones stand out."""
 
-_TASK_KEYS = (rb"\binstruction\W?\s*:", rb"\brepo\W?\s*:", rb"\b(reference|expect)\W?\s*:")
+_TASK_KEYS = (rb"\binstructions?\W?\s*:", rb"\brepo\W?\s*:", rb"\b(reference|expect)\W?\s*:")
 
 
 @dataclass(frozen=True)
@@ -33,36 +35,55 @@ class Checkout:
     digest: str
 
 
-def check_out(task: Task) -> Checkout:
+def check_out(task: Task, mirrors: git.Mirrors = git.NO_MIRRORS) -> Checkout:
     """The repository as the agent first sees it, with the task's inputs in place."""
-    checkout = _repository(task.repo)
-    if not (checkout.tree / task.path).is_dir():
+    checkout = _repository(task.repo, mirrors)
+    has_folder = (checkout.tree / task.path).is_dir()
+    if not (has_folder or task.published):
         raise InputError(f"task {task.id}: path: {task.repo.name} has no folder '{task.path}'")
-    if not task.inputs:
+    if has_folder and not task.inputs:
         return checkout
     inputs = {task.locate(to).removeprefix(f"{task.root}/"): at for to, at in task.inputs.items()}
 
     def add_inputs(tree: Path) -> None:
         shutil.copytree(checkout.tree, tree, symlinks=True, copy_function=os.link)
+        _make_folder(tree, task.path, f"task {task.id}: path")
         for destination, source in inputs.items():
             target = tree / destination
-            if not target.parent.resolve().is_relative_to(tree.resolve()):
-                raise InputError(f"task {task.id}: inputs: '{destination}' is behind a link")
-            target.parent.mkdir(parents=True, exist_ok=True)
+            _make_folder(tree, os.path.dirname(destination), f"task {task.id}: inputs")
+            if source.parent.name == STAND_INS:
+                if os.path.lexists(target):
+                    continue
+                source = _namesake(checkout.tree, target.name) or source
             remove(target)
             _copy(source, target)
 
     key = digest(checkout.digest, {to: _fingerprint(at) for to, at in inputs.items()})
-    return _cached(key, add_inputs)
+    return _cached(key if has_folder else digest(key, task.path), add_inputs)
 
 
-def _repository(repo: Repo) -> Checkout:
+def _make_folder(tree: Path, name: str, where: str) -> None:
+    if not (tree / name).resolve().is_relative_to(tree.resolve()):
+        raise InputError(f"{where}: '{name}' is behind a link")
+    try:
+        (tree / name).mkdir(parents=True, exist_ok=True)
+    except (FileExistsError, NotADirectoryError):
+        raise InputError(f"{where}: '{name}' is a file in the repository, not a folder") from None
+
+
+def _namesake(tree: Path, name: str) -> Path | None:
+    """A real file is a better stand-in than a generated one, and an agent may use either."""
+    found = (path for path in sorted(tree.rglob(glob.escape(name))) if ".git" not in path.parts)
+    return next((path for path in found if path.is_file() and not path.is_symlink()), None)
+
+
+def _repository(repo: Repo, mirrors: git.Mirrors) -> Checkout:
     if (path := repo.path) is not None:
         if not path.is_dir():
             raise InputError(f"repo.path: {path} is not a folder")
         return _cached(_fingerprint(path), lambda tree: _copy(path, tree))
     if repo.git:
-        return _cached(digest(repo.commit), lambda tree: _clone(repo, tree))
+        return _from_git(repo, mirrors)
     return _cached(digest(repo.sha256), lambda tree: _unpack(_download(repo), tree))
 
 
@@ -149,28 +170,22 @@ def _copy(source: Path, target: Path) -> None:
                 shutil.copy(entry.path, copy, follow_symlinks=False)
 
 
-def _clone(repo: Repo, tree: Path) -> None:
-    """Fetch the pinned commit alone, so that no later one can be read."""
-    if not shutil.which("git"):
-        raise SetupError(f"{repo.name} comes from git, which is not installed")
-    tree.mkdir()
-    for step in (
-        ["init", "-q", "--template="],
-        ["remote", "add", "origin", "--", str(repo.git)],
-        ["fetch", "-q", "--depth=1", "--no-tags", "origin", str(repo.commit)],
-        ["checkout", "-q", "--detach", str(repo.commit)],
-        ["remote", "remove", "origin"],
-    ):
-        done = subprocess.run(
-            ["git", "-C", tree, "-c", "core.logAllRefUpdates=false", *step],
-            capture_output=True,
-            text=True,
-            env={**os.environ, "GIT_TERMINAL_PROMPT": "0"},
-        )
-        if done.returncode:
-            problem = f"can't fetch {repo.commit} from {repo.git}: {done.stderr.strip()}"
-            raise DownloadError(without_credentials(problem))
-    (tree / ".git" / "FETCH_HEAD").unlink(missing_ok=True)
+def _from_git(repo: Repo, mirrors: git.Mirrors) -> Checkout:
+    """A tree with gaps is cached apart, so that it is never taken for the whole one."""
+    whole = cache("sources") / digest(repo.commit)
+    if whole.exists() or not mirrors.git_folders:
+        key = whole.name
+    else:
+        key = digest(repo.commit, mirrors.git_folders)
+
+    def fill(tree: Path) -> None:
+        with Activity(f"Cloning {repo.name}, once"):
+            lacking = git.clone(str(repo.git), str(repo.commit), tree, mirrors)
+        if lacking:
+            names = ", ".join(lacking[:3]) + ", ..." * (len(lacking) > 3)
+            console.print(f"The mirrors lack {len(lacking)} of its files and submodules: {names!a}")
+
+    return _cached(key, fill)
 
 
 def _download(repo: Repo) -> Path:

@@ -1,25 +1,30 @@
 """Loads suites of tasks."""
 
 import fnmatch
+import functools
 import os
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
-from mlagentbench.host.documents import read_yaml
 from mlagentbench.host.folders import content
-from mlagentbench.records.base import validate
+from mlagentbench.records.base import digest
 from mlagentbench.records.errors import InputError, suggestion
 from mlagentbench.records.task import Task
+from mlagentbench.tasks import files
+from mlagentbench.tasks.ml_bench import catalogue
+from mlagentbench.tasks.templates import load_templates, sift
 
-SUFFIXES = (".yaml", ".yml")
+SIDES = ("seen", "unseen")
+_TRAINING = "-train"
 
 
 @dataclass(frozen=True)
 class Suite:
     name: str
     tasks: dict[str, Task]
+    revision: str | None = None
+    """Of the data set that it was downloaded from."""
 
     def get(self, task_id: str) -> Task:
         if task_id not in self.tasks:
@@ -35,6 +40,17 @@ class Suite:
             )
         return self.get(task_id or next(iter(self.tasks)))
 
+    def side(self, side: str) -> "Suite":
+        """About a third of all repositories are `unseen`, and the same ones in every suite."""
+        tasks = {
+            key: task
+            for key, task in self.tasks.items()
+            if (int(digest(task.repo.name.lower()), 16) % 3 == 0) == (side == "unseen")
+        }
+        if not tasks:
+            raise InputError(f"none of the repositories of {self.name} is '{side}'")
+        return replace(self, name=f"{self.name}:{side}", tasks=tasks)
+
     def select(self, patterns: Sequence[str]) -> list[Task]:
         """The tasks that match any of the ids or globs; all of them if there are none."""
         chosen = set() if patterns else set(self.tasks)
@@ -47,16 +63,20 @@ def load_suite(source: str | os.PathLike[str]) -> Suite:
     """A built-in suite by name, or the YAML file or folder at a path."""
     name = os.fspath(source)
     built_in = {folder.name: folder for folder in content("tasks").iterdir() if folder.is_dir()}
-    path = built_in.get(name) if isinstance(source, str) else None
+    path = built_in.get(name) if isinstance(source, str) and name != catalogue.NAME else None
+    if path and name.endswith(_TRAINING):
+        return _generated(name, path)
     path = path or Path(name).expanduser()
     if not name or not path.exists():
         raise InputError(
             f"'{name}' is not a file, a folder or a suite. {suggestion(name, built_in)}"
         )
+    if path.suffix.lower() in (".csv", ".jsonl", ".parquet") and path.is_file():
+        raise InputError(f"{path} is a data set; make a suite of it with `tasks import`")
     tasks: dict[str, Task] = {}
     homes: dict[str, Path] = {}
-    for file in _files(path):
-        for task in _read(file):
+    for file in files.listed(path):
+        for task in files.read(file):
             # Folders are named after ids, and some file systems ignore case.
             if (key := task.id.casefold()) in homes:
                 raise InputError(f"{file}: the id '{task.id}' is also in {homes[key]}; rename one")
@@ -66,41 +86,9 @@ def load_suite(source: str | os.PathLike[str]) -> Suite:
     return Suite(name, tasks)
 
 
-def _files(path: Path) -> list[Path]:
-    """Subfolders are left alone: they hold repositories and inputs, with YAML of their own."""
-    if not path.is_dir():
-        return [path]
-    visible = (file for file in path.iterdir() if not file.name.startswith("."))
-    return sorted(file for file in visible if file.suffix.lower() in SUFFIXES and file.is_file())
-
-
-def _read(file: Path) -> Iterator[Task]:
-    entries: list[Any] = []
-    for document in read_yaml(file):
-        # As `tasks list --json` prints them.
-        if isinstance(document, dict) and set(document) == {"tasks"}:
-            document = document["tasks"]
-        entries += document if isinstance(document, list) else [document]
-    for number, entry in enumerate(entries, 1):
-        name = entry.get("id") if isinstance(entry, dict) else None
-        where = f"{file}: task {name or number}"
-        yield _anchored(validate(Task, entry, where), file.parent, where)
-
-
-def _anchored(task: Task, base: Path, where: str) -> Task:
-    """The task with its paths on the host made absolute."""
-
-    def existing(field: str, path: Path) -> Path:
-        found = (base / path.expanduser()).resolve()
-        if not found.exists():
-            raise InputError(f"{where}: {field}: {found} doesn't exist (paths start at the file)")
-        return found
-
-    repo = task.repo
-    if repo.path is not None:
-        repo = repo.model_copy(update={"path": existing("repo.path", repo.path)})
-    inputs = {to: existing(f"inputs.{to}", source) for to, source in task.inputs.items()}
-    update: dict[str, Any] = {"repo": repo, "inputs": inputs}
-    if task.image and (base / task.image / "image.yaml").is_file():
-        update["image"] = str((base / task.image).resolve())
-    return task.model_copy(update=update)
+@functools.cache
+def _generated(name: str, folder: Path) -> Suite:
+    """A built-in training suite, which shares no task with the suite that it is named after."""
+    tested = load_suite(name.removesuffix(_TRAINING)).tasks.values()
+    drafts = [draft for template in load_templates(folder) for draft in template.drafts(seed=0)]
+    return Suite(name, {draft.task.id: draft.task for draft in sift(drafts, tested)[0]})

@@ -16,6 +16,7 @@ REPOSITORY = Repository(CASES / "grader/repo")
 
 
 def derived(reference, arguments, **more):
+    more.setdefault("instruction", f"Use {' and '.join(map(str, arguments.values()))}.")
     task = tiny_task("derived", reference=reference, arguments=arguments, **more)
     return derive_from_text(task, REPOSITORY)
 

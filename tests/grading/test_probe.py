@@ -2,7 +2,7 @@
 
 import pytest
 
-from mlagentbench import InputError
+from mlagentbench import Bash, InputError
 from mlagentbench.grading import staging
 from mlagentbench.grading.grader import Grader, Submission
 from mlagentbench.tasks.suites import load_suite
@@ -35,7 +35,7 @@ def test_a_program_prints_the_same_with_and_without_the_probe(provider):
         staging.write_script(
             sandbox, task, f"cat > main.py <<'END'\n{OBSERVANT}END\npython main.py"
         )
-        plain = staging.run_setup(sandbox, tiny_task(setup="bash run.sh 2>&1 | cat")).output
+        plain = sandbox.run(Bash("bash run.sh 2>&1 | cat"), 60).output
         grading = Grader(provider).grade(sandbox, Submission(task), last=True)
     assert grading.verdict.success
     assert grading.log == plain

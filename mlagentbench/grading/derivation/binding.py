@@ -8,9 +8,12 @@ from typing import Any
 
 from mlagentbench.grading import values
 from mlagentbench.grading.derivation.carriers import Carrier, Site
+from mlagentbench.grading.derivation.fairness import objection
 from mlagentbench.grading.repository import Function, Repository
 from mlagentbench.records.task import Task
+from mlagentbench.tasks.statements import squashed, states, words
 
+CONTRADICTS = "the reference has"
 _FREE_FORM = re.compile(
     r"((run|exp|experiment|job|model|project|wandb|log)_?)?(id|tag)|((run|exp|experiment|job|project)_?)?name"
     r"|des|desc|description|comment|notes?|title|prefix|suffix|exp|experiment"
@@ -53,7 +56,7 @@ def bind(task: Task, sites: list[Site], repository: Repository) -> Bindings:
         ranked = sorted(
             (
                 ((fit, _likeness(key, b.carrier), b.carrier not in taken, *_merits(b, task)), b)
-                for fit, b in _candidates(key, value, sites, places)
+                for fit, b in _candidates(key, value, task.instruction, sites, places)
             ),
             key=lambda pair: pair[0],
             reverse=True,
@@ -66,21 +69,27 @@ def bind(task: Task, sites: list[Site], repository: Repository) -> Bindings:
         # Numbers coincide, as words seldom do.
         number = values.as_number(value) is not None
         if number and namesake and not (ranked and ranked[0][0][1]):
-            unbound[key] = f"the reference has {namesake.name} {values.show(namesake.value)}"
+            unbound[key] = f"{CONTRADICTS} {namesake.name} {values.show(namesake.value)}"
         elif number and len(rivals) > 1:
             unbound[key] = f"it could be either of {rivals[0]} and {rivals[1]}"
-        elif ranked:
-            bound[key] = ranked[0][1]
-        else:
+        elif not ranked and (name := _free_form_holder(value, [c for _, c in carriers])):
+            unbound[key] = f"it is only part of {name}, which is a free-form name"
+        elif not ranked:
             unbound[key] = "no option, script name or call of the repository's carries it"
+        elif (carrier := ranked[0][1].carrier) and (
+            why := objection(task, key, carrier, repository)
+        ):
+            unbound[key] = why
+        else:
+            bound[key] = ranked[0][1]
     return Bindings(bound, {key: unbound[key] for key in task.arguments if key in unbound})
 
 
 def _candidates(
-    key: str, value: Any, sites: list[Site], places: values.Places
+    key: str, value: Any, instruction: str, sites: list[Site], places: values.Places
 ) -> Iterator[tuple[int, Binding]]:
     for site in reversed(sites):
-        if isinstance(value, str) and _squashed(value) in _names_of(site):
+        if isinstance(value, str) and squashed(value) in _names_of(site):
             yield _NAMED, Binding(site)
         elif isinstance(site.target, str) and _is_part(value, site.target):
             yield _PART, Binding(site)
@@ -94,8 +103,10 @@ def _candidates(
                     yield _EXACT, Binding(site, carrier, expected)
             elif carrier.kind == "default":
                 continue
-            elif given is True and _squashed(str(value)) == _squashed(carrier.name):
+            elif given is True and squashed(str(value)) == squashed(carrier.name):
                 yield _NAMED, Binding(site, carrier, True)
+            elif squashed(str(value)) == squashed(carrier.name) and _is_stated(given, instruction):
+                yield _NAMED, Binding(site, carrier, given)
             elif not _is_free_form(carrier) and (expected := _partly(value, given, places)):
                 yield _PART, Binding(site, carrier, expected)
 
@@ -117,9 +128,9 @@ def _exactly(value: Any, given: Any, places: values.Places) -> Any:
         return given if known else {"basename": value}
     if values.matches(value, given, places):
         return given if isinstance(given, str) and isinstance(value, str) else value
-    if isinstance(value, str) and isinstance(given, str) and _squashed(value) == _squashed(given):
+    if isinstance(value, str) and isinstance(given, str) and squashed(value) == squashed(given):
         same_number = values.as_number(value) is None and values.as_number(given) is None
-        return {"one_of": [given, value]} if same_number and _squashed(value) else _NO
+        return {"one_of": [given, value]} if same_number and squashed(value) else _NO
     return _NO
 
 
@@ -150,8 +161,8 @@ def _merits(binding: Binding, task: Task) -> tuple[bool, bool, bool]:
     if (carrier := binding.carrier) is None:
         # A class is named by building it, whichever of its methods is then used.
         return True, True, str(binding.site.target).endswith("__init__")
-    spoken = {word.rstrip("s") for word in _words(task.instruction)}
-    mentioned = any(word.rstrip("s") in spoken for word in _words(carrier.name) if len(word) > 1)
+    spoken = {word.rstrip("s") for word in words(task.instruction)}
+    mentioned = any(word.rstrip("s") in spoken for word in words(carrier.name) if len(word) > 1)
     return carrier.kind != "default", not _is_free_form(carrier), mentioned
 
 
@@ -159,7 +170,7 @@ def _likeness(key: str, carrier: Carrier | None) -> float:
     """From 0 to 1: how well a loose key such as "learning rate" names a carrier such as --lr."""
     if carrier is None or _LOOSE_KEY.fullmatch(key):
         return 0
-    asked, named = _words(key), _words(carrier.name)
+    asked, named = words(key), words(carrier.name)
     spellings = {"".join(asked), "".join(word[0] for word in asked) if len(asked) > 1 else ""}
     initials = "".join(word[0] for word in named) if len(named) > 1 else None
     if named and ("".join(named) in spellings or initials == "".join(asked)):
@@ -174,11 +185,16 @@ def _names_of(site: Site) -> set[str]:
     file = site.target.file if isinstance(site.target, Function) else site.target
     base = posixpath.basename(file)
     inner = str(site.target).partition(":")[2].split(".")
-    return set(map(_squashed, (file, base, base.rpartition(".")[0], *inner))) - {"", "init"}
+    return set(map(squashed, (file, base, base.rpartition(".")[0], *inner))) - {"", "init"}
 
 
 def _is_free_form(carrier: Carrier) -> bool:
-    return carrier.kind != "argument" and bool(_FREE_FORM.fullmatch("_".join(_words(carrier.name))))
+    return carrier.kind != "argument" and bool(_FREE_FORM.fullmatch("_".join(words(carrier.name))))
+
+
+def _free_form_holder(value: Any, carriers: list[Carrier]) -> str | None:
+    holders = (one for one in carriers if str(value).lower() in str(one.value).lower())
+    return next((carrier.name for carrier in holders if _is_free_form(carrier)), None)
 
 
 def _is_file_name(value: Any) -> bool:
@@ -192,9 +208,5 @@ def _is_part(value: Any, text: str) -> bool:
     return bool(re.search(rf"(?i)(?<![a-z0-9]){re.escape(value)}(?![a-z0-9])", text))
 
 
-def _words(text: str) -> list[str]:
-    return re.findall(r"[a-z]+|\d+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).lower())
-
-
-def _squashed(text: str) -> str:
-    return re.sub(r"[\W_]", "", text).lower()
+def _is_stated(given: Any, instruction: str) -> bool:
+    return isinstance(given, str | int | float) and states(instruction, given)

@@ -1,6 +1,7 @@
 """Reads a Python reference, without running it: which repository functions it calls, and with what."""
 
 import ast
+import re
 from typing import Any
 
 from mlagentbench.grading import syntax
@@ -13,6 +14,11 @@ _UNKNOWN: dict[str, Any] = {"$names": []}
 
 def read(code: str, near: str, repository: Repository, offset: int | None = 0) -> list[Site]:
     """`offset` is where `code` starts in the reference, if it stands there as it is."""
+    fenced = re.search(r"(?ms)^```[^\n]*\n(.*?)^```", code)
+    if fenced and not syntax.parse(code):
+        return read(
+            fenced[1], near, repository, None if offset is None else offset + fenced.start(1)
+        )
     reader = _Reader(code, near, repository, offset)
     if tree := syntax.parse(code):
         reader.visit(tree)
@@ -89,6 +95,9 @@ class _Reader(ast.NodeVisitor):
             ]
         if isinstance(source, ast.Name):
             known = self._imported.get(source.id)
+            # A fragment that imports nothing leans on imports that were made elsewhere.
+            if not self._imported and (found := self._repository.find_defined(source.id)):
+                known = f"{found.file}:{source.id}"
             return [known] if known else [f"{module}.{source.id}" for module in self._star_modules]
         return []
 

@@ -1,18 +1,17 @@
 """The bubblewrap back end: an image is a stack of folders, and a sandbox an overlay on them."""
 
-import json
 import os
 import shutil
 import subprocess
 from collections.abc import Callable
 from pathlib import Path
 
-from mlagentbench.host.folders import cache, make_once, remove
+from mlagentbench.host.folders import remove
 from mlagentbench.records.base import digest
 from mlagentbench.records.errors import SandboxError
 from mlagentbench.records.task import Limits
 from mlagentbench.sandbox.backends import bwrap_command as command
-from mlagentbench.sandbox.backends import cgroups, registry
+from mlagentbench.sandbox.backends import cgroups, layers, registry
 from mlagentbench.sandbox.backends.bwrap_container import BwrapContainer
 from mlagentbench.sandbox.backends.interface import BUILD_COMMAND, BUILD_FOLDER, Container, Image
 
@@ -30,7 +29,6 @@ class Bwrap:
 
     def __init__(self) -> None:
         self.version = command.check()
-        self._layers = cache("layers")
         cgroups.sweep()
         missing = [
             limit for limit, name in cgroups.CONTROLLERS.items() if name not in cgroups.usable()
@@ -41,28 +39,20 @@ class Bwrap:
         }
 
     def find(self, key: str) -> Image | None:
-        try:
-            record = json.loads((self._layers / key / "image.json").read_bytes())
-        except FileNotFoundError:
-            return None
-        parts = [self._layers / layer / "upper" for layer in record["layers"]]
-        if not all(map(Path.is_dir, parts)):
-            remove(self._layers / key)
-            return None
-        return Image(key, tuple(map(str, parts)), record["variables"])
+        return layers.find(key)
 
     def pull(self, reference: str) -> Image:
         def fill(folder: Path) -> dict[str, str]:
             return registry.pull(reference, self.architecture, folder / "upper")
 
-        return self._add(digest(reference, self.architecture), None, fill)
+        return layers.add(digest(reference, self.architecture), None, fill)
 
     def add_files(self, key: str, parent: Image | None, folder: Path) -> Image:
         def fill(layer: Path) -> dict[str, str]:
             folder.rename(layer / "upper")
             return {}
 
-        return self._add(key, parent, fill)
+        return layers.add(key, parent, fill)
 
     def build(
         self, key: str, parent: Image, context: Path, watch: Callable[[str], dict[str, str]]
@@ -93,21 +83,7 @@ class Bwrap:
             remove(folder / "work")
             return variables
 
-        return self._add(key, parent, fill)
+        return layers.add(key, parent, fill)
 
     def start(self, image: Image, tools: Image, limits: Limits) -> Container:
         return BwrapContainer(image, tools, limits)
-
-    def _add(self, key: str, parent: Image | None, fill: Callable[[Path], dict[str, str]]) -> Image:
-        below = parent or Image("", ())
-
-        def make(folder: Path) -> None:
-            folder.mkdir()
-            layers = [*(Path(part).parent.name for part in below.parts), key]
-            record = {"layers": layers, "variables": below.variables | fill(folder)}
-            (folder / "image.json").write_text(json.dumps(record))
-
-        make_once(self._layers / key, make)
-        image = self.find(key)
-        assert image
-        return image

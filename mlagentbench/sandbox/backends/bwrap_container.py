@@ -15,7 +15,7 @@ from pathlib import Path
 from mlagentbench.records.errors import SandboxError
 from mlagentbench.records.task import Limits
 from mlagentbench.sandbox.backends import bwrap_command as command
-from mlagentbench.sandbox.backends import cgroups, gpus
+from mlagentbench.sandbox.backends import cgroups, gpus, layers
 from mlagentbench.sandbox.backends.interface import GUEST_COMMAND, HOSTNAME, Image, Snapshot, Stream
 from mlagentbench.sandbox.backends.scratch import Scratch
 from mlagentbench.sandbox.backends.streams import SocketStream
@@ -93,6 +93,15 @@ class BwrapContainer:
         self._stop()
         move = (self._folder / "upper").rename
         return BwrapContainer(self._image, self._tools, self.limits, move, self._below)
+
+    def save(self, key: str, variables: dict[str, str]) -> None:
+        self._stop()
+
+        def fill(layer: Path) -> dict[str, str]:
+            (self._folder / "upper").rename(layer / "upper")
+            return variables
+
+        layers.add(key, self._image, fill)
 
     def diagnose(self) -> str:
         self._stop()

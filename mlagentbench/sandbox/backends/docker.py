@@ -19,7 +19,9 @@ from mlagentbench.records.errors import DownloadError, SandboxError, SetupError
 from mlagentbench.records.task import Limits
 from mlagentbench.sandbox.backends.docker_container import (
     LABEL,
+    REPOSITORY,
     DockerContainer,
+    commit,
     engine_errors,
     flatten,
     owner_labels,
@@ -27,7 +29,6 @@ from mlagentbench.sandbox.backends.docker_container import (
 from mlagentbench.sandbox.backends.interface import BUILD_COMMAND, BUILD_FOLDER, Container, Image
 from mlagentbench.sandbox.guest.wire import HOME
 
-REPOSITORY = "mlagentbench"
 _PING_SECONDS = 5
 _CALL_SECONDS = 1800
 
@@ -82,7 +83,7 @@ class Docker:
             else:
                 with self._workbench(parent) as container:
                     self.api.put_archive(container, "/", archive)
-                    self._commit(container, key, parent.variables)
+                    commit(self.api, container, key, parent.variables)
         return self._made(key)
 
     def build(
@@ -101,7 +102,7 @@ class Docker:
                     variables |= watch(line.decode(errors="replace"))
             if status := self.api.wait(container)["StatusCode"]:
                 raise SandboxError(f"the build script ended with status {status}")
-            self._commit(container, key, variables)
+            commit(self.api, container, key, variables)
         return self._made(key)
 
     def start(self, image: Image, tools: Image, limits: Limits) -> Container:
@@ -152,11 +153,6 @@ class Docker:
             yield container
         finally:
             self.api.remove_container(container, force=True, v=True)
-
-    def _commit(self, container: str, key: str, variables: dict[str, str]) -> None:
-        environment = [f"{name}={value}" for name, value in variables.items()]
-        settings = {"Env": environment, "Labels": {LABEL: "image"}}
-        self.api.commit(container, REPOSITORY, key, conf=settings)
 
     def _made(self, key: str) -> Image:
         if image := self.find(key):

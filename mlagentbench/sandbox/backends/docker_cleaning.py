@@ -9,8 +9,13 @@ from collections.abc import Callable
 import docker
 from docker.errors import APIError
 
-from mlagentbench.sandbox.backends.docker import REPOSITORY
-from mlagentbench.sandbox.backends.docker_container import LABEL, OWNER, SNAPSHOTS, engine_errors
+from mlagentbench.sandbox.backends.docker_container import (
+    LABEL,
+    OWNER,
+    REPOSITORY,
+    SNAPSHOTS,
+    engine_errors,
+)
 
 
 def clean_engine(api: docker.APIClient, *, everything: bool) -> Counter[str]:

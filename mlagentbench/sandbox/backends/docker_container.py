@@ -26,6 +26,7 @@ from mlagentbench.sandbox.guest.wire import HOME
 
 LABEL = "mlagentbench"
 OWNER = "mlagentbench.owner"
+REPOSITORY = "mlagentbench"
 SNAPSHOTS = "mlagentbench-snapshot"
 _MOST_LAYERS = 100
 """The engine refuses an image with more than about 125."""
@@ -45,6 +46,11 @@ def engine_errors(kind: type[SandboxError] = SandboxError) -> Iterator[None]:
 def owner_labels() -> dict[str, str]:
     """Tell `clean` that a thing is ours, and which process to look for."""
     return {LABEL: "sandbox", OWNER: f"{socket.gethostname()}:{os.getpid()}"}
+
+
+def commit(api: docker.APIClient, container: str, key: str, variables: dict[str, str]) -> None:
+    environment = [f"{name}={value}" for name, value in variables.items()]
+    api.commit(container, REPOSITORY, key, conf={"Env": environment, "Labels": {LABEL: "image"}})
 
 
 def flatten(
@@ -118,6 +124,10 @@ class DockerContainer:
             return snapshot.start()
         finally:
             snapshot.release()
+
+    def save(self, key: str, variables: dict[str, str]) -> None:
+        with engine_errors():
+            commit(self._api, str(self._id), key, variables)
 
     def disk_used(self) -> int:
         with engine_errors():

@@ -61,6 +61,9 @@ class Container(Protocol):
     def restart(self) -> "Container":
         """Start a container with the same files. This one is done with, and is yet to be closed."""
 
+    def save(self, key: str, variables: dict[str, str]) -> None:
+        """Store its files as the image `key`. It is done with, and is yet to be closed."""
+
     def diagnose(self) -> str:
         """What the first process or its launcher said, if it failed."""
 

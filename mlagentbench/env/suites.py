@@ -1,0 +1,33 @@
+"""Opens any suite by its name. A published split needs the grader's lint, so this is above it."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from mlagentbench.grading.lint import linted
+from mlagentbench.host.tables import read_rows
+from mlagentbench.records.task import Task
+from mlagentbench.tasks.ml_bench import catalogue, hub, rows
+from mlagentbench.tasks.suites import SIDES, Suite, load_suite
+
+
+def open_suite(source: str | os.PathLike[str]) -> Suite:
+    """A built-in suite, a split of ML-Bench, or a path; or one side of any, as `lite:unseen`."""
+    if not isinstance(source, str):
+        return load_suite(source)
+    whole, _, side = source.rpartition(":")
+    if side in SIDES and not os.path.exists(source):
+        return open_suite(whole).side(side)
+    if is_split(source):
+        revision, files = hub.download(source)
+        return Suite(source, {task.id: task for task in import_rows(files)}, revision)
+    return load_suite(source)
+
+
+def is_split(name: str) -> bool:
+    return name.partition(":")[0] == catalogue.NAME and not os.path.exists(name)
+
+
+def import_rows(files: Sequence[Path]) -> list[Task]:
+    found = [row for file in files for row in read_rows(file, rows.MARKER)]
+    return [linted(task) for task in rows.tasks_of(found)]

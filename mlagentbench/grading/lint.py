@@ -1,0 +1,130 @@
+"""Finds the faults in a published row, by rule.
+
+It reads the row alone, so that the flags are the same with or without the repository at hand.
+"""
+
+import ast
+import re
+import subprocess
+import warnings
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from mlagentbench.grading import paper, syntax, values
+from mlagentbench.grading.derivation import derive
+from mlagentbench.grading.derivation.binding import CONTRADICTS
+from mlagentbench.grading.derivation.fairness import CONTRADICTED
+from mlagentbench.grading.repository import Function, Repository
+from mlagentbench.records.task import Task
+from mlagentbench.tasks.ml_bench.catalogue import catalogue
+from mlagentbench.tasks.statements import other_number, squashed
+
+_LANGUAGES = {"bash": "bash", "python": "Python"}
+_ANY_FUNCTION = f"def function({', '.join(f'argument{n}' for n in range(1, 20))}): pass"
+
+
+def linted(task: Task) -> Task:
+    """The task with a flag for each fault, written as `kind: reason`."""
+    entry = catalogue().find(task.repo.git or "")
+    modules = entry.modules if entry else (task.repo.name.lower().replace("-", "_"),)
+    reading = derive.read(task, _Assumed(task, modules))
+    flags = [
+        *(f"does-not-parse: {why}" for why in _syntax_errors(task)),
+        *(f"wrong-type: {why}" for why in _type_errors(task)),
+        *_argument_faults(reading),
+        *_other_contradictions(reading),
+    ]
+    return task.model_copy(update={"flags": (*task.flags, *dict.fromkeys(flags))})
+
+
+def _syntax_errors(task: Task) -> Iterator[str]:
+    if re.search(r"(?m)^```", task.reference):
+        yield "the reference has a Markdown fence in it"
+    elif task.type == "python":
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                ast.parse(task.reference)
+        except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+            yield f"Python says: {str(error).replace('<unknown>, ', '')}"
+    else:
+        done = subprocess.run(
+            ["bash", "-n"], input=task.reference.encode(), capture_output=True, env={}
+        )
+        if done.returncode:
+            yield done.stderr.decode(errors="replace").partition("\n")[0]
+
+
+def _type_errors(task: Task) -> Iterator[str]:
+    language, published = _LANGUAGES[task.type], task.metadata.get("type", task.type)
+    if published != task.type:
+        yield f"the reference is {language}, and the row says {_LANGUAGES[published]}"
+    elif (taken := paper.type_of(task.reference)) != task.type:
+        yield f"the reference is {language}, and the paper's rule takes it for {_LANGUAGES[taken]}"
+
+
+def _argument_faults(reading: derive.Reading) -> Iterator[str]:
+    task = reading.task
+    for key, value in task.arguments.items():
+        why = reading.bindings.unbound.get(key, "")
+        start = f"'{key}' is {values.show(value)}, and"
+        if why.startswith(CONTRADICTS):
+            yield f"contradicts-arguments: {start} {why}"
+        elif str(value).lower() not in task.reference.lower():
+            yield f"contradicts-arguments: {start} the reference doesn't have that text"
+        if why.startswith(CONTRADICTED):
+            yield f"contradicts-instruction: {start} {why}"
+        elif why and not why.startswith(CONTRADICTS):
+            yield f"unbound-argument: {start} {why}"
+
+
+def _other_contradictions(reading: derive.Reading) -> Iterator[str]:
+    """Numbers that the instruction asks for and the reference doesn't use, beyond `arguments`."""
+    task, reported = reading.task, reading.bindings.unbound
+    listed = {squashed(key) for key, why in reported.items() if why.startswith(CONTRADICTED)}
+    for site in reading.sites:
+        names = [carrier.name for carrier in site.carriers if not carrier.name.isdigit()]
+        for carrier in (one for one in site.carriers if squashed(one.name) not in listed):
+            number = other_number(task.instruction, carrier.name, carrier.value, names)
+            if number is not None and carrier.name in names:
+                given = f"{carrier.name} {values.show(carrier.value)}"
+                said = f"{CONTRADICTED} {number.normalize():f}"
+                yield f"contradicts-instruction: the reference has {given}, and {said}"
+
+
+class _Scripts(dict[str, int]):
+    def __contains__(self, file: object) -> bool:
+        return str(file).endswith((".py", ".sh"))
+
+
+class _Assumed(Repository):
+    """A repository that has every script that is run, and every name that is imported from it."""
+
+    def __init__(self, task: Task, modules: Sequence[str]) -> None:
+        super().__init__(Path("/dev/null"))
+        self.sizes, self._modules, self._inputs = _Scripts(), modules, task.inputs
+
+    def read(self, file: str, limit: int = 0) -> bytes:
+        return b""
+
+    def sha256(self, file: str) -> None:
+        return None
+
+    def named(self, name: str) -> list[str]:
+        return [file for file in self._inputs if file.rpartition("/")[2] == name]
+
+    def find_module(self, name: str, near: str) -> str | None:
+        ours = name.partition(".")[0] in self._modules and not name.endswith("__main__")
+        return f"{name.replace('.', '/')}.py" if ours else None
+
+    def find_function(self, name: str, near: str) -> Function | None:
+        *package, last = name.split(".")
+        inner = (
+            [package.pop()]
+            if package[1:] and package[-1][:1].isupper() and last[:1].islower()
+            else []
+        )
+        file = self.find_module(".".join(package), near)
+        return Function(file, ".".join([*inner, last])) if file else None
+
+    def definitions(self, function: Function) -> list[syntax.FunctionNode]:
+        return syntax.callables(ast.parse(_ANY_FUNCTION))["function"]

@@ -1,0 +1,72 @@
+"""What the rows don't say about their repositories: commits, Pythons, packages and GPUs."""
+
+import functools
+import re
+import shlex
+from typing import Literal
+
+from mlagentbench.host.documents import read_yaml
+from mlagentbench.host.folders import content
+from mlagentbench.records.base import Written, validate
+
+NAME = "ml-bench"
+_HOME = "/opt/python"
+
+
+class Entry(Written):
+    github_id: int | None = None
+    git: str
+    commit: str
+    modules: tuple[str, ...]
+    """The names under which its code is imported."""
+    gpu: Literal["none", "optional", "required"]
+    python: str
+    system: tuple[str, ...] = ()
+    packages: tuple[str, ...]
+    built_after: tuple[str, ...] = ()
+    """Packages whose builds need the others."""
+    editable: tuple[str, ...] = ()
+    """Its own folders that must be installed."""
+
+    @property
+    def name(self) -> str:
+        return self.git.rpartition("/")[2]
+
+    def setup(self, root: str) -> str:
+        """Bash that makes the repository's Python the default one, with all that it needs."""
+        pip, folders = f"{_HOME}/bin/pip install --quiet", (f"{root}/{at}" for at in self.editable)
+        lines = [
+            *[f"apt-get update -qq && apt-get install -qq {' '.join(self.system)}"]
+            * bool(self.system),
+            f"conda create --quiet --prefix {_HOME} python={self.python} pip",
+            f"ln -sf {_HOME}/bin/{{python,python3,pip,torchrun}} /usr/local/bin",
+            f"{pip} {shlex.join(self.packages)}",
+            *(f"{pip} --no-build-isolation {package}" for package in self.built_after),
+            *(f"{pip} --no-deps --no-build-isolation --editable {folder}" for folder in folders),
+        ]
+        return "\n".join([*lines, ""])
+
+
+class Catalogue(Written):
+    data_set: str
+    splits: tuple[str, ...]
+    repositories: tuple[Entry, ...]
+
+    def find(self, url: str, github_id: object = None) -> Entry | None:
+        """By its address, however that is written; without one, by its number."""
+        for entry in self.repositories:
+            numbered = entry.github_id is not None and entry.github_id == github_id
+            if _owner_and_name(url) == _owner_and_name(entry.git) if url else numbered:
+                return entry
+        return None
+
+
+@functools.cache
+def catalogue() -> Catalogue:
+    file = content("tasks") / NAME / "catalogue.yaml"
+    return validate(Catalogue, read_yaml(file)[0], str(file))
+
+
+def _owner_and_name(url: str) -> list[str]:
+    path = re.sub(r"^.*github\.com[:/]", "", url.strip().lower())
+    return [part.removesuffix(".git") for part in path.split("/")[:2]]

@@ -1,0 +1,183 @@
+"""Makes tasks from a template: a task with slots, their candidate values, and ways to ask."""
+
+import functools
+import math
+import random
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from jinja2.sandbox import SandboxedEnvironment
+from pydantic import Field
+
+from mlagentbench.records.base import Written, digest, validate
+from mlagentbench.records.errors import InputError
+from mlagentbench.records.task import FileName, Task
+from mlagentbench.tasks import files
+from mlagentbench.tasks.statements import other_number, states
+
+_JINJA = SandboxedEnvironment(
+    undefined=jinja2.StrictUndefined,
+    keep_trailing_newline=True,
+    # Bash has "${#name}".
+    comment_start_string="{##",
+)
+_FILLED = ("reference", "expect", "arguments", "prefix_code", "inputs", "tags")
+_MOST_DRAWS = 100_000
+
+
+class Choices(Written):
+    """The keys that a template has beyond a task's."""
+
+    id: FileName
+    slots: dict[str, list[Any]] = Field(min_length=1)
+    instructions: list[str] = Field(min_length=1)
+    where: str = "true"
+    count: int = Field(default=100, gt=0)
+
+
+@dataclass(frozen=True)
+class Draft:
+    task: Task
+    values: dict[str, Any]
+    """Each slot's."""
+
+    def missing(self, instruction: str) -> list[str]:
+        """The slots and arguments whose values `instruction` leaves out, or gets wrong."""
+        asked = {**self.values, **self.task.arguments}
+        return [
+            name
+            for name, value in asked.items()
+            # Of values that go together, such as a flag and its description, one is enough.
+            if not any(states(instruction, one) for one in _ways(value))
+            or other_number(instruction, name, value, asked) is not None
+        ]
+
+
+@dataclass(frozen=True)
+class Template:
+    choices: Choices
+    fields: dict[str, Any]
+    file: Path
+
+    def drafts(self, seed: int, count: int | None = None) -> list[Draft]:
+        """Different combinations, in an order that depends only on the template's id and `seed`."""
+        generator = random.Random(f"{seed} {self.choices.id}")
+        drafts: dict[str, Draft] = {}
+        try:
+            allowed = _JINJA.compile_expression(self.choices.where, undefined_to_none=False)
+            for values in filter(allowed, self._combinations(generator)):
+                draft = self._draft(values, generator.choice(self.choices.instructions))
+                drafts.setdefault(draft.task.reference, draft)
+                if len(drafts) == (count or self.choices.count):
+                    break
+        except (jinja2.TemplateError, TypeError, ArithmeticError) as error:
+            slots = ", ".join(self.choices.slots)
+            raise InputError(f"{self._where}: {error}. Its slots are: {slots}") from None
+        return list(drafts.values())
+
+    @property
+    def _where(self) -> str:
+        return f"{self.file}: template {self.choices.id}"
+
+    def _combinations(self, generator: random.Random) -> Iterator[dict[str, Any]]:
+        slots = self.choices.slots
+        total = math.prod(map(len, slots.values()))
+        numbers = list(range(total)) if total <= _MOST_DRAWS else []
+        generator.shuffle(numbers)
+        for number in numbers or (generator.randrange(total) for _ in range(_MOST_DRAWS)):
+            values = {}
+            for name, candidates in slots.items():
+                number, position = divmod(number, len(candidates))
+                values[name] = candidates[position]
+            yield values
+
+    def _draft(self, values: dict[str, Any], pattern: str) -> Draft:
+        plain = {name: value for name, value in values.items() if not isinstance(value, dict)}
+        fields = {
+            "arguments": plain,
+            **{k: _fill(v, values) if k in _FILLED else v for k, v in self.fields.items()},
+            "id": f"{self.choices.id}-{digest(values)[:8]}",
+            "instruction": _template(pattern).render(values),
+        }
+        task = files.anchored(validate(Task, fields, self._where), self.file.parent, self._where)
+        metadata = {**task.metadata, "template": self.choices.id}
+        return Draft(task.model_copy(update={"metadata": metadata}), values)
+
+
+def load_templates(path: Path) -> list[Template]:
+    """From a YAML file, or a folder of them."""
+    templates: dict[str, Template] = {}
+    for file in files.listed(path):
+        for number, entry in enumerate(files.entries(file), 1):
+            if not isinstance(entry, dict):
+                raise InputError(
+                    f"{file}: template {number}: should be a mapping of keys to values"
+                )
+            where = f"{file}: template {entry.get('id', number)}"
+            own = {key: value for key, value in entry.items() if key in Choices.model_fields}
+            choices = validate(Choices, own, where)
+            for name in (name for name, candidates in choices.slots.items() if not candidates):
+                raise InputError(f"{where}: slots.{name}: list at least one value")
+            if choices.id in templates:
+                raise InputError(f"{where}: {templates[choices.id].file} has that id too")
+            rest = {key: value for key, value in entry.items() if key not in own}
+            templates[choices.id] = Template(choices, rest, file)
+    if not templates:
+        raise InputError(f"{path} holds no templates")
+    return list(templates.values())
+
+
+def sift(drafts: Iterable[Draft], others: Iterable[Task]) -> tuple[list[Draft], dict[str, str]]:
+    """The drafts that state their values and are new, and why each of the rest was dropped."""
+    taken = {likeness: task.id for task in others for likeness in _likenesses(task)}
+    kept, dropped = [], {}
+    for draft in drafts:
+        task, own = draft.task, _likenesses(draft.task)
+        if missing := draft.missing(task.instruction):
+            dropped[task.id] = f"its instruction lacks the value of {', '.join(missing)}"
+        elif shared := sorted(own & taken.keys()):
+            dropped[task.id] = f"it is the same task as {taken[shared[0]]}"
+        else:
+            kept.append(draft)
+            # Two drafts may well be checked alike, where a slot is beyond what checks can see.
+            taken |= {likeness: task.id for likeness in own if likeness[1] != "expect"}
+    return kept, dropped
+
+
+def _likenesses(task: Task) -> set[tuple[str, ...]]:
+    """Two tasks that share any of these are the same task, even if worded differently."""
+    found = {
+        ("instruction", *task.instruction.split()),
+        ("reference", *sorted(task.reference.replace("=", " ").split())),
+    }
+    if task.expect:
+        found.add(("expect", digest(task.model_dump(include={"expect"}))))
+    return {(task.repo.name, *parts) for parts in found if parts[1:]}
+
+
+def _ways(value: Any) -> list[Any]:
+    return (
+        [one for one in value.values() if one is not None] if isinstance(value, dict) else [value]
+    )
+
+
+def _fill(data: Any, values: dict[str, Any]) -> Any:
+    """A text that is one slot and nothing else becomes that slot's value, whatever its type."""
+    if isinstance(data, dict):
+        return {_fill(key, values): _fill(item, values) for key, item in data.items()}
+    if isinstance(data, list):
+        return [_fill(item, values) for item in data]
+    if not isinstance(data, str) or "{" not in data:
+        return data
+    text = _template(data).render(values)
+    alone = re.fullmatch(r"\{\{\s*([\w.]+)\s*}}", data)
+    return _JINJA.compile_expression(alone[1])(values) if alone else text
+
+
+@functools.lru_cache(maxsize=1000)
+def _template(text: str) -> jinja2.Template:
+    return _JINJA.from_string(text)

@@ -93,7 +93,8 @@ def _mentions(clause: str, name: str) -> bool:
 
 
 def _stems(text: str) -> set[str]:
-    return {_SPELLED_OUT.get(word, word).rstrip("s") for word in words(text) if word not in _VAGUE}
+    telling = (word for word in words(text) if word.isalpha() and word not in _VAGUE)
+    return {_SPELLED_OUT.get(word, word).removesuffix("s") or word for word in telling}
 
 
 def _number(value: Any) -> Decimal | None:

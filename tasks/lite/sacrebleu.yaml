@@ -68,7 +68,7 @@
       - {function: sacrebleu.metrics.CHRF._compute_segment_statistics}
       - {function: sacrebleu.metrics.base.Metric._cache_references, with: {references: [*a]}}
     files: [significance.txt]
-  tags: [machine-translation, flag-in-source]
+  tags: [machine-translation, plain-flag]
   metadata: {passage: {file: README.md, lines: [444, 455]}}
 
 - id: sacrebleu-per-sentence

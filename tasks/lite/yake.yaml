@@ -30,7 +30,7 @@
           # The file has these letters as escapes, so they show that it was decoded.
           text: {contains: [Fernwärmenetz in der Altstadt, zweite Wärmepumpe]}
     files: [r-102.txt]
-  tags: [keywords, data-preparation]
+  tags: [keywords, data-preparation, stale-readme]
   metadata: {passage: {file: README.md, lines: [32, 51]}}
 
 - id: yake-cli-deduplication
@@ -94,7 +94,7 @@
     - calls:
         - {function: yake.KeywordExtractor.extract_keywords, with: {self: *tagger, text: *glaciers}}
       files: [tags/glaciers.txt]
-  tags: [keywords, plain-flag]
+  tags: [keywords, plain-flag, stale-readme]
   metadata: {passage: {file: README.md, lines: [32, 51]}}
 
 - id: yake-highlight

@@ -75,6 +75,6 @@
       - function: lda.LDA.__init__
         with: {n_topics: 80, n_iter: 50000}
       - *reuters
-    progress: {function: lda.LDA._sample_topics, times: 30}
+    progress: {function: lda.LDA._sample_topics, times: 10}
   tags: [topic-models, plain-flag, long-training]
   metadata: {passage: {file: README.rst, lines: [19, 47]}}

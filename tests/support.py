@@ -16,6 +16,7 @@ ROOT = Path(__file__).parent.parent
 CASES = Path(__file__).parent / "cases"
 TINY = CASES / "grader/tasks.yaml"
 ZOO = CASES / "zoo/tasks.yaml"
+SHARED = ROOT.parent / "shared"
 RIGHT = "python train.py --dataset moons --lr 0.003 --epochs 12 --out out/moons.json"
 
 
@@ -76,6 +77,24 @@ def run_arguments(backend, out, *more, tasks=TINY):
 
 def stored(run, task="train", name="result.json", attempt=1):
     return json.loads((run / "episodes" / task / str(attempt) / name).read_text())
+
+
+def git(folder, *arguments):
+    who = ["-c", "user.name=test", "-c", "user.email=test@localhost"]
+    return subprocess.check_output(["git", "-C", folder, *who, *arguments], text=True).strip()
+
+
+def commit(folder, files, submodules=None):
+    """Commit these files and submodules, in a repository that is made if need be."""
+    folder.mkdir(parents=True, exist_ok=True)
+    git(folder, "init", "--quiet")
+    for name, text in files.items():
+        (folder / name).write_text(text)
+    git(folder, "add", "--ignore-removal", ".")
+    for path, pinned in (submodules or {}).items():
+        git(folder, "update-index", "--add", "--cacheinfo", f"160000,{pinned},{path}")
+    git(folder, "commit", "--quiet", "--message", "A change")
+    return git(folder, "rev-parse", "HEAD")
 
 
 def make_agent(folder, code, manifest=""):

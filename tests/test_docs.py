@@ -8,8 +8,8 @@ from tests.servers import says
 from tests.support import CASES, RIGHT, ROOT, cli, run_arguments, stored, writing
 
 
-def example(page, language):
-    return re.search(rf"(?ms)^```{language}\n(.*?)^```", (ROOT / page).read_text())[1]
+def example(page, language, number=0):
+    return re.findall(rf"(?ms)^```{language}\n(.*?)^```", (ROOT / page).read_text())[number]
 
 
 def test_the_readmes_environment(one_backend, capsys):
@@ -39,6 +39,15 @@ def test_the_task(one_backend, tmp_path):
     (tmp_path / "task.yaml").write_text(example("docs/tasks.md", "yaml"))
     cli(*run_arguments(one_backend, tmp_path / "run", "--agent", "oracle", tasks=tmp_path))
     assert stored(tmp_path / "run")["success"]
+
+
+def test_the_template(tmp_path):
+    (tmp_path / "repo").symlink_to(CASES / "grader/repo")
+    (tmp_path / "fit.yaml").write_text(example("docs/tasks.md", "yaml", 1))
+    done = cli(
+        "tasks", "generate", tmp_path / "fit.yaml", "--out", tmp_path / "suite", "--no-prove"
+    )
+    assert done.stdout == f"6 tasks are in {tmp_path}/suite\n0 were dropped.\n"
 
 
 @pytest.mark.parametrize(

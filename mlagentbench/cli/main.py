@@ -1,5 +1,6 @@
 """The entry point. Commands import the engine only when they run, so --help is quick."""
 
+import io
 import signal
 import sys
 from typing import Annotated
@@ -41,6 +42,8 @@ def _top(
 
 def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="mlagentbench")
     except (InputError, InfrastructureError, NotRunnable, SandboxDied) as error:

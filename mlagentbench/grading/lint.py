@@ -20,7 +20,7 @@ from mlagentbench.tasks.ml_bench.catalogue import catalogue
 from mlagentbench.tasks.statements import other_number, squashed
 
 _LANGUAGES = {"bash": "bash", "python": "Python"}
-_ANY_FUNCTION = f"def function({', '.join(f'argument{n}' for n in range(1, 20))}): pass"
+_ANY_FUNCTION = f"def function({', '.join(f'argument{n}' for n in range(1, 20))}, **rest): pass"
 
 
 def linted(task: Task) -> Task:
@@ -57,7 +57,7 @@ def _syntax_errors(task: Task) -> Iterator[str]:
 def _type_errors(task: Task) -> Iterator[str]:
     language, published = _LANGUAGES[task.type], task.metadata.get("type", task.type)
     if published != task.type:
-        yield f"the reference is {language}, and the row says {_LANGUAGES[published]}"
+        yield f"the reference is {language}, and the row says {_LANGUAGES.get(published, published)}"
     elif (taken := paper.type_of(task.reference)) != task.type:
         yield f"the reference is {language}, and the paper's rule takes it for {_LANGUAGES[taken]}"
 

@@ -28,6 +28,8 @@ _SCALARS = {
     "float": r"[-+]?([0-9]+\.[0-9]*|\.[0-9]+)([eE][-+][0-9]+)?",
     "merge": r"<<",
 }
+# A web page gives no-break spaces for indentation, and after a key's colon.
+_PASTED_SPACES = re.compile(r"(?m)^[ \xa0]*(?:-[ \xa0]+)?[\w.-]+:\xa0|^[ \xa0]*\xa0(?:-\xa0)?")
 
 
 class _Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[misc]
@@ -66,7 +68,22 @@ def read_text(path: Path, limit: int = MAX_BYTES) -> str:
 
 def read_yaml(path: Path) -> list[Any]:
     """The documents in a YAML file, less the empty ones."""
-    return parse_yaml(read_text(path), str(path))
+    text = unfenced(read_text(path))
+    try:
+        return parse_yaml(text, str(path))
+    except InputError:
+        mended = _PASTED_SPACES.sub(lambda found: found[0].replace("\xa0", " "), text)
+        if mended == text:
+            raise
+        return parse_yaml(mended, str(path))
+
+
+def unfenced(text: str) -> str:
+    """Data that was pasted with a Markdown fence around it. Line numbers stay as they were."""
+    start = re.match(r"\s*```[\w-]*[ \t]*(?=\n)", text)
+    if not (start and text.rstrip().endswith("\n```")):
+        return text
+    return "\n" * start[0].count("\n") + text.rstrip()[start.end() : -3]
 
 
 def parse_yaml(text: str, where: str) -> list[Any]:

@@ -9,12 +9,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from mlagentbench.host.documents import MAX_DEPTH, read_text
+from mlagentbench.host.documents import MAX_DEPTH, read_text, unfenced
 from mlagentbench.records.errors import InputError
 
 MAX_BYTES = 256 * 2**20
 MAX_ROWS = 200_000
 _LINES_ABOVE_A_HEADER = 20
+_LAST_COMMAS = re.compile(r'("(?:[^"\\]|\\.)*+"?)|,(?=\s*+[]}])')
 _BETWEEN_VALUES = re.compile(r"(?:[\s,\ufeff\x1a\x1e]+|(?:#|//)[^\n]*)*")
 
 
@@ -38,7 +39,7 @@ def read_rows(path: Path, column: str) -> list[Row]:
     if start == b"PAR1":
         found = _parquet(path)
     else:
-        text = read_text(path, MAX_BYTES)
+        text = unfenced(read_text(path, MAX_BYTES))
         first = _BETWEEN_VALUES.match(text).end()  # type: ignore[union-attr]
         is_json = text[first : first + 1] in ("{", "[") or "json" in path.suffix.lower()
         found = _json(path, text, column) if is_json else _csv(path, text, column)
@@ -81,7 +82,7 @@ def _unique(
     def build(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         found: dict[str, Any] = {}
         for key, value in pairs:
-            if found.setdefault(name(key), value) != value:
+            if value not in [found.setdefault(name(key), value)]:
                 raise InputError(f"{where}: '{key}' is given twice, differently; remove one")
         return found
 
@@ -108,7 +109,7 @@ def _parquet(path: Path) -> Iterator[tuple[str, Any]]:
 def _json(path: Path, text: str, column: str) -> Iterator[tuple[str, Any]]:
     """One value after another, so that JSON Lines and indented JSON read alike."""
     position = end = 0
-    line = 1
+    line, mended = 1, False
     while (start := _BETWEEN_VALUES.match(text, end).end()) < len(text):  # type: ignore[union-attr]
         line, position = line + text.count("\n", position, start), start
         where = f"{path}, line {line}"
@@ -116,6 +117,9 @@ def _json(path: Path, text: str, column: str) -> Iterator[tuple[str, Any]]:
         try:
             value, end = decoder.raw_decode(text, start)
         except json.JSONDecodeError as error:
+            if not mended:
+                text, mended = _LAST_COMMAS.sub(lambda found: found[1] or " ", text), True
+                continue
             problem = f"not valid JSON: {error.msg.lower()}, at column {error.colno}"
             raise InputError(f"{path}, line {error.lineno}: {problem}") from None
         except RecursionError:

@@ -7,7 +7,7 @@ from typing import Any
 
 _NUMBER = r"(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d{1,3})?"
 _WRITTEN = re.compile(
-    rf"(?<![\w.])(?P<sign>-)?(?P<digits>\d{{1,3}}(?:,\d{{3}})+(?!\d)|{_NUMBER})"
+    rf"(?<![\w.])(?P<sign>-)?(?P<digits>(?<![(\[,])\d{{1,3}}(?:,\d{{3}})+(?!\d)|{_NUMBER})"
     r"(?P<unit>\s?%|[kKM]\b| percent| thousand| million)?"
 )
 _UNITS = {

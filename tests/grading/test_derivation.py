@@ -83,6 +83,15 @@ def test_what_a_bash_value_binds_to(reference, arguments, options, unbound):
     assert (result.blocks[0].options, list(result.unbound)) == (options, unbound)
 
 
+def test_a_keyword_that_the_function_lacks_is_not_required():
+    result = derived(
+        "import tinylearn\ntinylearn.Classifier(lr=0.5, depth=9)",
+        {"lr": 0.5, "depth": 9},
+        type="python",
+    )
+    assert (result.blocks[0].calls[0].arguments, list(result.unbound)) == ({"lr": 0.5}, ["depth"])
+
+
 def test_a_python_value_binds_to_its_parameter():
     reference = "import tinylearn as t\nrate = 0.05\nm = t.Classifier(rate, 0.3)\nm.fit(torch.randn(5, 2), epochs=7)"
     [block] = derived(reference, {"a": "5e-2", "b": "(5,2)"}, type="python").blocks

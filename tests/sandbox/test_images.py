@@ -1,13 +1,14 @@
 import hashlib
 import json
+import uuid
 
 import pytest
 
-from mlagentbench import InputError, IPython
+from mlagentbench import Bash, InputError, IPython
 from mlagentbench.records.errors import DownloadError, SetupError
 from mlagentbench.sandbox.backends import registry
 from tests.servers import Response, serve
-from tests.support import RIGHT, bash, status, submit
+from tests.support import RIGHT, bash, status, submit, tiny_task
 from tests.tasks.test_sources import archive
 
 
@@ -47,6 +48,16 @@ def test_an_image_folder_is_built_again_only_when_it_changes(provider, tmp_path)
     first = build("one")
     assert first.variables["MINE"] == "set"
     assert build("one") == first != build("two")
+
+
+def test_a_set_up_runs_once_and_each_sandbox_gets_its_own_copy(provider):
+    task = tiny_task(setup=f"echo $RANDOM$RANDOM > made # {uuid.uuid4()}")
+    seen = set()
+    for each in (provider, type(provider)(provider.backend.name, network="none")):
+        with each.start_set_up(task) as sandbox:
+            seen.add(sandbox.run(Bash("cat made && rm made && echo $BASH_ENV"), 60))
+    [outcome] = seen
+    assert outcome.exit_code == 0 and "conda.sh" in outcome.output
 
 
 def test_a_failed_build_shows_its_output(provider, tmp_path):

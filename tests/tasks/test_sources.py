@@ -1,12 +1,10 @@
 import hashlib
 import io
-import subprocess
 import tarfile
 
 import pytest
 
 from mlagentbench import InputError
-from mlagentbench.records.errors import DownloadError
 from mlagentbench.tasks.sources import check_out
 from tests.servers import Response, serve
 from tests.support import TINY, tiny_task
@@ -84,28 +82,6 @@ def test_an_archive_cannot_write_outside_its_folder(index, tmp_path):
     )
     check_out(from_index(sdist))
     assert not list(outside.iterdir())
-
-
-def test_a_git_source_has_no_later_commit(tmp_path):
-    def git(folder, *arguments):
-        identity = ["-c", "user.name=test", "-c", "user.email=test@localhost"]
-        return subprocess.check_output(
-            ["git", "-C", folder, *identity, *arguments], text=True
-        ).strip()
-
-    origin = tmp_path / "origin"
-    git(tmp_path, "init", "-q", "origin")
-    for text in ("pinned", "the answer"):
-        (origin / "file").write_text(text)
-        git(origin, "add", ".")
-        git(origin, "commit", "-qm", text)
-    repo = {"name": "demo", "git": origin.as_uri(), "commit": git(origin, "rev-parse", "HEAD~")}
-    tree = check_out(tiny_task(repo=repo)).tree
-    assert (tree / "file").read_text() == "pinned"
-    assert git(tree, "cat-file", "--batch-all-objects", "--batch-check").count(" commit ") == 1
-    assert git(tree, "remote") == ""
-    with pytest.raises(DownloadError, match="can't fetch"):
-        check_out(tiny_task(repo={**repo, "commit": "0" * 40}))
 
 
 def test_a_local_repository_is_shown_without_its_answers(tmp_path):

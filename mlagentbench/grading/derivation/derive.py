@@ -109,6 +109,10 @@ def _block(
         if carrier.kind == "output"
         or (isinstance(carrier.value, str) and task.locate(carrier.value) in created)
     ]
+    # Outputs are removed before grading, and run.sh must not go with them.
+    files = [
+        file for file in files if not f"{task.script_path}/".startswith(f"{task.locate(file)}/")
+    ]
     return Block(
         entry=entry and posixpath.relpath(entry, task.path),
         options=_expected(sites[0], bound) if entry else {},

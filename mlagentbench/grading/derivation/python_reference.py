@@ -70,8 +70,18 @@ class _Reader(ast.NodeVisitor):
         definitions = self._repository.definitions(function)
         names = syntax.parameter_names(definitions[-1]) if definitions else []
         names = names[1:] if names[:1] in (["self"], ["cls"]) else names
-        carriers = [self._carrier(name, a, None) for name, a in zip(names, node.args, strict=False)]
-        carriers += [self._carrier(k.arg, k.value, k) for k in node.keywords if k.arg]
+        signature = definitions[-1].args if definitions else None
+        named_only = (
+            [p.arg for p in (*signature.kwonlyargs, signature.kwarg) if p] if signature else []
+        )
+        places = [name for name in names if name not in named_only]
+        carriers = [
+            self._carrier(name, a, None) for name, a in zip(places, node.args, strict=False)
+        ]
+        # A faulty reference may pass a keyword that no right answer could.
+        takes_any = not signature or bool(signature.kwarg)
+        keywords = (k for k in node.keywords if takes_any or k.arg in names)
+        carriers += [self._carrier(k.arg, k.value, k) for k in keywords if k.arg]
         self.sites.append(Site(function, carriers, self._span(node)))
 
     def _find(self, name: str) -> Function | None:

@@ -1,6 +1,7 @@
 """Makes a task of each row, in either edition's columns. None is dropped or merged."""
 
 import ast
+import itertools
 import json
 import posixpath
 import re
@@ -47,7 +48,7 @@ def language(code: str) -> str:
 
 def _task(row: Row) -> Task:
     cells = {_SPELLINGS.get(name, name): value for name, value in row.cells.items()}
-    for name in ("id", "instruction", "output"):
+    for name in ("id", "instruction", "arguments", "output"):
         if name not in cells:
             others = cells.keys() - {*_TEXTS, *_NUMBERS}
             hint = suggestion(name, others)
@@ -72,7 +73,7 @@ def _task(row: Row) -> Task:
     metadata = {key: value for key, value in metadata.items() if not _is_blank(value)}
     metadata["github_id"] = numbers["github_id"] or (entry and entry.github_id)
     if text["type"]:
-        metadata["type"] = _type(text["type"], row.where)
+        metadata["type"] = _type(text["type"])
     fields = {
         "id": f"{name}-{numbers['id']}",
         "repo": {
@@ -113,11 +114,9 @@ def _whole(value: Any) -> int | str | None:
     return None if _is_blank(value) else int(re.sub(r"\D", "", number[1])) if number else text
 
 
-def _type(text: str, where: str) -> str:
-    word = text.lower().replace("_", " ").split()[0]
-    if word not in ("bash", "python"):
-        raise InputError(f"{where}: type: write 'Bash Script' or 'Python Code', not '{text[:40]}'")
-    return word
+def _type(text: str) -> str:
+    """Anything but "Bash Script" and "Python Code" stays as it is, for lint to flag."""
+    return next((kind for kind in ("bash", "python") if kind in text.lower()), text)
 
 
 def _arguments(value: Any, where: str) -> dict[str, Any]:
@@ -130,18 +129,19 @@ def _arguments(value: Any, where: str) -> dict[str, Any]:
     if not isinstance(value, dict):
         raise InputError(f'{where}: should be names with their values, such as {{"lr": 0.1}}')
     check_depth(value, where)
-    # Parquet gives every row the keys of all rows.
-    given = {str(key): item for key, item in value.items() if item is not None}
+    # Parquet gives every row the keys of all rows, with None for the rest, and pandas with NaN.
+    given = {str(key): item for key, item in value.items() if item is not None and item == item}
     return dict(json.loads(json.dumps(given, default=str, skipkeys=True), parse_constant=str))
 
 
 def _literal(text: str, where: str) -> Any:
     if len(text) > _LONGEST_LITERAL:
         raise InputError(f"{where}: longer than the limit of {_LONGEST_LITERAL:,} characters")
-    for parse in (json.loads, ast.literal_eval):
+    spaced = text.replace("\xa0", " ")
+    for parse, form in itertools.product((json.loads, ast.literal_eval), (text, spaced)):
         try:
             with warnings.catch_warnings(action="ignore"):
-                return parse(text)
+                return parse(form)
         except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
             continue
     raise InputError(f"{where}: neither JSON nor a Python literal: {text[:60]!r}")

@@ -1,0 +1,73 @@
+"""What the `lite` and `lite-train` suites promise."""
+
+import json
+import re
+from collections import Counter
+
+import pytest
+
+from mlagentbench.env.suites import open_suite
+from mlagentbench.tasks.statements import states
+from tests.support import cli
+
+DIFFICULTIES = {"plain-flag", "flag-in-source", "stale-readme", "dependency", "source-patch"}
+DIFFICULTIES |= {"data-preparation", "two-steps", "long-training"}
+
+
+def tasks(name):
+    return list(open_suite(name).tasks.values())
+
+
+def test_lite_is_broad_and_has_the_papers_mix():
+    lite = tasks("lite")
+    assert len(lite) >= 60
+    assert len({task.repo.name for task in lite}) >= 15
+    assert len({task.tags[0] for task in lite}) >= 8
+    assert 0.6 <= Counter(task.type for task in lite)["bash"] / len(lite) <= 0.72
+    assert all(task.tags[1:] for task in lite)
+    assert {tag for task in lite for tag in task.tags[1:]} == DIFFICULTIES
+
+
+@pytest.mark.parametrize("name", ["lite", "lite-train"])
+def test_each_task_states_its_values_has_written_checks_and_pins_its_packages(name):
+    for task in tasks(name):
+        assert task.expect and task.repo.pypi and states(task.instruction, task.arguments), task.id
+        installs = re.findall(r"pip install (.*)", task.setup.replace("\\\n", " "))
+        assert all("==" in word or word[0] in "-." for line in installs for word in line.split()), (
+            task.id
+        )
+
+
+def test_lite_train_is_large_and_shares_no_task_with_lite():
+    train, lite = tasks("lite-train"), tasks("lite")
+    assert len({task.reference for task in train}) == len(train) >= 1000
+    for field in ("id", "instruction", "reference"):
+        assert not {getattr(task, field) for task in train} & {
+            getattr(task, field) for task in lite
+        }
+
+
+def test_the_split_by_repository_shares_none():
+    seen, unseen = tasks("lite-train:seen"), tasks("lite:unseen")
+    assert not {task.repo.name for task in seen} & {task.repo.name for task in unseen}
+    assert len(unseen) + len(tasks("lite:seen")) == len(tasks("lite"))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name, every", [("lite", 11), ("lite-train", 400)])
+def test_a_sample_checks(one_backend, name, every):
+    sample = [part for task in tasks(name)[::every] for part in ("--task", task.id)]
+    done = cli(
+        "tasks",
+        "check",
+        "--tasks",
+        name,
+        *sample,
+        "--sandbox",
+        one_backend,
+        "--network",
+        "registries",
+        "--json",
+    )
+    report = json.loads(done.stdout)
+    assert [task["status"] for task in report["tasks"]] == ["ok"] * (len(sample) // 2), done.stderr

@@ -1,0 +1,47 @@
+import pytest
+
+from mlagentbench.tasks.statements import other_number, states
+
+
+@pytest.mark.parametrize(
+    ("text", "value", "stated"),
+    [
+        ("a rate of 1e-3.", 0.001, True),
+        ("a rate of 0.001", "1e-3", True),
+        ("for 300,000 steps", 300000, True),
+        ("for 10k steps", 10000, True),
+        ("mask 37.5% of it", 0.375, True),
+        ("four pictures", 4, True),
+        ("a shape of (50,49,512)", 49, True),
+        ("at 256p", 256, True),
+        ("an offset of -2", -2, True),
+        ("for 10000 steps", 1000, False),
+        ("for 10,000 steps", 10, False),
+        ("a rate of 0.05", 5, False),
+        ("on Citeseer", "citeseer", True),
+        ("named 'image'.jpg", "./image.jpg", True),
+        ("with the convnext_xxlargemodel", "convnext_xxlarge", True),
+        ("by category", "cat", False),
+        ("save to out/model_12", "out/model_1", False),
+        ("layers 2 and 3", [2, 3], True),
+        ("layers 2 and 3", [2, 4], False),
+    ],
+)
+def test_a_value_is_stated_however_it_is_written(text, value, stated):
+    assert states(text, value) == stated
+
+
+@pytest.mark.parametrize(
+    ("text", "other"),
+    [
+        ("Use a batch size of 16, and 100 epochs.", None),
+        ("Use a batch size of 100, and 16 epochs.", 100),
+        ("Use batches of 16 over 100 epochs.", None),
+        ("Use a batch size of 64.", 64),
+        ("For epochs and batch size take 100 and 16.", None),
+        ("Keep the batch small for all 100 epochs.", None),
+        ("Train it.", None),
+    ],
+)
+def test_a_number_is_contradicted_only_by_one_for_the_same_thing(text, other):
+    assert other_number(text, "batch_size", 16, ["train_epochs"]) == other

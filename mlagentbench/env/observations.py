@@ -21,8 +21,13 @@ LIMITS = {
 
 _NOTES = {
     "out_of_memory": "The sandbox ran out of memory, and a process was killed.",
-    "over_disk": "The sandbox went over its disk limit, so what was writing was killed. Delete "
+    "over_disk": "The sandbox went over its disk limit, so all its processes were killed. Delete "
     "some files before you write more.",
+    "jobs_killed": "No process could be started, so all the others were killed.",
+    "forked_processes": "This sandbox was copied before this action. Background jobs and the "
+    "kernel's variables are lost.",
+    "forked_state": "This sandbox was copied before this action, and some of the shell's state was "
+    "lost. Check its folder and variables.",
     "shell_ended": "The shell ended, as it does on exit, exec, or an error under set -e.",
     "shell_broken": "The shell could no longer report back, and was ended.",
     "shell_was_gone": "The shell had ended before this command.",

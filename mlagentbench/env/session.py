@@ -10,7 +10,7 @@ from mlagentbench.env.parsing import normalise, parse_actions
 from mlagentbench.env.prompt import make_prompt
 from mlagentbench.grading.grader import Grader, Submission
 from mlagentbench.records.actions import Action, Bash, Exit, IPython, Observation, Step
-from mlagentbench.records.errors import EpisodeOver, InputError, SandboxDied
+from mlagentbench.records.errors import EpisodeOver, InputError, SandboxDied, WontStart
 from mlagentbench.records.result import EndedBy
 from mlagentbench.records.task import Task
 from mlagentbench.records.verdict import Grading
@@ -30,6 +30,7 @@ class Session:
         """`start` gives the sandbox, where it isn't to be a new one from `provider`."""
         grader.planner.check(task)
         self.task, self._grader, self._max_steps = task, grader, max_steps
+        self._provider = provider
         self.prompt = make_prompt(task, max_steps, provider.network)
         self.history: list[Step] = []
         self.ended_by: EndedBy | None = None
@@ -84,7 +85,13 @@ class Session:
 
     def fork(self) -> "Session":
         twin = copy.copy(self)
-        twin.history, twin.sandbox = list(self.history), self.sandbox.fork()
+        twin.history = list(self.history)
+        try:
+            twin.sandbox = self.sandbox.fork()
+        except (SandboxDied, WontStart):
+            # If an untouched sandbox starts, the agent has wrecked its own, and the fork is born dead.
+            twin.sandbox = self._provider.start(self.task)
+            twin.sandbox.hang_up()
         return twin
 
     def close(self) -> None:

@@ -125,7 +125,7 @@ class Provider:
 
     def _start(self, image: Image, setting: Setting, task: Task) -> Sandbox:
         container = self.backend.start(image, self._tools, task.limits)
-        return Sandbox(container, Proxy(self._policy), setting, b"", self._roster)
+        return Sandbox(container, Proxy(self._policy), setting, self._roster)
 
     def _set_up(self, key: str, task: Task) -> Image:
         if key not in self._failures:

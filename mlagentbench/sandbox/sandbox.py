@@ -5,6 +5,7 @@ import os
 import weakref
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Literal
 
 from mlagentbench.records.actions import Bash, IPython
 from mlagentbench.records.errors import Cancelled, SandboxDied, WontStart
@@ -45,10 +46,11 @@ class Sandbox:
         container: Container,
         proxy: Proxy,
         setting: Setting,
-        shell_state: bytes | None,
         roster: Roster,
+        shell: Literal["new", "copied", "none"] = "new",
+        shell_state: bytes = b"",
     ) -> None:
-        """Take over `container`. With `shell_state` None, no shell is started."""
+        """Take over `container`."""
         self.proxy = proxy
         self._container, self._setting, self._roster = container, setting, roster
         self._channel = Channel(container.stream, proxy.serve)
@@ -68,10 +70,10 @@ class Sandbox:
             "cwd": setting.cwd,
             "variables": setting.variables,
             "ports": list({wire.PROXY_PORT, *proxy.policy.loopback_ports}),
-            "shell": shell_state is not None,
+            "shell": shell,
         }
         try:
-            self.request(message, shell_state or b"")
+            restored = self.request(message, shell_state)[0].get("restored")
         except SandboxDied as error:
             try:
                 cause = container.diagnose() or error
@@ -81,6 +83,8 @@ class Sandbox:
         except BaseException:
             self.close()
             raise
+        self._news = ["forked_state"] if shell == "copied" and not restored else []
+        """Notes for the next outcome."""
         disk_watch.watch(
             container.disk_used, disk_bytes, self._channel.stop_writers, self._channel.ended
         )
@@ -106,12 +110,12 @@ class Sandbox:
         if b"\0" in code:
             return Outcome("", 2, notes=("nul_byte",))
         reply, data = self.request({"op": op, "seconds": seconds}, code, seconds=seconds)
-        exit_code = reply.get("exit_code")
+        exit_code, news, self._news = reply.get("exit_code"), self._news, []
         return Outcome(
             render(reply, data, OUTPUT_CHARACTERS),
             exit_code if isinstance(exit_code, int) else None,
             bool(reply.get("timed_out")),
-            tuple(map(str, reply.get("notes", ()))),
+            (*dict.fromkeys(news), *map(str, reply.get("notes", ()))),
             str(reply.get("problem", ""))[:500],
         )
 
@@ -139,14 +143,17 @@ class Sandbox:
 
     def fork(self) -> "Sandbox":
         """An independent sandbox with the same files and the same state in its shell."""
-        state = self.request({"op": "state"})[1]
-        return Sandbox(
-            self._copy(last=False), Proxy(self.proxy.policy), self._setting, state, self._roster
-        )
+        about, state = self.request({"op": "state"})
+        container, proxy = self._copy(last=False), Proxy(self.proxy.policy)
+        twin = Sandbox(container, proxy, self._setting, self._roster, "copied", state)
+        twin._news += self._news
+        twin._news += [] if about.get("current") else ["forked_state"]
+        twin._news += [] if about.get("idle") else ["forked_processes"]
+        return twin
 
     def restart(self, *, last: bool) -> "Sandbox":
         """A sandbox with the same files and no processes. With `last`, this one may be used up."""
-        return Sandbox(self._copy(last=last), self.proxy, self._setting, None, self._roster)
+        return Sandbox(self._copy(last=last), self.proxy, self._setting, self._roster, "none")
 
     def save(self, key: str, variables: dict[str, str]) -> None:
         """Store the files as an image. This sandbox is used up."""

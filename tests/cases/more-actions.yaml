@@ -221,3 +221,23 @@
     - {ipython: "import os; os.getcwd()", has: [/etc]}
     - {bash: "cd /var"}
     - {ipython: "os.getcwd()", has: [/var]}
+- name: variables named like the shell's own survive a restart
+  steps:
+    - {bash: "export EPOCHS=12 HIST_BINS=3 BASHFUL=1; set -e; false"}
+    - {bash: "echo $EPOCHS $HIST_BINS $BASHFUL $BASH_ENV", has: ["12 3 1 /opt"]}
+- name: a function that needed extglob survives a restart
+  steps:
+    - {bash: "shopt -s extglob"}
+    - {bash: "c() { case a in @(a|b)) echo matched;; esac; }; shopt -u extglob; cd /etc; exit 3"}
+    - {bash: "c; pwd; shopt -q extglob || echo off", has: ["matched\n/etc\noff"]}
+- name: the terminal stopped, or set to change its output
+  steps:
+    - {bash: "stty -F /dev/stdout opost olcuc; python -c 'import termios as t; t.tcflow(1, t.TCOOFF)'"}
+    - {bash: "echo lower", has: ["lower"]}
+- name: a command that a signal ends is named
+  steps:
+    - {bash: "python -c 'import ctypes; ctypes.string_at(0)'; echo next $?", has: ["Segmentation fault\nnext 139"]}
+- name: help and shell escapes in a cell
+  steps:
+    - {ipython: "len?", has: ["number of items"]}
+    - {ipython: "n = 41\n!cat; echo {n + 1}", has: ["42"]}

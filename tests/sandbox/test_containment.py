@@ -87,6 +87,15 @@ def test_the_tools_and_process_1_are_out_of_reach(env):
     assert not any(capabilities >> bit & 1 for bit in (sys_admin, sys_ptrace, net_raw, mknod))
 
 
+def test_the_hosts_kernel_settings_and_devices_cannot_be_changed(env):
+    # Permissions are only looked at, so that a failure of this test does no harm.
+    for setting in ("sys/kernel/core_pattern", "sys/vm/drop_caches", "sysrq-trigger"):
+        assert status(env, f"test -w /proc/{setting}") == 1
+    host = os.stat("/dev/null")
+    assert os.getuid() or bash(env, "stat -c %d:%i /dev/null") != f"{host.st_dev}:{host.st_ino}\n"
+    assert status(env, "head -c 100M /dev/zero > /dev/big") != 0
+
+
 def test_links_never_lead_to_the_hosts_files(backend, tmp_path):
     (tmp_path / "secret").write_text(f"{RIGHT} # on the host only")
     links = (
@@ -127,18 +136,21 @@ def test_a_dead_sandbox_ends_the_episode_at_once(env):
 def test_nothing_outlives_a_runner_and_clean_spares_the_living(backend, start, tmp_path, ending):
     marker, living = uuid.uuid4().hex, start()
     job = f"(exec -a {marker} sleep 600) & until pgrep -f ^{marker}; do sleep 0.05; done"
-    code = f"def run(episode):\n episode.step(Bash({job!r}))\n print(flush=True)\n episode.step(Bash('wait'))"
+    code = f"import os\ndef run(episode):\n episode.step(Bash({job!r}))\n os.fork() or os._exit(len(os.read(0, 1)))\n print(flush=True)\n episode.step(Bash('wait'))"
     arguments = ["--agent", make_agent(tmp_path / "agent", code), "--task", "train"]
     # So that the next episode's sandbox is being started too.
     arguments += ["--repeats", "2", "--workers", "1"]
     with subprocess.Popen(
-        command_line(*run_arguments(backend, tmp_path / "run", *arguments)), stdout=subprocess.PIPE
+        command_line(*run_arguments(backend, tmp_path / "run", *arguments)),
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
     ) as runner:
         runner.stdout.readline()
         [pid] = host_processes(marker)
         watched = os.pidfd_open(pid)
         runner.send_signal(ending)
-    assert select.select([watched], [], [], 60)[0]
+        # The runner's forked child lives on until its input closes, as this block ends.
+        assert select.select([watched], [], [], 60)[0]
     os.close(watched)
     abandoned = Scratch()
     os.close(abandoned._lock)

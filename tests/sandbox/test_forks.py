@@ -67,6 +67,28 @@ def test_a_fork_sees_what_a_job_wrote_since_the_last(env):
     assert len(counts) > 1
 
 
+def test_a_fork_says_once_what_it_lost_and_leaves_stopped_jobs_stopped(env):
+    bash(env, "export EPOCHS=3")
+    with env.unwrapped.fork() as twin:
+        assert bash(twin, "echo $EPOCHS") == "3\n"
+    bash(env, "sleep 600 & kill -STOP $!; until ps -o state= $! | grep -q T; do :; done")
+    bash(env, "printf -v BIG %17000000s; cd /etc")
+    with env.unwrapped.fork() as twin:
+        first = bash(twin, "echo hi")
+        assert "Background jobs" in first and "some of the shell's state" in first
+        assert bash(twin, "echo hi") == "hi\n"
+    assert bash(env, "ps -o state= $!") == "T\n"
+
+
+@pytest.mark.parametrize(
+    ("damage", "seen"), [("rm /usr/bin/bash", "No shell"), ("rm -rf /usr", "The sandbox died")]
+)
+def test_forking_a_wrecked_sandbox_is_not_an_error(env, damage, seen):
+    env.step(Bash(damage))
+    with env.unwrapped.fork() as twin:
+        assert seen in twin.step(Bash("echo hi"))[0]
+
+
 def test_a_long_line_of_forks_keeps_every_change(leftovers, env, monkeypatch):
     # Past these, layers can't be stacked any higher.
     monkeypatch.setattr(bwrap_container, "_LAYER_NAMES_BYTES", 0)

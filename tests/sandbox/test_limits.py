@@ -49,6 +49,23 @@ def test_a_command_that_takes_every_process_is_cleared_by_its_timeout(limited):
     assert bash(env, "pgrep -c sleep; true") == "0\n"
 
 
+def test_a_job_that_takes_every_process_can_be_killed(limited):
+    env = limited(processes=40)
+    hog = "import os, time\nwhile True:\n try: os.fork() or time.sleep(600)\n except OSError: open('full', 'w'); time.sleep(0.001)"
+    for remedy in ("kill -9 -1", "exit 1"):
+        env.step(Bash(f'rm -f full; python -c "{hog}" & until [ -e full ]; do :; done; false', 60))
+        assert bash(env, "echo alive") == "alive\n"
+        env.step(Bash(remedy, 60))
+        assert "forks" in env.step(Bash("kill -9 -1; echo forks | cat", 60))[0]
+
+
+def test_an_agent_over_its_disk_limit_cannot_go_on_writing_slowly(limited):
+    env = limited(disk_mb=20)
+    for size in ("5M", "100K"):
+        writer = f"for n in $(seq 400); do head -c {size} /dev/zero > /{size}$n; sleep 0.1; done"
+        assert "disk limit" in env.step(Bash(writer, timeout=30))[0]
+
+
 def test_the_cpu_limit_is_set(limited):
     quota = bash(
         limited(cpus=0.5), "cd /sys/fs/cgroup; cat cpu.max 2>/dev/null || cat cpu/cpu.cfs_quota_us"
@@ -85,11 +102,13 @@ def test_limits_are_recorded_and_a_gpu_task_is_not_runnable(backend, tmp_path):
 def test_only_as_many_cards_as_asked_for_are_passed(tmp_path):
     for name in ("nvidia10", "nvidia2", "nvidia0", "nvidiactl"):
         (tmp_path / name).touch()
-    passed = {part for part in gpus.arguments(2, tmp_path) if part.startswith("/dev/nvidia")}
+    passed = {
+        part for part in gpus.arguments(2, tmp_path, tmp_path) if part.startswith("/dev/nvidia")
+    }
     assert {"/dev/nvidia0", "/dev/nvidia2", "/dev/nvidiactl"} <= passed
     assert "/dev/nvidia10" not in passed
     with pytest.raises(NotRunnable, match="needs 4 GPUs, and this host has 3"):
-        gpus.arguments(4, tmp_path)
+        gpus.arguments(4, tmp_path, tmp_path)
 
 
 def test_in_version_2_groups_go_under_the_nearest_that_hands_controllers_down(tmp_path):

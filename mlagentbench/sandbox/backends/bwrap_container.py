@@ -15,15 +15,16 @@ from pathlib import Path
 from mlagentbench.records.errors import SandboxError
 from mlagentbench.records.task import Limits
 from mlagentbench.sandbox.backends import bwrap_command as command
-from mlagentbench.sandbox.backends import cgroups, gpus, layers
+from mlagentbench.sandbox.backends import cgroups, gpus, host_files, layers
 from mlagentbench.sandbox.backends.interface import GUEST_COMMAND, HOSTNAME, Image, Snapshot, Stream
 from mlagentbench.sandbox.backends.scratch import Scratch
 from mlagentbench.sandbox.backends.streams import SocketStream
-from mlagentbench.sandbox.guest.wire import HOME
+from mlagentbench.sandbox.guest.wire import HOME, PRIVATE
 
 _HOSTS = f"127.0.0.1 localhost {HOSTNAME}\n::1 localhost\n"
 # Numerical libraries size their thread pools and caches from these.
 _SYSTEM = ("/sys/devices/system/cpu", "/sys/devices/system/node")
+_PRIVATE_BYTES = 64 << 20
 _LAYER_NAMES_BYTES = 2000
 """A mount's options must fit in one page, and each layer slows the look-up of a path."""
 
@@ -55,7 +56,6 @@ class BwrapContainer:
     ) -> None:
         """`fill` makes the folder of changes. `below` keeps some of the image's layers."""
         self._image, self._tools, self.limits = image, tools, limits
-        self._devices = gpus.arguments(limits.gpus)
         self._groups: cgroups.Groups | None = None
         self._process: subprocess.Popen[bytes] | None = None
         self._pid: int | None = None
@@ -126,18 +126,14 @@ class BwrapContainer:
         arguments = [
             *command.writable_root(self._image.parts, self._folder),
             *(*command.overlay(tools), "--ro-overlay", HOME),
-            *("--as-pid-1", "--chdir", "/", "--proc", "/proc", "--dev", "/dev"),
-            *(
-                "--size",
-                str(self.limits.memory_mb << 19),
-                "--perms",
-                "1777",
-                "--tmpfs",
-                "/dev/shm",
-            ),
+            *("--as-pid-1", "--chdir", "/", *host_files.proc(), *host_files.dev(self._folder)),
+            *("--size", str(self.limits.memory_mb << 19), "--perms", "1777", "--tmpfs", "/dev/shm"),
+            *("--size", str(_PRIVATE_BYTES), "--tmpfs", PRIVATE),
             *("--tmpfs", "/sys", *(part for at in _SYSTEM for part in ("--ro-bind-try", at, at))),
             *groups.mounts,
-            *self._devices,
+            *gpus.arguments(self.limits.gpus, self._folder),
+            # These two are in memory, and have no size of their own.
+            *("--remount-ro", "/dev", "--remount-ro", "/sys"),
         ]
         ours, theirs = socket.socketpair()
         self.stream = SocketStream(ours)

@@ -162,6 +162,9 @@ class DockerContainer:
             auto_remove=True,
             init=False,
             network_mode="none",
+            # Otherwise the host's name servers are copied in.
+            dns=["127.0.0.1"],
+            dns_search=["."],
             mounts=[Mount(HOME, self._volume, read_only=True, no_copy=True)],
             cap_drop=["ALL"],
             cap_add=_CAPABILITIES,

@@ -6,12 +6,13 @@ import subprocess
 from pathlib import Path
 
 from mlagentbench.records.errors import NotRunnable
+from mlagentbench.sandbox.backends import host_files
 
 _DRIVER = "/sys/driver"
 """Where the driver's files appear. /sys is ours, and isn't among the episode's files."""
 
 
-def arguments(count: int, devices: Path = Path("/dev")) -> list[str]:
+def arguments(count: int, folder: Path, devices: Path = Path("/dev")) -> list[str]:
     """The first `count` cards, with the host's driver libraries, which must match its kernel."""
     if not count:
         return []
@@ -23,7 +24,7 @@ def arguments(count: int, devices: Path = Path("/dev")) -> list[str]:
     shared = [devices / name for name in ("nvidiactl", "nvidia-uvm", "nvidia-uvm-tools")]
     found = ["--setenv", "LD_LIBRARY_PATH", _DRIVER]
     for device in (*cards[:count], *shared):
-        found += ["--dev-bind-try", str(device), f"/dev/{device.name}"]
+        found += host_files.device(device, folder)
     for name, path in _libraries().items():
         found += ["--ro-bind", path, f"{_DRIVER}/{name}"]
     if tool := shutil.which("nvidia-smi"):

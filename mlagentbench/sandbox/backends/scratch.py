@@ -5,6 +5,7 @@ import os
 import tempfile
 from pathlib import Path
 
+from mlagentbench.host.descriptors import keep_from_children
 from mlagentbench.host.folders import cache, remove
 
 
@@ -17,6 +18,10 @@ class Scratch:
             self.path = Path(tempfile.mkdtemp(dir=cache("scratch")))
             # A sweep may take a folder before we have locked it.
             self._lock = _claim(self.path)
+        keep_from_children(self)
+
+    def fileno(self) -> int:
+        return -1 if self._lock is None else self._lock
 
     def __enter__(self) -> Path:
         return self.path

@@ -5,6 +5,7 @@ import socket
 import struct
 from typing import Any
 
+from mlagentbench.host.descriptors import keep_from_children
 from mlagentbench.sandbox.guest import wire
 
 _SEND_SECONDS = 120
@@ -16,6 +17,8 @@ class SocketStream:
     def __init__(self, connection: Any) -> None:
         self._socket = connection
         connection.settimeout(None)
+        if isinstance(connection, socket.socket):
+            keep_from_children(connection)
         # Over SSH, Docker's SDK gives us something that is only like a socket.
         with contextlib.suppress(AttributeError, OSError):
             limit = struct.pack("ll", _SEND_SECONDS, 0)

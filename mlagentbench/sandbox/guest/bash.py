@@ -51,6 +51,7 @@ class Bash:
         self._terminal = f"/dev/pts/{number}"
         # Held open, because between actions nobody else has the terminal's other end.
         self._held = os.open(self._terminal, os.O_WRONLY | os.O_NOCTTY)
+        self._modes = termios.tcgetattr(self._held)
         self._commands = os.open(f"{folder}/commands", os.O_RDWR | os.O_NONBLOCK)
         self._statuses = os.open(f"{folder}/status", os.O_RDWR | os.O_NONBLOCK)
         loop.watch(self._statuses, self._read_status)
@@ -75,8 +76,12 @@ class Bash:
                 os.unlink(stale)
         with open(path, "xb", buffering=0) as file:
             file.write(script)
+        # An earlier action may have stopped the terminal, or changed what it does to output.
+        with contextlib.suppress(termios.error):
+            termios.tcflow(self._held, termios.TCOON)
+            termios.tcsetattr(self._held, termios.TCSANOW, self._modes)
         self.status, self._mark, self._nudged = None, processes.mark(self.pid), False
-        before = f"(\\builtin exit {last_status});" if last_status else ""
+        before = f"\\__mlab_return {last_status};" if last_status else ""
         shown = os.devnull if quiet else self._terminal
         # Some errors drop the rest of their line, so the report has its own.
         lines = (
@@ -113,6 +118,9 @@ class Bash:
             self._wait_until_idle()
         names = ("-exit", *((self._actions - age) % _STATES for age in range(_STATES)))
         return state.restorer(*(f"{self._folder}/state{name}" for name in names))
+
+    def saved_latest(self) -> bool:
+        return state.restorer(self._state_file) is not None
 
     def saved_on_exit(self) -> bool:
         return state.restorer(f"{self._folder}/state-exit") is not None

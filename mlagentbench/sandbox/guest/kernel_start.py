@@ -11,7 +11,9 @@ import contextlib
 import glob
 import importlib
 import os
+import shutil
 import site
+import subprocess
 import sys
 from typing import Any
 
@@ -57,6 +59,10 @@ def _show(data: dict[str, Any], *_: object, **__: object) -> None:
         _write(f"{data['text/plain']}\n")
 
 
+def _page(_shell: object, data: Any, *_: object, **__: object) -> None:
+    _show(data if isinstance(data, dict) else {"text/plain": data})
+
+
 def _show_traceback(_kind: object, _error: object, lines: list[str]) -> None:
     _write("\n".join([*lines, ""]))
 
@@ -84,6 +90,15 @@ def main() -> None:
     shell.displayhook.finish_displayhook = lambda: None
     shell.display_pub.publish = _show
     shell._showtraceback = _show_traceback
+    shell.set_hook("show_in_pager", _page, 0)
+
+    def system(command: str) -> None:
+        """For `!command`. The stock one gives it a terminal, on which it would wait for input."""
+        _write("")
+        expanded, bash = shell.var_expand(command, depth=1), shutil.which("bash")
+        shell.user_ns["_exit_code"] = subprocess.call(expanded, shell=True, executable=bash)
+
+    shell.system = system
     shell.events.register("pre_run_cell", _Installs().notice)
     shell.events.register("post_run_cell", lambda _: _write(""))
     sys.path[:] = [*(path for path in sys.path if path not in ours), *ours]

@@ -111,7 +111,17 @@ def _marked(number: int, spare: int) -> list[int]:
     return found
 
 
+def is_stopped(pid: int) -> bool:
+    with contextlib.suppress(OSError):
+        return _status(pid)[:1] == [b"T"]
+    return False
+
+
 def _is_zombie(pid: int) -> bool:
-    with open(f"/proc/{pid}/stat", "rb") as stat:
-        fields = stat.read().rpartition(b") ")[2].split()
+    fields = _status(pid)
     return fields[0] == b"Z" and fields[17] == b"1"
+
+
+def _status(pid: int) -> list[bytes]:
+    with open(f"/proc/{pid}/stat", "rb") as stat:
+        return stat.read().rpartition(b") ")[2].split()

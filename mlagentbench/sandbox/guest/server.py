@@ -7,6 +7,7 @@ nothing that the agent runs can kill or stop this process.
 from __future__ import annotations
 
 import _ctypes
+import contextlib
 import os
 import signal
 import sys
@@ -17,7 +18,7 @@ from mlagentbench.sandbox.guest.limits import Limits
 from mlagentbench.sandbox.guest.link import Link
 from mlagentbench.sandbox.guest.loop import Loop
 from mlagentbench.sandbox.guest.output import Output
-from mlagentbench.sandbox.guest.shell import Shell
+from mlagentbench.sandbox.guest.shell import NoShell, Shell
 from mlagentbench.sandbox.guest.tunnels import Tunnels
 
 TYPE_CHECKING = False
@@ -40,11 +41,12 @@ class Server:
         self.loop = Loop()
         self.link = Link(self.loop)
         self.variables = dict(os.environ)
+        self._left_stopped: set[int] = set()
         self.operations: dict[str, Callable[[Message, bytes], Answer]] = {
             "start": self._start,
             "bash": self._run_command,
             "ipython": self._run_cell,
-            "state": lambda *_: ({}, self.shell.state()),
+            "state": self._state,
             "pause": self._pause,
             "resume": self._resume,
             "extend": self._extend,
@@ -76,9 +78,21 @@ class Server:
         output = Output(self.loop)
         self.shell = Shell(self.loop, output, self.variables, request["cwd"])
         self.kernel = Kernel(self.loop, output, self.variables)
-        if request["shell"]:
-            self.shell.start(state)
+        if request["shell"] == "new":
+            self.shell.start()
+        elif request["shell"] == "copied":
+            # The agent may have removed bash, and its next command will be told so.
+            with contextlib.suppress(NoShell):
+                return {"restored": self.shell.start(state)}, b""
         return {}, b""
+
+    def _state(self, *_: object) -> Answer:
+        state = self.shell.state()
+        return {"current": self.shell.state_is_current(), "idle": self._is_idle()}, state
+
+    def _is_idle(self) -> bool:
+        """There is only the shell, so no file can change before the next action."""
+        return processes.living() <= {1, self.shell.pid}
 
     def _run_command(self, request: Message, command: bytes) -> Answer:
         return self._noting_limits(*self.shell.run(command, request["seconds"]))
@@ -92,12 +106,13 @@ class Server:
         return reply, output
 
     def _pause(self, *_: object) -> Answer:
-        """`idle` says that no file can change before the next action: there is only the shell."""
+        self._left_stopped = set(filter(processes.is_stopped, processes.living()))
         processes.send(-1, signal.SIGSTOP)
-        return {"idle": processes.living() <= {1, self.shell.pid}}, b""
+        return {"idle": self._is_idle()}, b""
 
     def _resume(self, *_: object) -> Answer:
-        processes.send(-1, signal.SIGCONT)
+        for pid in processes.living() - self._left_stopped:
+            processes.send(pid, signal.SIGCONT)
         return {}, b""
 
     def _extend(self, request: Message, _: bytes) -> Answer:

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import contextlib
 import os
+import signal
 
 import pexpect
 
+from mlagentbench.sandbox.guest import processes
 from mlagentbench.sandbox.guest.bash import Bash
 
 TYPE_CHECKING = False
@@ -20,6 +22,10 @@ _START_SECONDS = 30
 
 class NoShell(Exception):
     """Bash won't start."""
+
+
+class NoRoom(NoShell):
+    """Other processes have taken all that the limit allows."""
 
 
 class Shell:
@@ -45,18 +51,23 @@ class Shell:
     def state(self) -> bytes:
         return (self._bash and self._bash.saved_state()) or b""
 
+    def state_is_current(self) -> bool:
+        return bool(self._bash and self._bash.saved_latest())
+
     def start(self, state: bytes = b"") -> bool:
-        """Start bash, and say whether it took `state`."""
+        """Start bash, and say whether it took all of `state`."""
         for script in dict.fromkeys((state, b"")):
             try:
                 # A state has every variable, and leaves out those that were unset.
                 bash = Bash(self._loop, self._output, {} if script else self._variables, self._home)
                 bash.submit(script, quiet=True)
+            except BlockingIOError as error:
+                raise NoRoom(str(error)) from None
             except (OSError, pexpect.ExceptionPexpect) as error:
                 raise NoShell(str(error)) from None
             if bash.wait(_START_SECONDS) and bash.status is not None:
                 self._bash = bash
-                return bool(script)
+                return bool(script) and not bash.status
             bash.close()
         raise NoShell("bash ends or hangs as soon as it starts")
 
@@ -101,7 +112,13 @@ class Shell:
         self._bash = None
         if old:
             old.close()
-        restored = self.start(state)
+        try:
+            restored = self.start(state)
+        except NoRoom:
+            notes.append("jobs_killed")
+            processes.send(-1, signal.SIGKILL)
+            self._loop.run_until(lambda: processes.living() == {1}, _START_SECONDS)
+            restored = self.start(state)
         notes.append("state_lost" if not restored else "state_kept" if current else "state_earlier")
         assert self._bash
         return self._bash

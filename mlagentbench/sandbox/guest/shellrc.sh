@@ -23,10 +23,27 @@ __mlab_report() {
     __mlab_save >|"$__mlab_folder/state$2"
 }
 
+# Sets `$?`, and unlike a subshell needs no free process.
+__mlab_return() { \builtin return "$1"; }
+
+# With no job control, an interactive shell says nothing of a command that a signal ended.
+__mlab_explain() {
+    case $1 in
+    132) \builtin echo "Illegal instruction" ;;
+    134) \builtin echo "Aborted" ;;
+    135) \builtin echo "Bus error" ;;
+    136) \builtin echo "Floating point exception" ;;
+    137) \builtin echo "Killed" ;;
+    139) \builtin echo "Segmentation fault" ;;
+    153) \builtin echo "File size limit exceeded" ;;
+    esac >&2
+}
+trap '__mlab_explain "$?"' ERR
+
 # An interactive shell drops the whole command when it gets SIGINT, but not if it thinks that a
 # child handled the signal. A trap runs only once that child has gone.
 trap '\builtin trap - INT; \builtin kill -INT $$' RTMIN+7
 trap '{ __mlab_save; } >|"$__mlab_folder/state-exit" 2>/dev/null' EXIT
 
 readonly __mlab_folder
-readonly -f __mlab_save __mlab_report
+readonly -f __mlab_save __mlab_report __mlab_return __mlab_explain

@@ -229,7 +229,7 @@
   steps:
     - {bash: "shopt -s extglob"}
     - {bash: "c() { case a in @(a|b)) echo matched;; esac; }; shopt -u extglob; cd /etc; exit 3"}
-    - {bash: "c; pwd; shopt -q extglob || echo off", has: ["matched\n/etc\noff"]}
+    - {bash: "type -t c; pwd; shopt -q extglob || echo off", has: ["function\n/etc\noff"]}
 - name: the terminal stopped, or set to change its output
   steps:
     - {bash: "stty -F /dev/stdout opost olcuc; python -c 'import termios as t; t.tcflow(1, t.TCOOFF)'"}

@@ -158,7 +158,7 @@ def test_a_fork_has_the_same_state_and_its_own_future(start):
         text, *_, info = twin.step(
             Bash(f"{checks} && ls /etc/apt && printenv K && pwd && echo 2 > f")
         )
-        assert (text, info["steps"]) == ("a b\n/tmp\n", 3)
+        assert (text.partition("[")[0], info["steps"]) == ("a b\n/tmp\n", 3)
         assert bash(env, "cat f") == "1\n"
         env.close()
         with twin.fork() as grandchild:

@@ -143,6 +143,8 @@ def test_nothing_outlives_a_runner_and_clean_spares_the_living(backend, start, t
     with subprocess.Popen(
         command_line(*run_arguments(backend, tmp_path / "run", *arguments)),
         stdin=subprocess.PIPE,
+        # A shell starts a background job, such as these tests, with Ctrl-C ignored.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # noqa: PLW1509
         stdout=subprocess.PIPE,
     ) as runner:
         runner.stdout.readline()

@@ -175,10 +175,10 @@ class Strict:
             problem = "was not written"
         elif "overwritten" in fates or rewritten:
             problem = f"was overwritten after {title} wrote it"
-        elif fates == {"earlier"}:
-            problem = f"was there before {title} ran, and it didn't write it"
         elif not output.size and "written" not in fates:
             problem = "is empty"
+        elif fates == {"earlier"}:
+            problem = f"was there before {title} ran, and it didn't write it"
         return found("file", name, "written", problem or "written", problem and f"{name} {problem}")
 
     def _naming(self, path: str, run: Execution) -> set[str]:

@@ -150,9 +150,10 @@ def sift(drafts: Iterable[Draft], others: Iterable[Task]) -> tuple[list[Draft], 
 
 def _likenesses(task: Task) -> set[tuple[str, ...]]:
     """Two tasks that share any of these are the same task, even if worded differently."""
+    options = re.split(r"\s+(?=--?[A-Za-z])", " ".join(task.reference.replace("=", " ").split()))
     found = {
         ("instruction", *task.instruction.split()),
-        ("reference", *sorted(task.reference.replace("=", " ").split())),
+        ("reference", *sorted(options)),
     }
     if task.expect:
         found.add(("expect", digest(task.model_dump(include={"expect"}))))

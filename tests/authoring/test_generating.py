@@ -97,6 +97,11 @@ def test_an_excluded_suite_shares_no_task_however_it_is_worded(template, tmp_pat
     assert sorted(why.split()[-1] for why in report["dropped"].values()) == sorted(tested)
 
 
+def test_values_that_change_places_make_another_task(template, tmp_path):
+    file = template(slots={"epochs": [3, 4], "lr": [3, 4]})
+    assert len(generate(file, tmp_path / "suite", "--no-prove")["tasks"]) == 4
+
+
 def test_a_repository_can_be_held_out(template, tmp_path):
     other = {**TEMPLATE, "id": "other", "repo": {**TEMPLATE["repo"], "name": "second"}}
     generate(template(other), tmp_path / "out", "--no-prove", "--hold-out", "second")

@@ -63,6 +63,9 @@ def _place(reference: str, asked: Any, within: Span | None) -> Span | None:
     start, end = within or (0, len(reference))
     pattern = re.compile(rf"(?i)(?<![\w.]){re.escape(str(asked))}(?!\w|\.\d)")
     found = [match.span() for match in pattern.finditer(reference, start, end)]
+    if within and not found and isinstance(asked, list) and reference[start] == "{":
+        # A list inside a mapping may be spelled in any way, but its first item is there.
+        return _place(reference, asked[0], within) if asked else None
     if within:
         return found[0] if found else within
     return found[0] if len(found) == 1 else None

@@ -57,7 +57,7 @@ class Calls:
             nearest = min(reversed(calls), key=lambda call: len(self._wrong(wanted, call)))
             key = self._wrong(wanted, nearest)[0]
             given = (
-                f"{key}={values.show(nearest.arguments[key])}"
+                f"{key}={values.show_beside(wanted.arguments[key], nearest.arguments[key])}"
                 if key in nearest.arguments
                 else f"no {key}"
             )

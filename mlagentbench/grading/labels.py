@@ -17,7 +17,8 @@ from mlagentbench.records.actions import Step
 from mlagentbench.records.verdict import Label
 
 _SYNTAX = r"\b(Syntax|Indentation|Tab)Error\b|: syntax error|unexpected EOF while looking|: bad substitution"
-_UNDEFINED = r"^(NameError|UnboundLocalError)\b"
+# Some programs raise NameError themselves, for a choice that they don't know.
+_UNDEFINED = r"^(NameError: .*(not defined|free variable)|UnboundLocalError\b)"
 _BAD_OPTION = (
     r"(?i)unrecognized arguments?|no such option|invalid choice|unknown (command line )?(flag|option)"
     r"|ambiguous option|arguments are required|missing (option|argument)|invalid \w+ value"

@@ -86,6 +86,16 @@ def show(value: Any) -> str:
     return text if len(text) <= 120 else f"{text[:117]}..."
 
 
+def show_beside(expected: Any, observed: Any) -> str:
+    """As `show`, with those fields of an object that `expected` speaks of."""
+    fields = observed.get("$fields") if isinstance(observed, dict) else None
+    asked = json.dumps(expected, default=str)
+    if not isinstance(fields, dict):
+        return show(observed)
+    named = {key: value for key, value in fields.items() if f'"{key}":' in asked}
+    return f"{show(observed)} with {show(named)}" if named else show(observed)
+
+
 def _spell(value: Any) -> str:
     if is_matcher(value):
         [(name, operand)] = value.items()

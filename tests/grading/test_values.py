@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mlagentbench.grading.probe.describe import describe
-from mlagentbench.grading.values import Places, matches, show
+from mlagentbench.grading.values import Places, matches, show, show_beside
 
 numbers = st.builds(
     lambda digits, power: Decimal(digits).scaleb(power),
@@ -113,3 +113,9 @@ def test_nothing_that_a_sandbox_sends_can_raise(expected, observed):
 )
 def test_a_python_value_as_the_probe_describes_it(expected, value, equal):
     assert matches(expected, describe(value)) == equal
+
+
+def test_an_object_is_shown_with_the_fields_that_were_asked_for():
+    observed = {"$names": ["SVD"], "$fields": {"n_factors": 20, "biased": True}}
+    expected = {"contains": ["SVD", {"n_factors": 12}]}
+    assert show_beside(expected, observed) == "SVD with {n_factors: 20}"

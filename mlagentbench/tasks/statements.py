@@ -1,5 +1,6 @@
 """What an instruction says about a value, however a person would write it."""
 
+import functools
 import re
 from collections.abc import Iterable
 from decimal import Decimal
@@ -92,6 +93,7 @@ def _mentions(clause: str, name: str) -> bool:
     return bool(_stems(name)) and _stems(name) <= _stems(f"{clause} {clause.replace('-', '')}")
 
 
+@functools.lru_cache(maxsize=1000)
 def _stems(text: str) -> set[str]:
     telling = (word for word in words(text) if word.isalpha() and word not in _VAGUE)
     return {_SPELLED_OUT.get(word, word).removesuffix("s") or word for word in telling}

@@ -4,7 +4,7 @@ import functools
 import math
 import random
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -68,7 +68,7 @@ class Template:
         generator = random.Random(f"{seed} {self.choices.id}")
         drafts: dict[str, Draft] = {}
         try:
-            allowed = _JINJA.compile_expression(self.choices.where, undefined_to_none=False)
+            allowed = _expression(self.choices.where)
             for values in filter(allowed, self._combinations(generator)):
                 draft = self._draft(values, generator.choice(self.choices.instructions))
                 drafts.setdefault(draft.task.reference, draft)
@@ -176,7 +176,12 @@ def _fill(data: Any, values: dict[str, Any]) -> Any:
         return data
     text = _template(data).render(values)
     alone = re.fullmatch(r"\{\{\s*([\w.]+)\s*}}", data)
-    return _JINJA.compile_expression(alone[1])(values) if alone else text
+    return _expression(alone[1])(values) if alone else text
+
+
+@functools.lru_cache(maxsize=1000)
+def _expression(text: str) -> Callable[..., Any]:
+    return _JINJA.compile_expression(text, undefined_to_none=False)
 
 
 @functools.lru_cache(maxsize=1000)

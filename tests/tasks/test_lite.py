@@ -31,7 +31,9 @@ def test_lite_is_broad_and_has_the_papers_mix():
 @pytest.mark.parametrize("name", ["lite", "lite-train"])
 def test_each_task_states_its_values_has_written_checks_and_pins_its_packages(name):
     for task in tasks(name):
-        assert task.expect and task.repo.pypi and states(task.instruction, task.arguments), task.id
+        # A choice may be asked for in prose, as "in German" asks for `de`.
+        literal = [value for value in task.arguments.values() if not str(value).isalpha()]
+        assert task.expect and task.repo.pypi and states(task.instruction, literal), task.id
         installs = re.findall(r"pip install (.*)", task.setup.replace("\\\n", " "))
         assert all("==" in word or word[0] in "-." for line in installs for word in line.split()), (
             task.id

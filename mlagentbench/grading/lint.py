@@ -6,6 +6,7 @@ It reads the row alone, so that the flags are the same with or without the repos
 import ast
 import re
 import subprocess
+import sys
 import warnings
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -20,13 +21,19 @@ from mlagentbench.tasks.ml_bench.catalogue import catalogue
 from mlagentbench.tasks.statements import other_number, squashed
 
 _LANGUAGES = {"bash": "bash", "python": "Python"}
+_LIBRARIES = {
+    *sys.stdlib_module_names,
+    *("PIL", "cv2", "jax", "matplotlib", "numpy", "pandas", "scipy", "sklearn", "tensorflow"),
+    *("accelerate", "torch", "torchvision", "tqdm", "transformers"),
+}
+"""Where the catalogue doesn't name a repository's modules, any but these are taken for its own."""
 _ANY_FUNCTION = f"def function({', '.join(f'argument{n}' for n in range(1, 20))}, **rest): pass"
 
 
 def linted(task: Task) -> Task:
     """The task with a flag for each fault, written as `kind: reason`."""
     entry = catalogue().find(task.repo.git or "")
-    modules = entry.modules if entry else (task.repo.name.lower().replace("-", "_"),)
+    modules = entry.modules if entry and task.type == "python" else ()
     reading = derive.read(task, _Assumed(task, modules))
     flags = [
         *(f"does-not-parse: {why}" for why in _syntax_errors(task)),
@@ -46,6 +53,12 @@ def _syntax_errors(task: Task) -> Iterator[str]:
                 ast.parse(task.reference)
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
             yield f"Python says: {str(error).replace('<unknown>, ', '')}"
+    elif re.search(r"\s[\u2013\u2014]-?[a-z]", task.reference):
+        yield "an option starts with a typeset dash"
+    elif "<<" not in task.reference and re.search(
+        r"(?m)^[A-Z][a-z]+\b[^=\n]*[:.!]$", task.reference
+    ):
+        yield "the reference has a line of prose in it"
     else:
         done = subprocess.run(
             ["bash", "-n"], input=task.reference.encode(), capture_output=True, env={}
@@ -69,12 +82,17 @@ def _argument_faults(reading: derive.Reading) -> Iterator[str]:
         start = f"'{key}' is {values.show(value)}, and"
         if why.startswith(CONTRADICTS):
             yield f"contradicts-arguments: {start} {why}"
-        elif str(value).lower() not in task.reference.lower():
+        elif str(value).lower() not in task.reference.lower() and (why or _is_text(value)):
             yield f"contradicts-arguments: {start} the reference doesn't have that text"
         if why.startswith(CONTRADICTED):
             yield f"contradicts-instruction: {start} {why}"
         elif why and not why.startswith(CONTRADICTS):
             yield f"unbound-argument: {start} {why}"
+
+
+def _is_text(value: object) -> bool:
+    """Other values have many spellings, and being bound shows that the reference has one."""
+    return isinstance(value, str) and values.as_number(value) is None
 
 
 def _other_contradictions(reading: derive.Reading) -> Iterator[str]:
@@ -113,8 +131,9 @@ class _Assumed(Repository):
         return [file for file in self._inputs if file.rpartition("/")[2] == name]
 
     def find_module(self, name: str, near: str) -> str | None:
-        ours = name.partition(".")[0] in self._modules and not name.endswith("__main__")
-        return f"{name.replace('.', '/')}.py" if ours else None
+        top = name.partition(".")[0]
+        ours = top in self._modules if self._modules else top not in _LIBRARIES
+        return f"{name.replace('.', '/')}.py" if top and ours and "__main__" not in name else None
 
     def find_function(self, name: str, near: str) -> Function | None:
         *package, last = name.split(".")

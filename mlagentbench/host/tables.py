@@ -142,6 +142,15 @@ def _unwrapped(value: Any, column: str) -> list[Any] | None:
     marked = next((cell for key, cell in value.items() if _plain(key) == column), None)
     if isinstance(marked, dict) and all(isinstance(cell, dict) for cell in value.values()):
         return [{key: cell.get(index) for key, cell in value.items()} for index in marked]
+    if (
+        marked is None
+        and isinstance(value.get("columns"), list)
+        and isinstance(value.get("data"), list)
+    ):
+        names = list(map(str, value["columns"]))
+        return [
+            dict(zip(names, r, strict=False)) if isinstance(r, list) else r for r in value["data"]
+        ]
     lists = [cell for cell in value.values() if isinstance(cell, list)]
     return lists[0] if marked is None and len(lists) == 1 else None
 

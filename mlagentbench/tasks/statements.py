@@ -2,36 +2,24 @@
 
 import functools
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from typing import Any
 
-_NUMBER = r"(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d{1,3})?"
-_WRITTEN = re.compile(
-    rf"(?<![\w.])(?P<sign>-)?(?P<digits>(?<![(\[,])\d{{1,3}}(?:,\d{{3}})+(?!\d)|{_NUMBER})"
-    r"(?P<unit>\s?%|[kKM]\b| percent| thousand| million)?"
-)
-_UNITS = {
-    "%": "0.01",
-    "percent": "0.01",
-    "k": "1e3",
-    "thousand": "1e3",
-    "m": "1e6",
-    "million": "1e6",
-}
-_COUNTING = "zero one two three four five six seven eight nine ten eleven twelve"
-_NUMBER_WORDS = {
-    **{word: number for number, word in enumerate(_COUNTING.split())},
-    "single": 1,
-    "once": 1,
-    "twice": 2,
-    "twenty": 20,
-    "fifty": 50,
-    "hundred": 100,
-}
+from mlagentbench.tasks.numerals import NUMBER, in_digits
+
+_ANY_NUMBER = re.compile(rf"(?:(?<![\w.])-)?(?<![\d.]){NUMBER}")
+_TOKEN = re.compile(rf"(?<![\w.])-?{NUMBER}|[^\W_]+")
 _CLAUSE_END = re.compile(r"[.,;?!](?=\s|$)|\b(?:and|while|but|then)\b")
+_LISTED = re.compile(
+    rf"-?{NUMBER}(?:(?:,| and| or| to|, and| by| ?x) ?-?{NUMBER})+(?!\.?\d| \w+s\b)"
+)
+_RULED_OUT = re.compile(r"(?i)(?:, not|\binstead of|\brather than) (?:the |on )?[\w./-]*\w")
 _VAGUE = {"n", "num", "number", "max", "min", "size", "per", "of", "train", "arg", "argument"}
 _SPELLED_OUT = {"lr": "learning", "bs": "batch", "img": "image", "wd": "decay", "seq": "sequence"}
+_LINKS = {"of", "to", "is", "be", "at", "as"}
+_BREAKS = {"for", "with", "on", "in", "over", "per", *_LINKS}
+_FARTHEST = 6
 
 
 def words(text: str) -> list[str]:
@@ -43,21 +31,20 @@ def squashed(text: str) -> str:
 
 
 def states(text: str, value: Any) -> bool:
-    """Whether `value` is in `text`. A switch is stated by prose that no rule can judge."""
+    """Whether `text` asks for `value`. A switch is asked for by prose that no rule can judge."""
     if isinstance(value, dict):
         value = list(value.values())
     if isinstance(value, list | tuple):
         return all(states(text, item) for item in value)
     if value is None or str(value).lower() in ("true", "false"):
         return True
-    if (number := _number(value)) is not None:
-        # Also each number by itself, as in "1,200,300" or "32x32".
-        pieces = re.findall(rf"(?<![\d.]){_NUMBER}", _WRITTEN.sub(_without_separators, text))
-        spoken = (_NUMBER_WORDS.get(word) for word in words(text))
-        return number in (*_numbers(text), *map(Decimal, pieces), *spoken)
-    plain = str(value).strip().removeprefix("./")
+    if _number(value) is not None:
+        return times_stated(text, value) > 0
+    plain, text = str(value).strip().removeprefix("./"), _RULED_OUT.sub("", text)
     if re.search(rf"(?i)(?<![^\W_]){re.escape(plain)}(?![^\W_])", text):
         return True
+    if (items := re.findall(r"[^\s,()\[\]]+", plain)) and None not in map(_number, items):
+        return states(text, items)
     # People put in spaces and quotes, and leave them out.
     letters = squashed(plain)
     loose = r"[\W_]*".join(map(re.escape, letters)) + r"(?!\d)" * letters[-1:].isdigit()
@@ -65,52 +52,67 @@ def states(text: str, value: Any) -> bool:
     return bool(letters and re.search(f"(?i){edge}{loose}{edge}", text))
 
 
+def times_stated(text: str, value: Any) -> int:
+    """How often a number is in `text`; 0 for any other value."""
+    text, number = _RULED_OUT.sub("", text), _number(value)
+    # "20%" states 0.2 to one program, and 20 to another.
+    readings = (in_digits(text), in_digits(re.sub(r"\s?%| percent", "", text)))
+    return max(list(map(Decimal, _ANY_NUMBER.findall(one))).count(number) for one in readings)  # type: ignore[arg-type]
+
+
 def other_number(text: str, name: str, value: Any, names: Iterable[str]) -> Decimal | None:
     """The number that `text` gives for the quantity `name`, if that is not `value`.
 
-    `names` are the other quantities. A clause speaks of each whose words it has.
+    `names` are the other quantities, which have first claim on the numbers that are nearer to them.
     """
-    if _number(value) is None:
+    if (number := _number(value)) is None or not (own := _stems(name)):
         return None
-    # What speaks of warm-up steps speaks of steps too, and is none the less about the warm-up.
-    others = [other for other in names if not _stems(other) <= _stems(name)]
-    clauses = _CLAUSE_END.split(text)
-    about = [clause for clause in clauses if _mentions(clause, name)]
-    if any(states(clause, value) for clause in about):
-        return None
-    # "Set the rate and the size to 0.1 and 8" has the value in a clause that names nothing.
-    holders = (clause for clause in clauses if states(clause, value))
-    if not all(any(_mentions(clause, other) for other in others) for clause in holders):
-        return None
-    for clause in about:
-        # In "a batch of 32 for the warm-up", the number is already the batch's.
-        if len(numbers := _numbers(clause)) > sum(_mentions(clause, other) for other in others):
-            return numbers[-1]
-    return None
+    rivals = {_stems(other) for other in names} - {own, frozenset()}
+    text = in_digits(_RULED_OUT.sub("", re.sub(r"\s?%| percent", "", text)))
+    given = [found for clause in _CLAUSE_END.split(text) for found in _given(clause, own, rivals)]
+    # In "set the rate and the size to 0.1 and 8", nearness says nothing.
+    listed = any(times_stated(numbers, value) for numbers in _LISTED.findall(text))
+    return None if listed or {number, number * 100} & set(given) else next(iter(given), None)
 
 
-def _mentions(clause: str, name: str) -> bool:
-    return bool(_stems(name)) and _stems(name) <= _stems(f"{clause} {clause.replace('-', '')}")
+def _given(clause: str, own: frozenset[str], rivals: set[frozenset[str]]) -> Iterator[Decimal]:
+    """Of the numbers that are nearer to a mention of `own` than to a rival's, the nearest."""
+    tokens = _TOKEN.findall(re.sub(r"(?<=[a-z])-(?=up\b|out\b)", "", clause.lower()))
+    claims = []
+    for position, token in enumerate(tokens):
+        if (number := _number(token)) is not None:
+            # The fuller name wins a tie, so "100 warm-up steps" is not about plain steps.
+            ranks = {s: (_distance(tokens, position, s), -len(s)) for s in (own, *rivals)}
+            if ranks[own][0] <= _FARTHEST and ranks[own] == min(ranks.values()):
+                claims.append((ranks[own], number))
+    return (number for rank, number in claims if rank == min(claims)[0])
 
 
-@functools.lru_cache(maxsize=1000)
-def _stems(text: str) -> set[str]:
+def _distance(tokens: list[str], position: int, stems: frozenset[str]) -> float:
+    """How many words lie between a number and a mention that it could belong to."""
+    found = [_stems(token) & stems for token in tokens]
+    if frozenset().union(*found) != stems:
+        return float("inf")
+    counts_something = (tokens[position + 1 : position + 2] or [""])[0].endswith("s")
+    distances = [float("inf")]
+    for place in (place for place, shared in enumerate(found) if shared):
+        between = tokens[min(place, position) + 1 : max(place, position)]
+        between = [word for word in between if word not in _VAGUE - _LINKS and word != "rate"]
+        if place > position and len(between) < 2 and not _BREAKS & set(between):
+            distances.append(len(between))
+        # "For all 100 epochs" is about epochs, whatever was named before it.
+        linked = _LINKS & set(between[-1:] if counts_something else between)
+        if place < position and (linked or not (between or counts_something)):
+            distances.append(len(between) + 0.5)
+    return min(distances)
+
+
+@functools.lru_cache(maxsize=10_000)
+def _stems(text: str) -> frozenset[str]:
     telling = (word for word in words(text) if word.isalpha() and word not in _VAGUE)
-    return {_SPELLED_OUT.get(word, word).removesuffix("s") or word for word in telling}
+    return frozenset(_SPELLED_OUT.get(word, word).removesuffix("s") or word for word in telling)
 
 
 def _number(value: Any) -> Decimal | None:
     text = str(value).strip()
-    return Decimal(text) if len(text) < 100 and re.fullmatch(f"[-+]?{_NUMBER}", text) else None
-
-
-def _numbers(text: str) -> list[Decimal]:
-    found = []
-    for match in _WRITTEN.finditer(text):
-        number = Decimal((match["sign"] or "") + match["digits"].replace(",", ""))
-        found.append(number * Decimal(_UNITS.get((match["unit"] or "").strip().lower(), 1)))
-    return found
-
-
-def _without_separators(match: re.Match[str]) -> str:
-    return match[0].replace(",", "")
+    return Decimal(text) if len(text) < 100 and re.fullmatch(f"[-+]?{NUMBER}", text) else None

@@ -17,7 +17,8 @@ from mlagentbench.records.base import Written, digest, validate
 from mlagentbench.records.errors import InputError
 from mlagentbench.records.task import FileName, Task
 from mlagentbench.tasks import files
-from mlagentbench.tasks.statements import other_number, states
+from mlagentbench.tasks.numerals import NUMBER
+from mlagentbench.tasks.statements import other_number, states, times_stated
 
 _JINJA = SandboxedEnvironment(
     undefined=jinja2.StrictUndefined,
@@ -42,18 +43,19 @@ class Choices(Written):
 @dataclass(frozen=True)
 class Draft:
     task: Task
-    values: dict[str, Any]
-    """Each slot's."""
+    slots: list[Any]
+    asked: dict[str, Any]
+    """The values of its slots, and of any `arguments` that the template gives."""
 
     def missing(self, instruction: str) -> list[str]:
         """The slots and arguments whose values `instruction` leaves out, or gets wrong."""
-        asked = {**self.values, **self.task.arguments}
         return [
             name
-            for name, value in asked.items()
+            for name, value in self.asked.items()
             # Of values that go together, such as a flag and its description, one is enough.
             if not any(states(instruction, one) for one in _ways(value))
-            or other_number(instruction, name, value, asked) is not None
+            or other_number(instruction, name, value, self.asked) is not None
+            or 0 < times_stated(instruction, value) < self.slots.count(value)
         ]
 
 
@@ -69,7 +71,9 @@ class Template:
         drafts: dict[str, Draft] = {}
         try:
             allowed = _expression(self.choices.where)
-            for values in filter(allowed, self._combinations(generator)):
+            for values in self._combinations(generator):
+                if not allowed(_as_numbers(values)):
+                    continue
                 draft = self._draft(values, generator.choice(self.choices.instructions))
                 drafts.setdefault(draft.task.reference, draft)
                 if len(drafts) == (count or self.choices.count):
@@ -97,6 +101,11 @@ class Template:
 
     def _draft(self, values: dict[str, Any], pattern: str) -> Draft:
         plain = {name: value for name, value in values.items() if not isinstance(value, dict)}
+        # Derived checks look only for `arguments`, so they need the reference's part of a group.
+        reference = "" if self.fields.get("expect") else str(self.fields.get("reference"))
+        for name, key in re.findall(r"\b(\w+)\.(\w+)", reference):
+            if isinstance(values.get(name), dict) and values[name].get(key) not in (None, ""):
+                plain[f"{name} {key}"] = values[name][key]
         fields = {
             "arguments": plain,
             **{k: _fill(v, values) if k in _FILLED else v for k, v in self.fields.items()},
@@ -105,7 +114,8 @@ class Template:
         }
         task = files.anchored(validate(Task, fields, self._where), self.file.parent, self._where)
         metadata = {**task.metadata, "template": self.choices.id}
-        return Draft(task.model_copy(update={"metadata": metadata}), values)
+        asked = values | (task.arguments if "arguments" in self.fields else {})
+        return Draft(task.model_copy(update={"metadata": metadata}), list(values.values()), asked)
 
 
 def load_templates(path: Path) -> list[Template]:
@@ -122,6 +132,10 @@ def load_templates(path: Path) -> list[Template]:
             choices = validate(Choices, own, where)
             for name in (name for name, candidates in choices.slots.items() if not candidates):
                 raise InputError(f"{where}: slots.{name}: list at least one value")
+            for name in (name for name in choices.slots if not name.isidentifier()):
+                raise InputError(
+                    f"{where}: slots.{name}: use only letters, digits and '_' in its name"
+                )
             if choices.id in templates:
                 raise InputError(f"{where}: {templates[choices.id].file} has that id too")
             rest = {key: value for key, value in entry.items() if key not in own}
@@ -158,6 +172,13 @@ def _likenesses(task: Task) -> set[tuple[str, ...]]:
     if task.expect:
         found.add(("expect", digest(task.model_dump(include={"expect"}))))
     return {(task.repo.name, *parts) for parts in found if parts[1:]}
+
+
+def _as_numbers(value: Any) -> Any:
+    """YAML reads 1e-3 as text, which keeps its spelling for the instruction."""
+    if isinstance(value, dict):
+        return {key: _as_numbers(item) for key, item in value.items()}
+    return float(value) if isinstance(value, str) and re.fullmatch(f"-?{NUMBER}", value) else value
 
 
 def _ways(value: Any) -> list[Any]:

@@ -35,7 +35,7 @@ repositories:
     system: [libmagic1]
     packages: [torch==1.12.1, torchvision==0.13.1, numpy==1.23.5, transformers==4.28.1,
       huggingface-hub==0.16.4, diffusers==0.16.0, timm==0.4.12, contexttimer==0.3.3, decord==0.6.0,
-      einops==0.6.1, fairscale==0.4.4, ftfy==6.1.1, iopath==0.1.10, matplotlib==3.7.5,
+      einops==0.6.1, fairscale==0.4.4, ftfy==6.1.1, iopath==0.1.10, ipython==8.12.3, matplotlib==3.7.5,
       omegaconf==2.3.0, opencv-python-headless==4.5.5.64, pandas==1.5.3, pycocoevalcap==1.2,
       pycocotools==2.0.7, python-magic==0.4.27, scikit-image==0.21.0, sentencepiece==0.1.99,
       spacy==3.5.4, webdataset==0.2.48]

@@ -102,6 +102,26 @@ def test_values_that_change_places_make_another_task(template, tmp_path):
     assert len(generate(file, tmp_path / "suite", "--no-prove")["tasks"]) == 4
 
 
+def test_slots_are_numbers_in_a_condition_and_each_must_be_stated_by_itself(template):
+    [loaded] = load_templates(template(where="lr == 0.001"))
+    assert {draft.task.arguments["lr"] for draft in loaded.drafts(0)} == {"1e-3"}
+    [loaded] = load_templates(
+        template(slots={"epochs": [8], "lr": [8]}, instructions=["Do {{ epochs }}."])
+    )
+    [draft] = loaded.drafts(0)
+    assert draft.missing(draft.task.instruction)
+
+
+def test_with_derived_checks_a_groups_value_is_among_the_arguments(template):
+    changes = {"slots": {"data": [{"name": "moons", "says": "two moons"}]}, "expect": None}
+    file = template(
+        **changes,
+        instructions=["Fit the {{ data.says }}."],
+        reference="python train.py --dataset {{ data.name }}",
+    )
+    assert load_templates(file)[0].drafts(0)[0].task.arguments == {"data name": "moons"}
+
+
 def test_a_repository_can_be_held_out(template, tmp_path):
     other = {**TEMPLATE, "id": "other", "repo": {**TEMPLATE["repo"], "name": "second"}}
     generate(template(other), tmp_path / "out", "--no-prove", "--hold-out", "second")

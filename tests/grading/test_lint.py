@@ -14,6 +14,16 @@ from tests.tasks.ml_bench.rows import PYTHON_ROW, ROW
     [
         (ROW, []),
         (PYTHON_ROW, []),
+        ({**ROW, "output": "python train.py --dataset cora --lr 1e-2"}, []),
+        ({**PYTHON_ROW, "github": "https://github.com/a/b", "commit": "a" * 40}, []),
+        (
+            {**ROW, "output": "python train.py \u2014dataset cora --lr 0.01"},
+            ["does-not-parse: an option starts"],
+        ),
+        (
+            {**ROW, "output": f"Sure, run this:\n{ROW['output']}"},
+            ["does-not-parse: the reference has a line of prose"],
+        ),
         (
             {**ROW, "output": "python train.py --dataset cora --lr 0.5"},
             [
@@ -67,6 +77,7 @@ def test_a_rows_faults_are_flagged_with_their_reasons(row, flags):
         ("Train for 7 epochs.", "--epochs", 7, None),
         ("Train for 9 epochs.", "--epochs", 7, "the instruction gives 9"),
         ("Train it.", "--epochs", 7, "neither"),
+        ("Save to results/a.json.", "--out", "out/a.json", "the instruction gives results/a.json"),
         ("Train with the usual depth.", "--depth", 4, None),
         ("Train on the circles.", "--data", "moons", "the instruction gives circles"),
         ("Train on something.", "--data", "moons", "neither"),

@@ -22,8 +22,12 @@ def objection(task: Task, key: str, carrier: Carrier, repository: Repository) ->
         if (number := other_number(task.instruction, name, value, others)) is not None:
             return f"{CONTRADICTED} {number.normalize():f}"
     last = posixpath.basename(value.rstrip("/")) if isinstance(value, str) else value
-    if states(request, value) or (last != value and states(request, last)):
+    if states(request, value):
         return None
+    if last != value and states(request, last):
+        paths = re.findall(rf"[\w./~-]+/{re.escape(last)}\b", task.instruction)
+        elsewhere = [path for path in paths if not value.rstrip("/").endswith(path.lstrip("./"))]
+        return f"{CONTRADICTED} {elsewhere[0]}" if elsewhere else None
     unclaimed = [task.arguments[other] for other in others]
     if ending := re.search(r"(?<=\w)\.[A-Za-z]\w{0,9}$", str(last)):
         rivals = re.findall(rf"[\w./-]+{re.escape(ending[0])}\b", task.instruction)

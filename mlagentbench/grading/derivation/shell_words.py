@@ -13,6 +13,7 @@ _TOKEN = re.compile(
 )
 _PART = re.compile(r"""'([^']*)'|"((?:[^"\\]|\\.)*)"|\\(.)|([^'"\\]+)""", re.DOTALL)
 _VARIABLE = re.compile(r"(?<!\\)\$(?:(\w+)|\{(\w+)\})")
+_TYPESET_DASH = re.compile(r"^[\u2013\u2014]-?(?=[a-z])")
 _ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)=(.*)", re.DOTALL)
 
 
@@ -45,7 +46,7 @@ def commands(script: str) -> Iterator[Command]:
         if token["redirect"]:
             redirect = token["redirect"]
         elif token["word"]:
-            word = Word(_expand(token["word"], variables), *token.span())
+            word = Word(_expand(_TYPESET_DASH.sub("--", token["word"]), variables), *token.span())
             assignment = _ASSIGNMENT.fullmatch(word.text)
             if redirect in ("<<", "<<-"):
                 waiting.append((command, word.text))

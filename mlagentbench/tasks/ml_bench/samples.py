@@ -9,11 +9,12 @@ from pathlib import Path
 from mlagentbench.host.folders import cache, make_once
 from mlagentbench.tasks.files import STAND_INS
 
+_PICTURES = {".png": "PNG", ".bmp": "BMP", ".gif": "GIF", ".tif": "TIFF", ".tiff": "TIFF"}
 FILES = {
     **dict.fromkeys((".jpg", ".jpeg"), "image.jpg"),
     **dict.fromkeys((".fasta", ".fa"), "proteins.fasta"),
     **dict.fromkeys((".mid", ".midi"), "scale.mid"),
-    ".png": "image.png",
+    **{ending: f"image{ending}" for ending in _PICTURES},
     ".pdb": "helices.pdb",
     ".wav": "tone.wav",
 }
@@ -89,7 +90,7 @@ def _tone(path: Path, number: int) -> None:
 
 _MAKERS: dict[str, Callable[[Path, int], None]] = {
     "image.jpg": _picture("JPEG"),
-    "image.png": _picture("PNG"),
+    **{f"image{ending}": _picture(kind) for ending, kind in _PICTURES.items()},
     "proteins.fasta": _proteins,
     "helices.pdb": _helices,
     "scale.mid": _scale,

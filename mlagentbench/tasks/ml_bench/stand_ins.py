@@ -10,7 +10,8 @@ from mlagentbench.tasks.ml_bench import samples
 
 _PATH = re.compile(r"(?<![\w/:$~.{}*-])(?:\.{1,2}/)*[\w-]+(?:[./][\w-]+)*/?")
 _WRITES = re.compile(
-    r"(?i)\b(sav|writ|stor|export|dump)\w*\W*(\w+\W+){0,8}$|out\w*\W*(\w+\W+){0,2}$"
+    r"(?i)\b(sav|writ|stor|export|dump|end up|call the)\w*\W*(\w+\W+){0,8}$"
+    r"|(out|dst|dest|plot)\w*\W*(\w+\W+){0,2}$"
 )
 _READS = re.compile(r"(?i)\b(from|of|for|using|open|read|load)\w*\W*(\w+\W+){0,3}$")
 _FOLDERS = {"images": r"image|picture|photo|jpg|png", "songs": r"\bmidi", "sounds": r"audio|\bwav"}

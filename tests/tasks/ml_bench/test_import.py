@@ -78,6 +78,9 @@ def test_a_row_becomes_a_task_on_its_pinned_repository(imported):
         f"```json\n{lines(ROWS).replace('}', ',}')}```\n",
         lines([{**row, "arguments": {**row["arguments"], "other": float("nan")}} for row in ROWS]),
         json.dumps({"data": ROWS}),
+        json.dumps(
+            {"columns": list(ROW), "index": [0, 1], "data": [list(row.values()) for row in ROWS]}
+        ),
         json.dumps({key: {"0": ROW[key], "1": PYTHON_ROW[key]} for key in ROW}),
         lines(
             [

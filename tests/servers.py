@@ -86,6 +86,34 @@ def says(text=None, *calls, usage=None):
     )
 
 
+def streamed(reply, cut=False):
+    """A reply as server-sent events, a few characters at a time. A cut one stops before its end."""
+    body = reply.body
+    message = body["choices"][0]["message"]
+    deltas = [{"role": "assistant", "content": part} for part in _pieces(message["content"] or "")]
+    for index, call in enumerate(message.get("tool_calls", ())):
+        first = {**call, "index": index, "function": {**call["function"], "arguments": ""}}
+        rest = [
+            {"index": index, "function": {"arguments": part}}
+            for part in _pieces(call["function"]["arguments"])
+        ]
+        deltas += [{"tool_calls": [part]} for part in (first, *rest)]
+    events = [{"choices": [{"index": 0, "delta": delta}]} for delta in deltas]
+    if not cut:
+        events += [{"choices": [{"index": 0, "delta": {}, "finish_reason": "stop"}]}]
+        events += [{"choices": [], "usage": body["usage"]}] * bool(body["usage"])
+    lines = [
+        json.dumps({**body, "object": "chat.completion.chunk", "usage": None, **event})
+        for event in events
+    ]
+    text = "".join(f"data: {line}\n\n" for line in lines + ["[DONE]"] * (not cut))
+    return Response(text, headers={"Content-Type": "text/event-stream"})
+
+
+def _pieces(text):
+    return [text[start : start + 7] for start in range(0, len(text), 7)]
+
+
 def fails(status, message, **headers):
     return Response({"error": {"message": message, "type": "error"}}, status, headers)
 
@@ -108,7 +136,9 @@ class ScriptedModel:
             reply = self.replies[min(len(self.requests), len(self.replies) - 1)]
             self.requests.append(asked)
             self.keys.append(request.headers.get("Authorization"))
-        return reply(asked) if callable(reply) else reply
+        reply = reply(asked) if callable(reply) else reply
+        whole = isinstance(reply.body, dict) and "choices" in reply.body
+        return streamed(reply) if asked.get("stream") and whole else reply
 
     @property
     def arguments(self):

@@ -1,8 +1,10 @@
 """What several test modules share."""
 
+import functools
 import json
 import os
 import shlex
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -51,6 +53,12 @@ def submit(env, script):
 
 def command_line(*arguments):
     return [sys.executable, "-m", "mlagentbench", *map(str, arguments)]
+
+
+def interruptible(command, **keywords):
+    """A shell starts a background job, which these tests may be, with Ctrl-C ignored."""
+    reset = functools.partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    return subprocess.Popen(command, preexec_fn=reset, **keywords)  # noqa: PLW1509
 
 
 def cli(*arguments, variables=None, **keywords):

@@ -34,6 +34,24 @@ def test_the_agent(one_backend, model, tmp_path):
     assert stored(tmp_path / "run")["success"]
 
 
+def test_the_gateways_client(one_backend, model, tmp_path):
+    (tmp_path / "mine.py").write_text(example("docs/models.md", "python"))
+    model.replies = [says(f"<execute_bash>{writing(RIGHT)}")]
+    more = ["--agent", f"{tmp_path}/mine.py:run", "--task", "train", *model.arguments]
+    cli(*run_arguments(one_backend, tmp_path / "run", *more))
+    assert stored(tmp_path / "run")["success"]
+
+
+@pytest.mark.slow
+def test_the_command_line_agent(one_backend, model, tmp_path):
+    (tmp_path / "agent").mkdir()
+    (tmp_path / "agent/agent.yaml").write_text(example("docs/agents.md", "yaml", 1))
+    model.replies = [says(f"Here it is:\n```bash\n{RIGHT}\n```")]
+    more = ["--agent", tmp_path / "agent", "--task", "train", *model.arguments]
+    cli(*run_arguments(one_backend, tmp_path / "run", *more))
+    assert stored(tmp_path / "run")["success"], stored(tmp_path / "run")["error"]
+
+
 def test_the_task(one_backend, tmp_path):
     (tmp_path / "repo").symlink_to(CASES / "grader/repo")
     (tmp_path / "task.yaml").write_text(example("docs/tasks.md", "yaml"))

@@ -1,34 +1,37 @@
-"""Lets an agent play a session, within its limits."""
+"""Lets an agent play a session."""
 
 import asyncio
-import contextlib
 import copy
 import inspect
 import threading
-import time
 import traceback
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-from mlagentbench.agent.episode import Episode, Reference
+from mlagentbench.agent import routes
+from mlagentbench.agent.calls import Calls
+from mlagentbench.agent.episode import Episode, Gateway, Reference
 from mlagentbench.agent.loading import Agent
+from mlagentbench.agent.referee import Referee
+from mlagentbench.agent.resident import Resident
 from mlagentbench.agent.trajectory import Trajectory
 from mlagentbench.env.session import Session
 from mlagentbench.models import failures
-from mlagentbench.models.meter import BudgetSpent, Meter
-from mlagentbench.models.model import Model
-from mlagentbench.records.actions import Action, Observation
-from mlagentbench.records.base import digest
+from mlagentbench.models.gateway import Send, gateway_server
+from mlagentbench.models.meter import Meter
+from mlagentbench.models.model import Model, StreamCut
+from mlagentbench.records.actions import Action, Bash, Observation, Tool
 from mlagentbench.records.chat import Message, Reply
 from mlagentbench.records.errors import (
+    AgentCrashed,
     Cancelled,
     ContextOverflow,
     EpisodeOver,
     InfrastructureError,
-    InputError,
+    SandboxDied,
 )
 
-_GRACE_SECONDS = 2
-"""How long an agent may take to return once its episode is over."""
+_IDLE_CALLS = 3
+"""An outside agent's driver uses up a step with this many model calls and no action."""
 
 
 class Driver:
@@ -38,123 +41,144 @@ class Driver:
         self, agent: Agent, session: Session, model: Model | None, meter: Meter, seed: int | None
     ) -> None:
         self._agent, self._session, self._model = agent, session, model
-        self._meter, self._seed = meter, seed
         name = model.name if model else None
-        self.trajectory = Trajectory(agent.name, agent.manifest.version, name, session.prompt)
-        self.seconds = {"model": 0.0, "actions": 0.0}
+        prompt = session.prompt if agent.run else session.task_prompt
+        self.trajectory = Trajectory(agent.name, agent.version, name, prompt)
         self.crash: str | None = None
-        self._failure: Exception | None = None
-        self._overflowed: set[str] = set()
-        self._in_flight = 0
-        self._returned = False
-        self._changed, self._stepping = threading.Condition(), threading.Lock()
+        self._referee = Referee(session, meter)
+        self.seconds = self._referee.seconds
+        self._calls = Calls(model, seed, meter, self._referee, self.trajectory)
+        self._gateway: Gateway | None = None
+        self._idle_calls = 0
+        self._stepping, self._opening = threading.Lock(), threading.Lock()
 
     def play(self) -> None:
         """Return when the episode has ended. Raises whatever stopped it that wasn't the agent."""
         threading.Thread(target=self._run_agent, name="agent", daemon=True).start()
-        session = self._session
-        with self._changed:
-            while not (self._returned or self._failure or session.ended_by):
-                if session.seconds_left <= 0:
-                    session.end("max_time")
-                self._changed.wait(max(0, min(session.seconds_left, 3600)))
-            # A call in flight will be paid for, so it belongs in the total.
-            self._changed.wait_for(lambda: not self._in_flight or self._failure)
-            self._changed.wait_for(lambda: self._returned or self._failure, _GRACE_SECONDS)
-        if self._failure:
-            raise self._failure
+        try:
+            self._referee.wait_for_the_end()
+        finally:
+            with self._opening:
+                if self._gateway:
+                    gateway_server().revoke(self._gateway.key)
 
     def cancel(self) -> None:
-        with self._changed:
-            self._failure = self._failure or Cancelled()
-            self._changed.notify_all()
+        self._referee.fail(Cancelled())
 
     def step(self, action: Action | str) -> Observation:
-        with self._stepping, self._serving("actions", InfrastructureError, Cancelled):
-            taken = self._session.step(action)
-            self.trajectory.add_step(taken)
+        with self._stepping, self._referee.serving("actions", InfrastructureError, Cancelled):
+            self._idle_calls = 0
+            self.trajectory.add_step(taken := self._session.step(action))
             return taken.observation
 
+    def report(self, tool: Tool, result: str) -> Observation:
+        with self._stepping:
+            # It has been done, so it is recorded even if it was done with the last of the money.
+            if not self._referee.over:
+                self._idle_calls = 0
+                self.trajectory.add_step(self._session.count(tool, Observation(result, 0)))
+            with self._referee.serving("actions"):
+                return self._session.history[-1].observation
+
+    def housekeep(self, action: Bash) -> Observation:
+        with self._stepping, self._referee.serving("actions", InfrastructureError, Cancelled):
+            self.trajectory.add_housekeeping(action.command)
+            return self._session.housekeep(action)
+
     def chat(self, messages: Sequence[Message], tools: Sequence[Message] | None) -> Reply:
-        with self._serving("model", InfrastructureError, InputError, BudgetSpent):
-            if self._model is None:
-                raise InputError(
-                    f"the agent {self._agent.name} calls a model; give one with --model"
-                )
-            self._meter.check_budget()
-            if (request := digest(messages, tools)) in self._overflowed:
-                raise ContextOverflow("these same messages have already been found too long")
-            try:
-                reply = self._model.complete(
-                    messages, tools, seed=self._seed, pause=self._pause, charge=self._meter.add
-                )
-            except ContextOverflow:
-                self._overflowed.add(request)
-                raise
-            self.trajectory.add_reply(messages, reply)
-            return reply
+        return self._calls.chat(messages, tools)
 
-    @contextlib.contextmanager
-    def _serving(self, clock: str, *fatal: type[Exception]) -> Iterator[None]:
-        """A `fatal` error is remembered, so an agent that catches it can't turn it into a failure."""
-        session = self._session
-        with self._changed:
-            if session.seconds_left <= 0:
-                session.end("max_time")
-            if self._meter.at_limit:
-                session.end("max_cost")
-            if session.ended_by or self._failure:
-                self._changed.notify_all()
-                raise EpisodeOver(f"the episode has ended ({session.ended_by or 'error'})")
-            self._in_flight += 1
-        started = time.monotonic()
-        try:
-            yield
-        except fatal as error:
-            self._failure = self._failure or error
-            raise EpisodeOver("the episode has ended (error)") from None
-        finally:
-            with self._changed:
-                self.seconds[clock] += time.monotonic() - started
-                self._in_flight -= 1
-                self._changed.notify_all()
+    def open_gateway(self) -> Gateway:
+        with self._opening:
+            if not self._gateway:
+                with self._referee.serving("actions", InfrastructureError, Cancelled):
+                    server, name = gateway_server(), self._model.name if self._model else ""
+                    self._session.sandbox.forward(server.port)
+                    opened = routes.model_routes(self._relay, name)
+                    opened |= routes.seat_routes(self) if self._agent.has_driver_inside else {}
+                    self._gateway = Gateway(
+                        f"http://127.0.0.1:{server.port}/v1", server.admit(opened)
+                    )
+            return self._gateway
 
-    def _pause(self, seconds: float) -> None:
-        """The provider's trouble is not the agent's, so the episode's clock stops meanwhile."""
-        with self._changed:
-            self._session.deadline += seconds
-            if self._changed.wait_for(lambda: self._failure, seconds):
-                raise EpisodeOver("the run is stopping")
+    def _relay(self, request: Message, send: Send | None) -> tuple[Reply, Message]:
+        self._count_idle_calls()
+        self._idle_calls += 1
+        return self._calls.relay(request, send)
+
+    def _count_idle_calls(self) -> None:
+        """A command's actions can't be seen from here, so each of its model calls is a step."""
+        allowed = 1 if self._agent.manifest.command else _IDLE_CALLS
+        if self._agent.run is None and self._idle_calls >= allowed:
+            with self._stepping:
+                if not self._referee.over:
+                    self._idle_calls = 0
+                    self._session.count(None, Observation(""))
 
     def _run_agent(self) -> None:
         session = self._session
         try:
-            if inspect.iscoroutine(running := self._agent.run(self._episode())):
-                asyncio.run(running)
-        except EpisodeOver:
+            self._run(self._episode())
+        except (EpisodeOver, Cancelled):
             pass
         except ContextOverflow:
             session.end("context")
+        except SandboxDied:
+            session.end("sandbox_died")
         except BaseException as error:
             if not (isinstance(error, SystemExit) and not error.code):
-                arguments = self._model.arguments if self._model else {}
-                self.crash = failures.scrub(traceback.format_exc(limit=-6), arguments)[-4000:]
-                session.end("agent_crash")
-        with self._changed:
-            session.end("exit")
-            self._returned = True
-            self._changed.notify_all()
+                self._crashed(error)
+        self._referee.agent_returned()
+
+    def _run(self, episode: Episode) -> None:
+        try:
+            if self._agent.run is None:
+                self._run_resident(episode)
+            elif inspect.iscoroutine(running := self._agent.run(episode)):
+                asyncio.run(running)
+        finally:
+            # An agent that stops after such a call, in whatever way, has stopped because of it.
+            if isinstance(refusal := self._calls.last_refusal, ContextOverflow):
+                self._session.end("context")
+            elif isinstance(refusal, StreamCut) and not self._referee.over:
+                self._referee.fail(refusal)
+
+    def _run_resident(self, episode: Episode) -> None:
+        resident = Resident(self._agent, self._session, self._referee.wait)
+        try:
+            resident.run(episode)
+            if not self._calls.last_refusal:
+                self._session.end("exit")
+        except InfrastructureError as error:
+            self._referee.fail(error)
+        finally:
+            self.trajectory.agent_output = resident.output
+            if (
+                self._agent.manifest.command
+                and self._idle_calls
+                and self._session.ended_by == "exit"
+            ):
+                self._session.count(None, Observation(""))
+
+    def _crashed(self, error: BaseException) -> None:
+        """A client of the gateway raises its own error when it is told that the episode is over."""
+        if not self._referee.over:
+            said = str(error) if isinstance(error, AgentCrashed) else traceback.format_exc(limit=-6)
+            self.crash = failures.scrub(said, self._model.arguments if self._model else {})[-4000:]
+            self._session.end("agent_crash")
 
     def _episode(self) -> Episode:
-        task = self._session.task
+        task, model = self._session.task, self._model
         privileged = "reference" in self._agent.manifest.privileges
         return Episode(
             prompt=self._session.prompt,
+            task_prompt=self._session.task_prompt,
             instruction=task.instruction,
             repo_path=task.root,
             script_path=task.script_path,
             options=copy.deepcopy(self._agent.options),
-            context_window=self._model.context_window if self._model else None,
+            model=model.name.rpartition("/")[2] if model else None,
+            context_window=model.context_window if model else None,
             reference=Reference(task.setup, task.reference_script) if privileged else None,
             _seat=self,
         )

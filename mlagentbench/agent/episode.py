@@ -1,17 +1,35 @@
-"""What an agent's `run(episode)` is given."""
+"""What an agent's `run(episode)` is given. This file also runs in the sandbox, on its own."""
+
+from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, Protocol
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Protocol
 
-from mlagentbench.records.actions import Action, Observation
-from mlagentbench.records.chat import Message, Reply
+from mlagentbench.records.actions import Action, Bash, Observation, Tool
+
+if TYPE_CHECKING:
+    from mlagentbench.records.chat import Message, Reply
+
+
+@dataclass(frozen=True)
+class Gateway:
+    """An OpenAI-compatible endpoint, on the host and in the sandbox. The key dies with the episode."""
+
+    url: str
+    key: str = field(repr=False)
 
 
 class Seat(Protocol):
     def step(self, action: Action | str) -> Observation: ...
 
+    def housekeep(self, action: Bash) -> Observation: ...
+
+    def report(self, tool: Tool, result: str) -> Observation: ...
+
     def chat(self, messages: Sequence[Message], tools: Sequence[Message] | None) -> Reply: ...
+
+    def open_gateway(self) -> Gateway: ...
 
 
 @dataclass(frozen=True)
@@ -27,6 +45,8 @@ class Episode:
     """Returning from `run` is exit. After a limit, `step` and `chat` raise EpisodeOver."""
 
     prompt: str
+    task_prompt: str
+    """The prompt without our tags for actions, for an agent that has tools of its own."""
     instruction: str
     """The request alone, as it stands in the prompt."""
     repo_path: str
@@ -34,15 +54,30 @@ class Episode:
     """Where run.sh must go."""
     options: Mapping[str, Any]
     """Those of agent.yaml, with any that the user changed."""
+    model: str | None
+    """The model's name, without its provider."""
     context_window: int | None
     """The model's limit on input tokens, if it is known."""
     reference: Reference | None
     """Only for an agent that declares the `reference` privilege."""
     _seat: Seat
 
+    @property
+    def gateway(self) -> Gateway:
+        """The run's model, metered, for a client of the agent's own."""
+        return self._seat.open_gateway()
+
     def step(self, action: Action | str) -> Observation:
         """Take an action, or the first one in a model's text."""
         return self._seat.step(action)
+
+    def housekeep(self, command: str, timeout: float | None = None) -> Observation:
+        """Run a command of the agent's own, not a model's, in the same shell. It is not a step."""
+        return self._seat.housekeep(Bash(command, timeout))
+
+    def report(self, tool: str, arguments: Mapping[str, object], result: str) -> Observation:
+        """Count as a step something that the agent has done by itself, and record it."""
+        return self._seat.report(Tool(tool, dict(arguments)), result)
 
     def chat(self, messages: Sequence[Message], tools: Sequence[Message] | None = None) -> Reply:
         """Call the run's model, with messages and tools in OpenAI's form. The call is metered.

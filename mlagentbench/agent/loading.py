@@ -3,17 +3,39 @@
 import importlib
 import importlib.machinery
 import importlib.util
+import inspect
+import os
+import re
 import sys
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
+from pydantic import Field, model_validator
+
 from mlagentbench.agent.episode import Episode
-from mlagentbench.host.documents import read_yaml
+from mlagentbench.host.documents import read_text, read_yaml
+from mlagentbench.host.downloads import file_sha256
 from mlagentbench.host.folders import content, folder_digest
 from mlagentbench.records.base import Written, digest, validate
 from mlagentbench.records.errors import InputError, suggestion
+from mlagentbench.records.task import Repo
+from mlagentbench.sandbox.definitions import Equipment
+from mlagentbench.tasks.git import NO_MIRRORS, Mirrors
+from mlagentbench.tasks.sources import check_out_repository, shown
+
+_MAX_FILES_BYTES = 16 * 2**20
+_ALIASES = {"opendevin": "openhands"}
+
+
+class Environment(Written):
+    """An agent's own Python, built once and mounted in its sandboxes."""
+
+    python: str = Field(pattern=r"^3\.1[1-9](\.\d+)?$")
+    requirements: str = "requirements.txt"
+    source: Repo | None = None
+    """A repository to put on its import path. The option `checkout` names a folder in its place."""
 
 
 class Manifest(Written):
@@ -23,9 +45,27 @@ class Manifest(Written):
     description: str = ""
     version: str = "1"
     entry: str = "agent.py:run"
+    environment: Environment | None = None
+    install: str = ""
+    command: str = ""
     needs_model: bool = False
+    metered: bool = True
+    """False for an agent that calls a model by itself, so that its cost is unknown and not 0."""
     privileges: tuple[Literal["reference"], ...] = ()
     options: dict[str, Any] = {}
+
+    @model_validator(mode="after")
+    def _one_way_to_start(self) -> "Manifest":
+        if self.command and "entry" in self.model_fields_set:
+            raise ValueError("give 'entry' or 'command', and not both")
+        if self.install and not (self.command or self.environment):
+            raise ValueError("'install' needs a 'command' to start what it installs")
+        return self
+
+    @property
+    def entry_point(self) -> tuple[str, str]:
+        path, _, function = self.entry.partition(":")
+        return path.removesuffix(".py").replace("/", "."), function or "run"
 
 
 @dataclass(frozen=True)
@@ -34,44 +74,108 @@ class Agent:
     manifest: Manifest
     digest: str
     options: dict[str, Any]
-    run: Callable[[Episode], object]
+    run: Callable[[Episode], object] | None
+    """None for an agent that runs in the sandbox."""
+    files: dict[str, bytes] = field(default_factory=dict)
+    """Such an agent's folder."""
+    equipment: Equipment | None = None
+
+    @property
+    def version(self) -> str:
+        source = self.equipment and self.equipment.source
+        changed = f"+checkout.{source.digest}" if source and self.options.get("checkout") else ""
+        return self.manifest.version + changed
+
+    @property
+    def has_driver_inside(self) -> bool:
+        return self.run is None and not self.manifest.command
 
 
-def load_agent(source: str, options: Mapping[str, Any] | None = None) -> Agent:
-    """A built-in agent by name, or the one in a folder, with `options` over its own."""
+def load_agent(
+    source: str, options: Mapping[str, Any] | None = None, mirrors: Mirrors = NO_MIRRORS
+) -> Agent:
+    """A built-in agent by name, a folder, or `module:function`, with `options` over its own."""
     built_in = {file.parent.name: file.parent for file in content("agents").glob("*/agent.yaml")}
-    folder = built_in.get(source) or Path(source).expanduser().resolve()
+    folder = built_in.get(_ALIASES.get(source, source)) or Path(source).expanduser().resolve()
     folder = folder.parent if folder.name == "agent.yaml" else folder
     file = folder / "agent.yaml"
+    if not file.is_file() and re.fullmatch(r".+:\w+", source):
+        return _function_agent(source, dict(options or {}))
     if not file.is_file():
-        hint = suggestion(source, built_in)
+        hint = suggestion(source, [*built_in, *_ALIASES])
         raise InputError(f"'{source}' is not an agent, nor a folder with agent.yaml. {hint}")
     manifest = validate(Manifest, next(iter(read_yaml(file)), {}), str(file))
-    for key in (options or {}).keys() - manifest.options.keys():
+    name, chosen = manifest.name or folder.name, _options(manifest, options or {}, file)
+    if (
+        not manifest.command
+        and not (folder / f"{manifest.entry_point[0].replace('.', '/')}.py").is_file()
+    ):
+        problem = f"{folder} has no file {manifest.entry.partition(':')[0]}"
+        raise InputError(f"{file}: entry: {problem}. Write the entry as FILE.py:FUNCTION.")
+    own = folder_digest(folder, suffixes=(".py", ".yaml", ".md", ".j2", ".txt", ".sh"))
+    if not (manifest.command or manifest.environment):
+        return Agent(name, manifest, own, chosen, _import(folder, *manifest.entry_point, str(file)))
+    equipment = None
+    if wanted := manifest.environment:
+        repo = wanted.source
+        if repo and (path := chosen.get("checkout") or (repo.path and folder / repo.path)):
+            if not (path := Path(path).expanduser().resolve()).is_dir():
+                raise InputError(f"{name}: the checkout {path} is not a folder")
+            repo = Repo(name=repo.name, path=path)
+        checkout = check_out_repository(repo, mirrors) if repo else None
+        equipment = Equipment(
+            name, wanted.python, read_text(folder / wanted.requirements), checkout
+        )
+    own = digest(own, equipment and equipment.digest)
+    return Agent(name, manifest, own, chosen, None, _files(folder), equipment)
+
+
+def _options(manifest: Manifest, given: Mapping[str, Any], file: Path) -> dict[str, Any]:
+    for key in given.keys() - manifest.options.keys():
         hint = suggestion(key, manifest.options) if manifest.options else "It declares none."
         raise InputError(f"{file} has no option '{key}'. {hint}")
-    for key, value in (options or {}).items():
+    for key, value in given.items():
         default = manifest.options[key]
         kinds = (int, float) if isinstance(default, float) else (type(default),)
         if default is not None and not isinstance(default, str) and type(value) not in kinds:
             raise InputError(f"the option {key} takes a value like {default!r}, not {value!r}")
+    return {**manifest.options, **given}
+
+
+def _files(folder: Path) -> dict[str, bytes]:
+    """Not hidden files, which hold keys, nor runs and tasks, which hold answers."""
+    files: dict[str, bytes] = {}
+    size = 0
+    for entry in shown(folder):
+        name = os.path.relpath(entry.path, folder)
+        if entry.is_file(follow_symlinks=False) and "/." not in f"/{name}":
+            if (size := size + entry.stat().st_size) > _MAX_FILES_BYTES:
+                limit = f"the limit of {_MAX_FILES_BYTES >> 20} MB"
+                raise InputError(
+                    f"{folder} is larger than {limit}; give the agent a folder of its own"
+                )
+            files[name] = Path(entry.path).read_bytes()
+    return files
+
+
+def _function_agent(source: str, options: dict[str, Any]) -> Agent:
+    where, _, name = source.rpartition(":")
+    if where.endswith(".py"):
+        file = Path(where).expanduser().resolve()
+        function = _import(file.parent, file.stem, name, "--agent")
+    else:
+        # As `python -m` would, and the installed command doesn't.
+        sys.path.append(os.getcwd())
+        function = _function(where, where, name, "--agent")
+    code = getattr(inspect.getmodule(function), "__file__", None)
+    own = file_sha256(Path(code))[:20] if code and os.path.isfile(code) else ""
     return Agent(
-        name=manifest.name or folder.name,
-        manifest=manifest,
-        digest=folder_digest(folder, suffixes=(".py", ".yaml", ".md", ".j2", ".txt", ".sh")),
-        options={**manifest.options, **(options or {})},
-        run=_import(folder, manifest.entry, f"{file}: entry"),
+        f"{Path(where).name.removesuffix('.py')}:{name}", Manifest(), own, options, function
     )
 
 
-def _import(folder: Path, entry: str, where: str) -> Callable[[Episode], object]:
+def _import(folder: Path, module: str, name: str, where: str) -> Callable[[Episode], object]:
     """The folder becomes a package of its own, so that two agents' modules can't collide."""
-    path, _, name = entry.partition(":")
-    module = path.removesuffix(".py").replace("/", ".")
-    if not (folder / f"{module.replace('.', '/')}.py").is_file():
-        raise InputError(
-            f"{where}: {folder} has no file {path}. Write the entry as FILE.py:FUNCTION."
-        )
     package = f"_mlagentbench_agent_{digest(str(folder))}"
     spec = importlib.machinery.ModuleSpec(package, None, is_package=True)
     spec.submodule_search_locations = [str(folder)]
@@ -79,12 +183,15 @@ def _import(folder: Path, entry: str, where: str) -> Callable[[Episode], object]
     # Last on the path, so that `import prompts` works and no installed module is hidden.
     if str(folder) not in sys.path:
         sys.path.append(str(folder))
+    return _function(f"{package}.{module}", f"{module}.py", name, where)
+
+
+def _function(module: str, title: str, name: str, where: str) -> Callable[[Episode], object]:
     try:
-        function = getattr(importlib.import_module(f"{package}.{module}"), name or "run", None)
+        function = getattr(importlib.import_module(module), name, None)
     except Exception as error:
-        raise InputError(
-            f"{where}: importing {path} raised {type(error).__name__}: {error}"
-        ) from None
+        said = f"{type(error).__name__}: {error}".replace(module, title)
+        raise InputError(f"{where}: importing {title} raised {said}") from None
     if not callable(function):
-        raise InputError(f"{where}: {path} has no function '{name or 'run'}'")
+        raise InputError(f"{where}: {title} has no function '{name}'")
     return function  # type: ignore[no-any-return]

@@ -1,12 +1,13 @@
 """Records an episode in ATIF, Harbor's trajectory format."""
 
 import json
+import threading
 import uuid
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any
 
-from mlagentbench.records.actions import Bash, IPython, Step
+from mlagentbench.records.actions import Bash, IPython, Step, Tool
 from mlagentbench.records.chat import Message, Reply, Tokens
 
 
@@ -18,15 +19,25 @@ class Trajectory:
         self._steps: list[dict[str, Any]] = []
         self._sent: list[Message] = []
         self._calls = 0
+        self._tools: dict[str, Message] = {}
+        self._housekeeping: list[str] = []
+        self._lock = threading.Lock()
+        self.agent_output = ""
         self._add("user", prompt)
 
-    def add_reply(self, messages: Sequence[Message], reply: Reply) -> None:
+    def add_reply(
+        self, messages: Sequence[Message], tools: Sequence[Message] | None, reply: Reply
+    ) -> None:
         """A call's messages are stored as how many the last call shared, and the rest."""
-        sent = json.loads(json.dumps(list(messages), default=str))
-        pairs = enumerate(zip(self._sent, sent, strict=False))
-        shared = next((n for n, (old, new) in pairs if old != new), min(len(self._sent), len(sent)))
-        self._sent = sent
-        step = self._add("agent", reply.text)
+        sent, offered = json.loads(json.dumps([list(messages), list(tools or ())], default=str))
+        with self._lock:
+            pairs = enumerate(zip(self._sent, sent, strict=False))
+            shortest = min(len(self._sent), len(sent))
+            shared = next((n for n, (old, new) in pairs if old != new), shortest)
+            self._sent, step = sent, self._add("agent", reply.text)
+            self._tools |= {json.dumps(tool): tool for tool in offered}
+        if thought := reply.message.get("reasoning_content"):
+            step["reasoning_content"] = thought
         step["metrics"] = {
             "prompt_tokens": reply.tokens.prompt,
             "completion_tokens": reply.tokens.completion,
@@ -42,27 +53,34 @@ class Trajectory:
         }
 
     def add_step(self, taken: Step) -> None:
-        step = self._steps[-1] if "metrics" in self._steps[-1] else self._add("agent", "")
+        with self._lock:
+            step = self._steps[-1] if "metrics" in self._steps[-1] else self._add("agent", "")
         seen = taken.observation
         result: dict[str, Any] = {"content": seen.text}
         if taken.action is not None:
             self._calls += 1
             result["source_call_id"] = call_id = f"action_{self._calls}"
             result["extra"] = {"exit_code": seen.exit_code, "timed_out": seen.timed_out}
-            name, arguments = "finish", {}
+            name, arguments = "finish", dict[str, object]()
             if isinstance(taken.action, Bash):
                 name, arguments = "bash", {"command": taken.code}
             elif isinstance(taken.action, IPython):
                 name, arguments = "ipython", {"code": taken.code}
+            elif isinstance(taken.action, Tool):
+                name, arguments = taken.action.name, taken.action.arguments
             call = {"tool_call_id": call_id, "function_name": name, "arguments": arguments}
             step.setdefault("tool_calls", []).append(call)
         step.setdefault("observation", {"results": []})["results"].append(result)
+
+    def add_housekeeping(self, command: str) -> None:
+        self._housekeeping.append(command[:1000])
 
     def document(self, tokens: Tokens, cost_usd: float | None) -> dict[str, Any]:
         return {
             "schema_version": "ATIF-v1.8",
             "session_id": str(uuid.uuid4()),
-            "agent": self._agent,
+            "agent": {**self._agent, "tool_definitions": list(self._tools.values()) or None},
+            "extra": {"housekeeping": self._housekeeping, "agent_output": self.agent_output},
             "steps": list(self._steps),
             "final_metrics": {
                 "total_prompt_tokens": tokens.prompt,

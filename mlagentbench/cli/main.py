@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 import mlagentbench
-from mlagentbench.cli import clean, doctor, grade, images, play, report, run, tasks
+from mlagentbench.cli import clean, doctor, grade, images, mcp, play, report, run, tasks
 from mlagentbench.records.errors import InfrastructureError, InputError, NotRunnable, SandboxDied
 
 app = typer.Typer(
@@ -19,7 +19,15 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for command in (run.run, grade.grade, report.report, play.play, doctor.doctor, clean.clean):
+for command in (
+    run.run,
+    grade.grade,
+    report.report,
+    play.play,
+    mcp.mcp,
+    doctor.doctor,
+    clean.clean,
+):
     app.command()(command)
 app.add_typer(tasks.app, name="tasks")
 app.add_typer(images.app, name="images")

@@ -2,7 +2,9 @@
 
 import json
 import os
+import re
 import sys
+import time
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -88,6 +90,11 @@ def provider(
 
     hosts, mirrors = allow_hosts or (), repo_mirrors or ()
     return Provider(sandbox, image=image, network=network, allow_hosts=hosts, repo_mirrors=mirrors)
+
+
+def new_run_folder(agent: str, model: str | None = None) -> Path:
+    parts = (time.strftime("%Y%m%d-%H%M%S"), agent, (model or "").rpartition("/")[2])
+    return Path("runs", re.sub(r"[^\w.-]+", "_", "-".join(filter(None, parts))))
 
 
 def print_json(data: object) -> None:

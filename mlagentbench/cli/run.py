@@ -1,7 +1,5 @@
 """mlagentbench run"""
 
-import re
-import time
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -19,7 +17,11 @@ if TYPE_CHECKING:
 
 def run(
     agent: Annotated[
-        str, Option(metavar="NAME_OR_FOLDER", help="react, oracle, readme, nop, or your own.")
+        str,
+        Option(
+            metavar="NAME_OR_FOLDER",
+            help="react, openhands, oracle..., a folder, or module:function.",
+        ),
     ] = "react",
     tasks: options.Tasks = "starter",
     task: options.TaskGlobs = None,
@@ -67,8 +69,8 @@ def run(
     conditions, suite = preset_named(preset), open_suite(tasks)
     limits = conditions.limits | ({} if gpus is None else {"gpus": gpus})
     chosen = [one.with_limits(limits) for one in suite.select(task or ())]
-    loaded = load_agent(agent, options.pairs("--agent-option", agent_option))
     provider = options.provider(sandbox, image, network, allow_host, repo_mirror)
+    loaded = load_agent(agent, options.pairs("--agent-option", agent_option), provider.mirrors)
     if loaded.manifest.needs_model and not model:
         raise InputError(f"{loaded.name} needs a model. {HOW_TO_GIVE_ONE.format(agent=agent)}")
     llm = make_model(model, model_arg, base_url, price) if model else None
@@ -95,7 +97,7 @@ def run(
         max_cost=max_cost,
     )
     player = Player(loaded, llm, provider, settings)
-    folder = out or _new_folder(loaded.name, model)
+    folder = out or options.new_run_folder(loaded.name, model)
     _carry_out(player, suite, chosen, repeats, folder, budget, options.default_workers(workers))
 
 
@@ -132,8 +134,3 @@ def _carry_out(
         spent = f"The budget of {dollars(limit)} is spent. " if budget.exhausted else ""
         shown.print(plain(f"{spent}To finish, give the same command with --out {folder}"))
         raise typer.Exit(1)
-
-
-def _new_folder(agent: str, model: str | None) -> Path:
-    parts = (time.strftime("%Y%m%d-%H%M%S"), agent, (model or "").rpartition("/")[2])
-    return Path("runs", re.sub(r"[^\w.-]+", "_", "-".join(filter(None, parts))))

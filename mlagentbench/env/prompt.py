@@ -10,11 +10,12 @@ from mlagentbench.records.task import Task
 _SHOWN = {"repo": {"name"}, "instruction": True, "prefix_code": True, "type": True, "limits": True}
 
 
-def make_prompt(task: Task, max_steps: int, network: str) -> str:
+def make_prompt(task: Task, max_steps: int, network: str, *, tags: bool = True) -> str:
+    """Without `tags`, it leaves out how to act, for an agent that has tools of its own."""
     # The template gets these fields and no others, so it can't give the answer away.
     shown = task.model_dump(include=_SHOWN)  # type: ignore[arg-type]
     shown.update(root=task.root, folder=task.folder, script_path=task.script_path)
-    return _template().render(task=shown, max_steps=max_steps, network=network)
+    return _template().render(task=shown, max_steps=max_steps, network=network, tags=tags)
 
 
 @functools.cache

@@ -2,20 +2,22 @@
 
 import copy
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from mlagentbench.env import observations
 from mlagentbench.env.parsing import normalise, parse_actions
 from mlagentbench.env.prompt import make_prompt
 from mlagentbench.grading.grader import Grader, Submission
-from mlagentbench.records.actions import Action, Bash, Exit, IPython, Observation, Step
+from mlagentbench.records.actions import Action, Bash, Exit, IPython, Observation, Step, Tool
 from mlagentbench.records.errors import EpisodeOver, InputError, SandboxDied, WontStart
 from mlagentbench.records.result import EndedBy
 from mlagentbench.records.task import Task
 from mlagentbench.records.verdict import Grading
 from mlagentbench.sandbox.provider import Provider
 from mlagentbench.sandbox.sandbox import Sandbox
+
+_HOUSEKEEPING_CHARACTERS = 250_000
 
 
 class Session:
@@ -32,6 +34,7 @@ class Session:
         self.task, self._grader, self._max_steps = task, grader, max_steps
         self._provider = provider
         self.prompt = make_prompt(task, max_steps, provider.network)
+        self.task_prompt = make_prompt(task, max_steps, provider.network, tags=False)
         self.history: list[Step] = []
         self.ended_by: EndedBy | None = None
         self.sandbox = start() if start else provider.start(task)
@@ -61,7 +64,13 @@ class Session:
             self.end("exit")
             return Step(first, Observation(observations.FINISHED, 0, done=True))
         observation = self._run(first) if first else Observation(observations.NO_ACTION)
-        lines = [observations.ONE_AT_A_TIME] if actions[1:] else []
+        return self.count(first, observation, [observations.ONE_AT_A_TIME] if actions[1:] else [])
+
+    def count(
+        self, action: Action | Tool | None, observation: Observation, notes: Sequence[str] = ()
+    ) -> Step:
+        """Use up a step on what has been done."""
+        lines = list(notes)
         if self.seconds_left <= 0:
             self.end("max_time")
         if len(self.history) + 1 >= self._max_steps:
@@ -71,8 +80,18 @@ class Session:
         if lines:
             text = observations.add_line(observation.text, "\n".join(lines))
             observation = replace(observation, text=text, done=self.ended_by is not None)
-        self.history.append(Step(first, observation))
+        self.history.append(Step(action, observation))
         return self.history[-1]
+
+    def housekeep(self, action: Bash) -> Observation:
+        """Run a command that is not a step. Its output comes whole, and with no notes."""
+        seconds = max(0.001, min(action.timeout or self.seconds_left, self.seconds_left))
+        try:
+            outcome = self.sandbox.run(action, seconds, _HOUSEKEEPING_CHARACTERS)
+        except SandboxDied:
+            self.end("sandbox_died")
+            return Observation("", 1, done=True)
+        return replace(observations.observe(outcome, seconds), text=outcome.output)
 
     def end(self, reason: EndedBy) -> None:
         """The first reason stands."""

@@ -51,8 +51,11 @@ class Grader:
         plan = self.planner.plan(submission.task)
         started = time.monotonic()
         try:
-            with self._restart(sandbox, submission.task, last) as copy:
+            copy = self._restart(sandbox, submission.task, last)
+            try:
                 grading = self._grade(copy, plan, submission)
+            finally:
+                sandbox.close_later(copy) if last else copy.close()
         except SandboxDied as error:
             reason = f"run.sh could not be graded, because the sandbox was wrecked: {error}"
             verdict = _failed(plan, labels.Labelled("E5", reason, str(error)), False)

@@ -21,6 +21,9 @@ _OVERFLOW = (
 _NO_TOOLS = (
     r"not support (tools|function|parameters.*tools)|tool.choice.*requires|tools param requires"
 )
+_UNREADABLE = (
+    r"(?i)invalid response object|unable to get json response|empty or invalid response|Raw keys"
+)
 _KEY = r"api.?key|missing credentials"
 _NO_CREDIT = r"insufficient_quota|exceeded your current quota|credit balance"
 _NAME = r"model.{0,80}(not found|does not exist|not exist)|(invalid|unknown|not a valid) model|provider not"
@@ -43,6 +46,14 @@ def classify(error: Exception) -> Kind:
     if "connection error" in text or "connection refused" in text:
         return "unreachable"
     return "request" if status in (400, 402, 405, 413, 422, None) else "passing"
+
+
+def unreadable_reply(error: Exception) -> dict[str, Any] | None:
+    """If the provider answered, and so has charged, but litellm couldn't read it: what we can."""
+    if not re.search(_UNREADABLE, text := str(error)):
+        return None
+    counts = re.findall(r"""['"](prompt_tokens|completion_tokens)['"]: (\d+)""", text)
+    return {"usage": {name: int(count) for name, count in counts}}
 
 
 def retry_after(error: Exception) -> float | None:

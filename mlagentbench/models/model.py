@@ -1,5 +1,6 @@
 """Calls a model through litellm, and waits out the failures that pass."""
 
+import itertools
 import json
 import logging
 import os
@@ -7,10 +8,10 @@ import random
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from mlagentbench.models import failures, prices
+from mlagentbench.models import failures, prices, streams
 from mlagentbench.models.library import litellm
-from mlagentbench.models.usage import count_tokens
-from mlagentbench.records.chat import Message, Price, Reply, Tokens, ToolCall
+from mlagentbench.models.replies import read_reply
+from mlagentbench.records.chat import Message, Price, Reply
 from mlagentbench.records.errors import ContextOverflow, InfrastructureError, InputError, ModelError
 
 _log = logging.getLogger(__name__)
@@ -30,6 +31,18 @@ _REMEDIES = {
 
 class _NoChoice(Exception):
     status_code = 502
+
+
+class _NoTools(InputError):
+    pass
+
+
+class RequestRefused(ModelError):
+    """The provider will never take this request."""
+
+
+class StreamCut(ModelError):
+    """Part of the reply has been passed on, so only the caller can try again."""
 
 
 class Model:
@@ -71,32 +84,56 @@ class Model:
 
         `pause` waits between tries, and `charge` sees every reply, usable or not.
         """
-        # Half of a surrogate pair, which a model can write, can't be sent back.
-        sendable = json.dumps(list(messages), ensure_ascii=False, default=dict).encode(
-            errors="replace"
-        )
-        messages, tries = json.loads(sendable), 0
         while True:
             offered = list(tools) if tools and self._takes_tools else None
-            request = {"seed": seed, **self._fixed, **self.arguments, "tools": offered}
-            request.update(model=self._route, messages=list(messages), stream=False, max_retries=0)
             try:
-                response = litellm().completion(**request)
-                reply = self._reply(response, messages)
-                charge(reply)
-                if not response.choices:
+                request = {"messages": list(messages), "tools": offered}
+                return self.relay(request, seed=seed, pause=pause, charge=charge)[0]
+            except _NoTools:
+                self._takes_tools = False
+
+    def relay(
+        self,
+        asked: Mapping[str, Any],
+        *,
+        seed: int | None,
+        pause: Callable[[float], None],
+        charge: Callable[[Reply], None],
+        send: Callable[[Message], None] | None = None,
+    ) -> tuple[Reply, Message]:
+        """The reply to a request in OpenAI's form, and its body. With `send`, it is streamed.
+
+        The user's own arguments win over the request's. Raises StreamCut if a stream fails midway.
+        """
+        # Half of a surrogate pair, which a model can write, can't be sent back.
+        sendable = json.dumps(dict(asked), ensure_ascii=False, default=dict).encode(
+            errors="replace"
+        )
+        for tries in itertools.count(1):
+            request = {"seed": seed, **json.loads(sendable), **self._fixed, **self.arguments}
+            request.update(model=self._route, stream=send is not None, max_retries=0)
+            try:
+                body, estimated = streams.forward(request, send) if send else _ask(request)
+                charge(reply := read_reply(body, asked, self.price, estimated))
+                if not body.get("choices"):
                     raise _NoChoice("the reply had no message in it")
+            except streams.Cut as cut:
+                charge(read_reply(cut.body, asked, self.price, True))
+                raise StreamCut(f"the reply of {self.name} was cut short") from None
             except InfrastructureError:
                 raise
             except Exception as error:
-                tries += 1
-                if offered and failures.classify(error) == "no_tools":
-                    self._takes_tools = False
-                else:
-                    pause(self._pause_after(error, tries))
+                if (salvaged := failures.unreadable_reply(error)) is not None:
+                    charge(read_reply(salvaged, asked, self.price, False))
+                if request.get("tools") and failures.classify(error) == "no_tools":
+                    raise _NoTools(
+                        f"the model {self.name} takes no tools, which the agent needs"
+                    ) from None
+                pause(self._pause_after(error, tries))
             else:
                 self._has_answered = True
-                return reply
+                return reply, body
+        raise AssertionError
 
     def _pause_after(self, error: Exception, tries: int) -> float:
         """How long to wait before trying again, if that is worth doing."""
@@ -111,7 +148,9 @@ class Model:
                 f"the model {self.name} can't be used: {said}\n{_REMEDIES[kind]}"
             ) from None
         asked = failures.retry_after(error)
-        if kind == "request" or tries >= _TRIES or (asked or 0) > _LONGEST_ASKED_PAUSE:
+        if kind == "request":
+            raise RequestRefused(f"{self.name} failed on try {tries}: {said}") from None
+        if tries >= _TRIES or (asked or 0) > _LONGEST_ASKED_PAUSE:
             raise ModelError(f"{self.name} failed on try {tries}: {said}") from None
         _log.warning(
             "%s failed on try %d, and will be tried again: %s", self.name, tries, said[:200]
@@ -123,37 +162,9 @@ class Model:
             else asked
         )
 
-    def _reply(self, response: Any, messages: Sequence[Message]) -> Reply:
-        data = response.model_dump(warnings=False)
-        choice = (data.get("choices") or [{}])[0]
-        given = choice.get("message") or {}
-        text = given.get("content") or ""
-        calls = [
-            ToolCall(
-                id=call.get("id") or f"call_{number}",
-                name=call["function"].get("name") or "",
-                arguments=call["function"].get("arguments") or "",
-            )
-            for number, call in enumerate(given.get("tool_calls") or ())
-            if call.get("function")
-        ]
-        tokens = count_tokens(data.get("usage") or {})
-        estimated = not tokens.prompt
-        if estimated:
-            written = text + "".join(call.name + call.arguments for call in calls)
-            count = litellm().token_counter
-            tokens = Tokens(input=count(messages=list(messages)), output=count(text=written))
-        # Some providers want their thinking blocks back, so the message keeps all that it came with.
-        message = {key: value for key, value in given.items() if value}
-        return Reply(
-            text=text,
-            tool_calls=tuple(calls),
-            message={**message, "role": "assistant", "content": text or (None if calls else "")},
-            finish_reason=choice.get("finish_reason"),
-            tokens=tokens,
-            cost_usd=self.price.of(tokens) if self.price else None,
-            estimated=estimated,
-        )
+
+def _ask(request: Message) -> tuple[Message, bool]:
+    return litellm().completion(**request).model_dump(warnings=False), False
 
 
 def _route(name: str, base_url: str | None) -> str:

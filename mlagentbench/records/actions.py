@@ -44,6 +44,14 @@ Action = Bash | IPython | Exit
 
 
 @dataclass(frozen=True)
+class Tool:
+    """What an agent in the sandbox did by itself, as with its own editor."""
+
+    name: str
+    arguments: dict[str, object]
+
+
+@dataclass(frozen=True)
 class Observation:
     """The result of a step. `exit_code` is None where no command ran to its end."""
 
@@ -57,7 +65,7 @@ class Observation:
 class Step:
     """An action with its result. `action` is None for text that held no action."""
 
-    action: Action | None
+    action: Action | Tool | None
     observation: Observation
 
     @property
@@ -65,4 +73,6 @@ class Step:
         match self.action:
             case Bash(code) | IPython(code):
                 return code
+            case Tool(_, arguments):
+                return "\n".join(map(str, arguments.values()))
         return ""

@@ -52,6 +52,10 @@ class EpisodeOver(Exception):
     """The episode has ended, so it takes no more steps or model calls."""
 
 
+class AgentCrashed(Exception):
+    """An agent's own process failed. The message is the end of its output."""
+
+
 class ContextOverflow(Exception):
     """The messages don't fit in the model's context window."""
 

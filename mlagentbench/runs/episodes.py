@@ -43,6 +43,7 @@ class Player:
         self, agent: Agent, model: Model | None, provider: Provider, settings: Settings
     ) -> None:
         self.agent, self.model, self.provider, self.settings = agent, model, provider, settings
+        provider.equipment = agent.equipment
         self.grader = Grader(provider)
         self._live: set[Driver] = set()
         self._cancelled = False
@@ -70,6 +71,7 @@ class Player:
         self, task: Task, attempt: int, budget: Budget, start: Callable[[], Sandbox] | None
     ) -> tuple[Finished, bool]:
         meter = Meter(self.settings.max_cost, budget)
+        meter.cost_usd = 0.0 if self.agent.manifest.metered else None
         seed = None if self.settings.seed is None else self.settings.seed + attempt - 1
         fields: dict[str, Any] = {"status": "graded"}
         driver = grading = None

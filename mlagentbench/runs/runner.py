@@ -15,7 +15,7 @@ from mlagentbench.records.errors import InputError
 from mlagentbench.records.result import Result, Run
 from mlagentbench.records.task import Task
 from mlagentbench.runs.episodes import Player
-from mlagentbench.runs.store import Store, StoredRun
+from mlagentbench.runs.store import Store, StoredRun, load_run
 from mlagentbench.sandbox.sandbox import Sandbox
 from mlagentbench.sandbox.spares import Spares
 from mlagentbench.tasks.suites import Suite
@@ -43,7 +43,7 @@ def describe_run(player: Player, suite: Suite, tasks: Sequence[Task], repeats: i
         versions={
             "mlagentbench": mlagentbench.__version__,
             "grader": grader.VERSION,
-            "agent": player.agent.manifest.version,
+            "agent": player.agent.version,
             "python": platform.python_version(),
             "litellm": metadata.version("litellm"),
             provider.backend.name: provider.backend.version,
@@ -59,6 +59,19 @@ def pending(stored: StoredRun, tasks: Sequence[Task]) -> list[Pending]:
     done = {(result.task, result.attempt) for result in stored.results if result.status == "graded"}
     attempts = range(1, stored.run.repeats + 1)
     return [(task, n) for n in attempts for task in tasks if (task.id, n) not in done]
+
+
+def add_episode(player: Player, suite: Suite, task: Task, store: Store) -> Result:
+    """Play the task's next attempt, in a new run or in one that is stored."""
+    stored = load_run(store.path).results if (store.path / "run.json").exists() else []
+    done = [
+        result.attempt for result in stored if result.task == task.id and result.status == "graded"
+    ]
+    attempt = max(done, default=0) + 1
+    with store.open(describe_run(player, suite, [task], attempt)):
+        finished = player.play(task, attempt, Budget(None))
+        store.save(finished.result, finished.trajectory, finished.grading)
+    return finished.result
 
 
 def run_episodes(

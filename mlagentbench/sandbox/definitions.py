@@ -7,8 +7,9 @@ from pathlib import Path
 
 from mlagentbench.host.documents import read_yaml
 from mlagentbench.host.folders import content
-from mlagentbench.records.base import Written, validate
+from mlagentbench.records.base import Written, digest, validate
 from mlagentbench.records.errors import InputError
+from mlagentbench.tasks.sources import Checkout
 
 DEFAULT = "default"
 
@@ -27,6 +28,20 @@ class Recipe(Written):
 class Definition:
     folder: Path
     recipe: Recipe
+
+
+@dataclass(frozen=True)
+class Equipment:
+    """An outside agent's own Python environment."""
+
+    name: str
+    python: str
+    requirements: str
+    source: Checkout | None
+
+    @property
+    def digest(self) -> str:
+        return digest(self.python, self.requirements, self.source and self.source.digest)
 
 
 def find_definition(name: str) -> Definition | None:

@@ -19,7 +19,7 @@ from mlagentbench.records.errors import DownloadError, InputError, SandboxError,
 from mlagentbench.sandbox.backends.interface import BUILD_FOLDER, Backend, Image
 from mlagentbench.sandbox.backends.scratch import Scratch
 from mlagentbench.sandbox.bootstrap import bootstrap
-from mlagentbench.sandbox.definitions import DEFAULT, Recipe, find_definition
+from mlagentbench.sandbox.definitions import DEFAULT, Equipment, Recipe, find_definition
 from mlagentbench.sandbox.guest.wire import HOME
 from mlagentbench.sandbox.network.clients import CA_VARIABLES
 
@@ -59,6 +59,23 @@ class Images:
         recipe = Recipe(base=DEFAULT, script="install.sh")
         return self._built("the guest", _HERE / "guest", recipe, python)
 
+    def equipped(self, tools: Image, equipment: Equipment) -> Image:
+        """The tools, with an agent's own environment among them."""
+        folder = content("images") / "agent"
+
+        def add(files: Path) -> None:
+            (files / "python").write_text(equipment.python)
+            (files / "requirements.txt").write_text(equipment.requirements)
+            if equipment.source:
+                skipped = shutil.ignore_patterns(".git")
+                shutil.copytree(equipment.source.tree, files / "source", True, skipped)
+
+        title, recipe = (
+            f"the environment of {equipment.name}",
+            Recipe(base=DEFAULT, script="setup.sh"),
+        )
+        return self._built(title, folder, recipe, tools, (equipment.digest, add))
+
     def with_files(self, parent: Image, name: str, fill: Callable[[Path], object]) -> Image:
         """`parent`, overlaid with what `fill` puts in a folder. `name` stands for those files."""
         key = digest(parent.key, name)
@@ -82,8 +99,16 @@ class Images:
             parent and parent.key, folder_digest(folder), script, self._backend.architecture
         )
 
-    def _built(self, title: str, folder: Path, recipe: Recipe, parent: Image | None) -> Image:
-        key = self._key(folder, parent)
+    def _built(
+        self,
+        title: str,
+        folder: Path,
+        recipe: Recipe,
+        parent: Image | None,
+        more: tuple[str, Callable[[Path], None]] | None = None,
+    ) -> Image:
+        """`more` is the digest of further files for the script, and what puts them in its folder."""
+        key = digest(self._key(folder, parent), more[0]) if more else self._key(folder, parent)
 
         def make() -> Image:
             lines: list[str] = []
@@ -99,6 +124,8 @@ class Images:
             doing = f"Building {title} for {self._backend.name}, once"
             with Activity(doing) as activity, Scratch() as scratch:
                 _write_context(scratch / "context", folder, recipe)
+                if more:
+                    more[1](scratch / "context" / "files")
                 try:
                     base = parent or self._base(recipe, watch)
                     return self._backend.build(key, base, scratch / "context", watch)

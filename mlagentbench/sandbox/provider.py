@@ -17,7 +17,7 @@ from mlagentbench.records.task import Task
 from mlagentbench.sandbox.backends.choose import check_name, open_backend
 from mlagentbench.sandbox.backends.interface import PATH, Backend, Image
 from mlagentbench.sandbox.channel import Roster
-from mlagentbench.sandbox.definitions import DEFAULT
+from mlagentbench.sandbox.definitions import DEFAULT, Equipment
 from mlagentbench.sandbox.images import Images
 from mlagentbench.sandbox.network import clients
 from mlagentbench.sandbox.network.policy import Endpoint, Policy
@@ -71,6 +71,8 @@ class Provider:
         self.network = network
         self._asked = Policy(network, tuple(map(Endpoint.parse, allow_hosts)))
         self.mirrors = Mirrors.find(repo_mirrors)
+        self.equipment: Equipment | None = None
+        """To be set before anything is started."""
         self._bases: dict[str, tuple[Image, Image]] = {}
         self._prepared: dict[str, Prepared] = {}
         self._failures: dict[str, str] = {}
@@ -161,7 +163,8 @@ class Provider:
 
     @cached_property
     def _tools(self) -> Image:
-        return self._images.tools()
+        tools = self._images.tools()
+        return self._images.equipped(tools, self.equipment) if self.equipment else tools
 
     @cached_property
     def _policy(self) -> Policy:

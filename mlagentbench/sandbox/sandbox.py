@@ -56,6 +56,7 @@ class Sandbox:
         self._channel = Channel(container.stream, proxy.serve)
         self._snapshots: list[Snapshot] = []
         """The latest one, for as long as the files can't have changed."""
+        self._closed_with: list[Sandbox] = []
         # For a program that ends, or drops an environment, without closing it.
         self._close = weakref.finalize(
             self, _close, os.getpid(), self._channel, container, self._snapshots
@@ -99,7 +100,9 @@ class Sandbox:
     def alive(self) -> bool:
         return not self._channel.ended.is_set()
 
-    def run(self, action: Bash | IPython, seconds: float) -> Outcome:
+    def run(
+        self, action: Bash | IPython, seconds: float, characters: int = OUTPUT_CHARACTERS
+    ) -> Outcome:
         """Raises SandboxDied if the sandbox is lost, or SandboxError if its back end is."""
         op, text = (
             ("bash", action.command) if isinstance(action, Bash) else ("ipython", action.code)
@@ -112,7 +115,7 @@ class Sandbox:
         reply, data = self.request({"op": op, "seconds": seconds}, code, seconds=seconds)
         exit_code, news, self._news = reply.get("exit_code"), self._news, []
         return Outcome(
-            render(reply, data, OUTPUT_CHARACTERS),
+            render(reply, data, characters),
             exit_code if isinstance(exit_code, int) else None,
             bool(reply.get("timed_out")),
             (*dict.fromkeys(news), *map(str, reply.get("notes", ()))),
@@ -141,6 +144,11 @@ class Sandbox:
             raise SandboxDied(str(reply["error"])[:500])
         return reply, data
 
+    def forward(self, port: int) -> None:
+        """Make a port of the host's loopback answer at the same address inside."""
+        self.proxy.own_ports.add(port)
+        self.request({"op": "listen", "port": port})
+
     def fork(self) -> "Sandbox":
         """An independent sandbox with the same files and the same state in its shell."""
         about, state = self.request({"op": "state"})
@@ -163,7 +171,14 @@ class Sandbox:
         """End its processes, without waiting. It is yet to be closed."""
         self._channel.close()
 
+    def close_later(self, other: "Sandbox") -> None:
+        """End `other` now, and leave the slow deletion of its files until this one is closed."""
+        other.hang_up()
+        self._closed_with.append(other)
+
     def close(self) -> None:
+        while self._closed_with:
+            self._closed_with.pop().close()
         self._close()
 
     def _copy(self, *, last: bool) -> Container:

@@ -37,7 +37,7 @@ class Checkout:
 
 def check_out(task: Task, mirrors: git.Mirrors = git.NO_MIRRORS) -> Checkout:
     """The repository as the agent first sees it, with the task's inputs in place."""
-    checkout = _repository(task.repo, mirrors)
+    checkout = check_out_repository(task.repo, mirrors)
     has_folder = (checkout.tree / task.path).is_dir()
     if not (has_folder or task.published):
         raise InputError(f"task {task.id}: path: {task.repo.name} has no folder '{task.path}'")
@@ -77,7 +77,7 @@ def _namesake(tree: Path, name: str) -> Path | None:
     return next((path for path in found if path.is_file() and not path.is_symlink()), None)
 
 
-def _repository(repo: Repo, mirrors: git.Mirrors) -> Checkout:
+def check_out_repository(repo: Repo, mirrors: git.Mirrors) -> Checkout:
     if (path := repo.path) is not None:
         if not path.is_dir():
             raise InputError(f"repo.path: {path} is not a folder")
@@ -109,7 +109,7 @@ def _cached(key: str, fill: Callable[[Path], None]) -> Checkout:
     return Checkout(folder / "tree", (folder / "digest").read_text())
 
 
-def _shown(folder: Path) -> Iterator[os.DirEntry[str]]:
+def shown(folder: Path) -> Iterator[os.DirEntry[str]]:
     """What an agent may see of a folder on the host, parents first."""
     with os.scandir(folder) as entries:
         listed = sorted(entries, key=lambda entry: entry.name)
@@ -119,7 +119,7 @@ def _shown(folder: Path) -> Iterator[os.DirEntry[str]]:
         if entry.is_dir(follow_symlinks=False):
             if not _holds_answers_or_tools(entry.path):
                 yield entry
-                yield from _shown(Path(entry.path))
+                yield from shown(Path(entry.path))
         elif entry.is_symlink() or (entry.is_file() and not _is_task_file(entry)):
             yield entry
 
@@ -150,7 +150,7 @@ def _fingerprint(path: Path) -> str:
     with _reading():
         found = [(str(path), path.stat())]
         if path.is_dir():
-            found = [(entry.path, entry.stat(follow_symlinks=False)) for entry in _shown(path)]
+            found = [(entry.path, entry.stat(follow_symlinks=False)) for entry in shown(path)]
     files = [(name, info) for name, info in found if not stat.S_ISDIR(info.st_mode)]
     changes = [(info.st_size, info.st_mtime_ns, info.st_ctime_ns) for _, info in files]
     return digest(str(path), [name for name, _ in found], changes)
@@ -162,7 +162,7 @@ def _copy(source: Path, target: Path) -> None:
             shutil.copy(source, target)
             return
         target.mkdir()
-        for entry in _shown(source):
+        for entry in shown(source):
             copy = target / Path(entry.path).relative_to(source)
             if entry.is_dir(follow_symlinks=False):
                 copy.mkdir()

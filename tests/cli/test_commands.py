@@ -6,7 +6,16 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import RIGHT, TINY, cli, command_line, make_agent, run_arguments, stored
+from tests.support import (
+    RIGHT,
+    TINY,
+    cli,
+    command_line,
+    interruptible,
+    make_agent,
+    run_arguments,
+    stored,
+)
 
 
 @pytest.mark.slow
@@ -66,7 +75,7 @@ def test_ctrl_c_stops_a_run_and_leaves_no_verdict(one_backend, tmp_path):
     )
     agent = make_agent(tmp_path / "agent", code)
     command = command_line(*run_arguments(one_backend, tmp_path / "run", "--agent", agent))
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+    with interruptible(command, stdout=subprocess.PIPE, text=True) as process:
         process.stdout.readline()
         assert "another process" in cli(*command[3:]).stderr
         process.send_signal(signal.SIGINT)

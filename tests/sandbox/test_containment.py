@@ -20,6 +20,7 @@ from tests.support import (
     cases,
     cli,
     command_line,
+    interruptible,
     make_agent,
     run_arguments,
     status,
@@ -140,11 +141,9 @@ def test_nothing_outlives_a_runner_and_clean_spares_the_living(backend, start, t
     arguments = ["--agent", make_agent(tmp_path / "agent", code), "--task", "train"]
     # So that the next episode's sandbox is being started too.
     arguments += ["--repeats", "2", "--workers", "1"]
-    with subprocess.Popen(
+    with interruptible(
         command_line(*run_arguments(backend, tmp_path / "run", *arguments)),
         stdin=subprocess.PIPE,
-        # A shell starts a background job, such as these tests, with Ctrl-C ignored.
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # noqa: PLW1509
         stdout=subprocess.PIPE,
     ) as runner:
         runner.stdout.readline()

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import contextlib
-import os
 import resource
 import signal
+
+from mlagentbench.sandbox.guest import processes
 
 _MEMORY_EVENTS = ("/sys/fs/cgroup/memory.events", "/sys/fs/cgroup/memory/memory.oom_control")
 
@@ -23,8 +24,7 @@ class Limits:
 
     def stop_writers(self) -> None:
         self._over_disk = True
-        with contextlib.suppress(ProcessLookupError):
-            os.kill(-1, signal.SIGKILL)
+        processes.kill_all()
 
     def notes(self, exit_code: int | None) -> list[str]:
         """Those that have struck since this was last asked."""

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from mlagentbench.sandbox.guest.loop import Loop
 
 _RLIMIT_LOCKS = 10
+spared: set[int] = set()
+"""An agent's own process, which must live to be told that the others were killed."""
 _numbers = iter(range(10**6, 10**15))
 
 
@@ -48,6 +50,13 @@ def end_marked(loop: Loop, number: int, spare: int) -> None:
 
 def living() -> set[int]:
     return set(map(int, filter(str.isdigit, os.listdir("/proc"))))
+
+
+def kill_all() -> None:
+    # Stopped first, so that none can fork between the listing and the kill.
+    send(-1, signal.SIGSTOP)
+    for pid in living() - {1}:
+        send(pid, signal.SIGCONT if pid in spared else signal.SIGKILL)
 
 
 def send(pid: int, signum: int) -> None:

@@ -18,6 +18,7 @@ from mlagentbench.sandbox.guest.limits import Limits
 from mlagentbench.sandbox.guest.link import Link
 from mlagentbench.sandbox.guest.loop import Loop
 from mlagentbench.sandbox.guest.output import Output
+from mlagentbench.sandbox.guest.resident import Resident
 from mlagentbench.sandbox.guest.shell import NoShell, Shell
 from mlagentbench.sandbox.guest.tunnels import Tunnels
 
@@ -36,6 +37,8 @@ class Server:
     shell: Shell
     kernel: Kernel
     limits: Limits
+    tunnels: Tunnels
+    resident: Resident
 
     def __init__(self) -> None:
         self.loop = Loop()
@@ -49,6 +52,10 @@ class Server:
             "state": self._state,
             "pause": self._pause,
             "resume": self._resume,
+            "listen": self._listen,
+            "launch": self._launch,
+            "poll": lambda *_: (self.resident.poll(), b""),
+            "dismiss": lambda *_: self.resident.dismiss(),
             "extend": self._extend,
         }
 
@@ -72,9 +79,9 @@ class Server:
             self.variables["LD_LIBRARY_PATH"] += f":{driver}"
         self.limits = Limits(request["disk_bytes"], request["processes"])
         self.link.on_over_disk = self.limits.stop_writers
-        tunnels = Tunnels(self.loop, self.link)
+        self.tunnels = Tunnels(self.loop, self.link)
         for port in request["ports"]:
-            tunnels.listen(port)
+            self.tunnels.listen(port)
         output = Output(self.loop)
         self.shell = Shell(self.loop, output, self.variables, request["cwd"])
         self.kernel = Kernel(self.loop, output, self.variables)
@@ -93,6 +100,16 @@ class Server:
     def _is_idle(self) -> bool:
         """There is only the shell, so no file can change before the next action."""
         return processes.living() <= {1, self.shell.pid}
+
+    def _listen(self, request: Message, _: bytes) -> Answer:
+        # A server of the agent's own may have the port, and then it has what it asked for.
+        with contextlib.suppress(OSError):
+            self.tunnels.listen(request["port"])
+        return {}, b""
+
+    def _launch(self, request: Message, files: bytes) -> Answer:
+        self.resident = Resident(self.loop, request, self.variables, self.shell.cwd, files)
+        return {}, b""
 
     def _run_command(self, request: Message, command: bytes) -> Answer:
         return self._noting_limits(*self.shell.run(command, request["seconds"]))

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import os
-import signal
 
 import pexpect
 
@@ -116,8 +115,10 @@ class Shell:
             restored = self.start(state)
         except NoRoom:
             notes.append("jobs_killed")
-            processes.send(-1, signal.SIGKILL)
-            self._loop.run_until(lambda: processes.living() == {1}, _START_SECONDS)
+            processes.kill_all()
+            self._loop.run_until(
+                lambda: processes.living() <= {1, *processes.spared}, _START_SECONDS
+            )
             restored = self.start(state)
         notes.append("state_lost" if not restored else "state_kept" if current else "state_earlier")
         assert self._bash

@@ -26,11 +26,16 @@ class Proxy:
         self.policy = policy
         self.hosts: Counter[str] = Counter()
         self.refused: Counter[str] = Counter()
+        self.own_ports: set[int] = set()
+        """Servers of ours on the host's loopback, which any policy allows."""
         self._lock = threading.Lock()
 
     def serve(self, tunnel: Tunnel, port: int) -> None:
         if port == wire.PROXY_PORT:
             _Handler(self, tunnel)
+        elif port in self.own_ports:
+            with socket.create_connection(("127.0.0.1", port)) as connection:
+                _splice(tunnel, io.BufferedReader(tunnel), connection, None)
         elif host := self.policy.loopback_ports.get(port):
             with self.reach("http", host, port).connect() as connection:
                 _splice(tunnel, io.BufferedReader(tunnel), connection, None)

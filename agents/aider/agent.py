@@ -1,0 +1,72 @@
+import os
+import shlex
+import shutil
+from pathlib import Path
+from typing import Any
+
+from aider import main, models, repomap
+
+from mlagentbench import Bash, Episode
+
+FLAGS = [
+    *("--no-analytics", "--no-check-update", "--no-show-release-notes", "--no-show-model-warnings"),
+    *("--no-auto-commits", "--no-dirty-commits", "--no-gitignore", "--no-detect-urls"),
+    *("--no-pretty", "--no-fancy-input", "--yes-always", "--timeout=100000"),
+    *(f"--{name}-history-file={os.devnull}" for name in ("chat", "input")),
+]
+COMMIT = "git init -q && git add -A && git -c user.name=agent -c user.email=agent@localhost commit -qm start"
+AFTER_COMMANDS = (
+    "That is the output. Carry on, or reply with no edit and no command if you are done."
+)
+CARRY_ON = "Nobody will answer, and {path} doesn't exist yet. Carry on until you have written it."
+
+
+def make_coder(episode: Episode) -> Any:
+    # Its map of the repository needs git, and its cache doesn't belong among the task's files.
+    has_git = bool(shutil.which("git"))
+    if has_git and not Path(episode.repo_path, ".git").exists():
+        episode.housekeep(f"(cd {shlex.quote(episode.repo_path)} && {COMMIT})")
+    repomap.RepoMap.TAGS_CACHE_DIR = os.path.expanduser("~/tags")
+    # With nothing here, it downloads a table of prices.
+    models.model_info_manager.content = {"": {}}
+    flags = [*FLAGS, "--git" if has_git else "--no-git", f"--model=openai/{episode.model}"]
+    flags += [f"--edit-format={kind}" for kind in [episode.options["edit_format"]] if kind]
+    os.chdir(episode.repo_path)
+    coder = main.main(flags, return_coder=True)
+    if isinstance(coder, int | None):
+        raise RuntimeError("Aider would not start")
+    return coder
+
+
+def run(episode: Episode) -> None:
+    coder, ran, edited = make_coder(episode), list[str](), list[str]()
+    write_text, mentions = coder.io.write_text, coder.check_for_file_mentions
+
+    def run_commands(commands: str, group: object) -> str:
+        """Whole, where Aider would ask first, and then run each line by itself."""
+        ran.append(commands)
+        return f"Output from {commands.strip()}\n{episode.step(Bash(commands)).text}\n"
+
+    def edit(path: str, content: str) -> None:
+        write_text(path, content)
+        edited.append(path)
+        episode.report("edit", {"path": str(path), "content": content}, f"Applied edit to {path}")
+
+    def add_mentioned(text: str) -> Any:
+        """Adding a file throws the reply away, so it is done only for one that has no code."""
+        return None if "```" in text else mentions(text)
+
+    coder.check_for_file_mentions = add_mentioned
+    coder.handle_shell_commands, coder.io.write_text = run_commands, edit
+    message = episode.task_prompt
+    while True:
+        answered = coder.run(with_message=message)
+        if coder.num_exhausted_context_windows and not answered:
+            return
+        message = AFTER_COMMANDS if ran else CARRY_ON.format(path=episode.script_path)
+        if not ran and os.path.exists(episode.script_path):
+            return
+        if not (ran or edited):
+            episode.report("message", {}, message)
+        ran.clear()
+        edited.clear()

@@ -68,6 +68,12 @@ def other_number(text: str, name: str, value: Any, names: Iterable[str]) -> Deci
     if (number := _number(value)) is None or not (own := _stems(name)):
         return None
     rivals = {_stems(other) for other in names} - {own, frozenset()}
+    # "As one batch" is no batch size.
+    text = (
+        text
+        if number == 1
+        else re.sub(r"(?i)(?<!-)\b(one|single|once)\b(?! hundred| thousand)", "a", text)
+    )
     text = in_digits(_RULED_OUT.sub("", re.sub(r"\s?%| percent", "", text)))
     given = [found for clause in _CLAUSE_END.split(text) for found in _given(clause, own, rivals)]
     # In "set the rate and the size to 0.1 and 8", nearness says nothing.
@@ -91,11 +97,15 @@ def _given(clause: str, own: frozenset[str], rivals: set[frozenset[str]]) -> Ite
 def _distance(tokens: list[str], position: int, stems: frozenset[str]) -> float:
     """How many words lie between a number and a mention that it could belong to."""
     found = [_stems(token) & stems for token in tokens]
-    if frozenset().union(*found) != stems:
-        return float("inf")
+    # A mention has all of the name's words close together.
+    reach = len(stems) + 1
+    windows = (range(start, start + reach) for start in range(len(tokens)))
+    whole = [w for w in windows if frozenset().union(*found[w.start : w.stop]) == stems]
     counts_something = (tokens[position + 1 : position + 2] or [""])[0].endswith("s")
     distances = [float("inf")]
-    for place in (place for place, shared in enumerate(found) if shared):
+    for place in (
+        place for place, shared in enumerate(found) if shared and any(place in w for w in whole)
+    ):
         between = tokens[min(place, position) + 1 : max(place, position)]
         between = [word for word in between if word not in _VAGUE - _LINKS and word != "rate"]
         if place > position and len(between) < 2 and not _BREAKS & set(between):

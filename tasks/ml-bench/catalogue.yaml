@@ -142,8 +142,8 @@ repositories:
     gpu: required
     python: "3.8"
     packages: [torch==1.7.1, numpy==1.19.5, scipy==1.5.4, fairseq==0.10.2, transformers==3.5.1,
-      jieba==0.42.1, miditoolkit==0.1.14, nltk==3.8.1, pretty-midi==0.2.10, protobuf==3.20.3,
-      pypinyin==0.39.1, scikit-learn==0.24.2, tensorboard==2.4.0, unidecode==1.3.7]
+      jieba==0.42.1, matplotlib==3.5.3, miditoolkit==0.1.14, nltk==3.8.1, pretty-midi==0.2.10,
+      protobuf==3.20.3, pypinyin==0.39.1, scikit-learn==0.24.2, tensorboard==2.4.0, unidecode==1.3.7]
 
   - github_id: 15
     git: https://github.com/IDEA-Research/Grounded-Segment-Anything

@@ -42,7 +42,7 @@ def test_each_task_states_its_values_has_written_checks_and_pins_its_packages(na
 
 def test_lite_train_is_large_and_shares_no_task_with_lite():
     train, lite = tasks("lite-train"), tasks("lite")
-    assert len({task.reference for task in train}) == len(train) >= 1000
+    assert len({task.reference for task in train}) == len(train) == 1050
     for field in ("id", "instruction", "reference"):
         assert not {getattr(task, field) for task in train} & {
             getattr(task, field) for task in lite

@@ -50,6 +50,7 @@ def test_a_value_is_stated_however_it_is_written(text, value, stated):
         ("For epochs and batch size take 100 and 16.", None),
         ("Keep the batch small for all 100 epochs.", None),
         ("Train it.", None),
+        ("Run 16 images as one batch.", None),
         ("Train for 16 epochs with a batch size of 10.", 10),
         ("Train for 10 epochs with a batch size of 16.", None),
         ("Use a batch size of 32 instead of 16.", 32),

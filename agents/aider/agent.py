@@ -18,6 +18,7 @@ COMMIT = "git init -q && git add -A && git -c user.name=agent -c user.email=agen
 AFTER_COMMANDS = (
     "That is the output. Carry on, or reply with no edit and no command if you are done."
 )
+FROM_THE_TOP = "\n\nYour shell has been moved to {path}. Name the files that you edit from there."
 CARRY_ON = "Nobody will answer, and {path} doesn't exist yet. Carry on until you have written it."
 
 
@@ -30,7 +31,10 @@ def make_coder(episode: Episode) -> Any:
     # With nothing here, it downloads a table of prices.
     models.model_info_manager.content = {"": {}}
     flags = [*FLAGS, "--git" if has_git else "--no-git", f"--model=openai/{episode.model}"]
-    flags += [f"--edit-format={kind}" for kind in [episode.options["edit_format"]] if kind]
+    # For a model that it doesn't know, it picks "whole", in which it can't run commands.
+    own = models.Model(f"openai/{episode.model}").edit_format.replace("whole", "diff")
+    flags.append(f"--edit-format={episode.options['edit_format'] or own}")
+    episode.housekeep(f"cd {shlex.quote(episode.repo_path)}")
     os.chdir(episode.repo_path)
     coder = main.main(flags, return_coder=True)
     if isinstance(coder, int | None):
@@ -58,7 +62,7 @@ def run(episode: Episode) -> None:
 
     coder.check_for_file_mentions = add_mentioned
     coder.handle_shell_commands, coder.io.write_text = run_commands, edit
-    message = episode.task_prompt
+    message = episode.task_prompt + FROM_THE_TOP.format(path=episode.repo_path)
     while True:
         answered = coder.run(with_message=message)
         if coder.num_exhausted_context_windows and not answered:

@@ -3,5 +3,5 @@ version: 0.86.2
 needs_model: true
 environment: {python: "3.12"}
 options:
-  # One of Aider's, such as diff or whole. Empty means its own choice for the model.
+  # One of Aider's, such as diff or whole. Empty means its own choice, with diff for whole.
   edit_format: ""

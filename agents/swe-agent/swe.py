@@ -21,7 +21,7 @@ from mlagentbench import Episode
 
 TEMPLATE = "{{problem_statement}}\n\nWhen run.sh is written, call submit."
 COMMIT = "git init -q && git add -A && git -c user.name=agent -c user.email=agent@localhost commit -qm start"
-FAULTS = ("exit_error", "exit_api", "exit_environment_error")
+FAULTS = ("exit_error", "exit_api", "exit_environment_error", "exit_format")
 
 
 class Agent(DefaultAgent):
@@ -47,7 +47,7 @@ def configuration(episode: Episode) -> Any:
         "max_input_tokens": 0,
         # Some providers refuse it beside a temperature.
         "top_p": None,
-        "completion_kwargs": {"timeout": 10**5},
+        "completion_kwargs": {"timeout": 10**5, "parallel_tool_calls": False},
         "retry": {"retries": 3, "min_wait": 0, "max_wait": 1},
     }
     return DefaultAgentConfig(**config)
@@ -60,8 +60,8 @@ def run(episode: Episode) -> None:
         def on_action_started(self, *, step: Any) -> None:
             deployment.runtime.acting = True
 
-    # Submitting makes a patch, so it needs git.
-    setup = [f"[ -e .git ] || {{ {COMMIT}; }} || touch /root/model.patch"]
+    # Submitting reads a patch that it has git make, and must work without one.
+    setup = [f"[ -e .git ] || {{ {COMMIT}; }}; touch /root/model.patch"]
     env = SWEEnv(
         deployment=deployment,
         repo=PreExistingRepoConfig(repo_name=episode.repo_path.lstrip("/"), reset=False),

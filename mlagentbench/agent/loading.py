@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import Field, model_validator
+from pydantic import field_validator, model_validator
 
 from mlagentbench.agent.episode import Episode
 from mlagentbench.host.documents import read_text, read_yaml
@@ -32,10 +32,17 @@ _ALIASES = {"opendevin": "openhands"}
 class Environment(Written):
     """An agent's own Python, built once and mounted in its sandboxes."""
 
-    python: str = Field(pattern=r"^3\.1[1-9](\.\d+)?$")
+    python: str
     requirements: str = "requirements.txt"
     source: Repo | None = None
     """A repository to put on its import path. The option `checkout` names a folder in its place."""
+
+    @field_validator("python")
+    @classmethod
+    def _recent(cls, version: str) -> str:
+        if not re.fullmatch(r"3\.1[1-9](\.\d+)?", version):
+            raise ValueError('give a version from 3.11 on, in quotes, such as "3.12"')
+        return version
 
 
 class Manifest(Written):

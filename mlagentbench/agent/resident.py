@@ -5,7 +5,9 @@ There it can't touch the host's files or see its keys, whatever a model makes it
 
 import dataclasses
 import json
+import re
 import shlex
+import signal
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -63,7 +65,8 @@ class Resident:
         said = render(*sandbox.request({"op": "dismiss"}), _OUTPUT_CHARACTERS)
         self.output = said.replace(episode.gateway.key, "[hidden]")
         if exit_code:
-            raise AgentCrashed(f"It ended with status {exit_code}.\n{self.output[-3500:]}")
+            killed = "\nIt was killed." * (exit_code == 128 + signal.SIGKILL)
+            raise AgentCrashed(f"It ended with status {exit_code}.\n{self.output[-3500:]}{killed}")
 
     def _install(self, episode: Episode, script: str) -> None:
         started = time.monotonic()
@@ -73,7 +76,10 @@ class Resident:
             raise SetupError(f"the install of {self._agent.name} fails:\n{seen.text[-2000:]}")
 
     def _variables(self, episode: Episode, gateway: Gateway) -> dict[str, str]:
-        options = {f"OPTION_{name.upper()}": value for name, value in episode.options.items()}
+        options = {
+            re.sub(r"\W", "_", f"OPTION_{name.upper()}"): value
+            for name, value in episode.options.items()
+        }
         return {
             **_QUIET,
             **dict.fromkeys(("OPENAI_BASE_URL", "OPENAI_API_BASE"), gateway.url),

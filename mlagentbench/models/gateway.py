@@ -89,7 +89,7 @@ class _Handler(BaseHTTPRequestHandler):
         except tuple(_ERRORS) as error:
             status, code = next(found for kind, found in _ERRORS.items() if isinstance(error, kind))
             # Clients know an overflow by OpenAI's words for it.
-            start = "This model's maximum context length was exceeded: "
+            start = "This model's maximum context length is exceeded: "
             self._fail(status, code, start * isinstance(error, ContextOverflow) + str(error))
 
     do_GET = do_POST

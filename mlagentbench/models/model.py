@@ -24,7 +24,7 @@ _CALL_SECONDS = 600
 _REMEDIES = {
     "key": "Check the provider's key (such as OPENAI_API_KEY or ANTHROPIC_API_KEY) and its credit.",
     "name": "Check --model. It is a litellm name, such as openai/gpt-4o, and --base-url usually ends in /v1.",
-    "request": "Check --model and each --model-arg.",
+    "request": "Check --model and each --model-arg. One can also replace a setting of the agent's.",
     "unreachable": "Check --base-url and the network, and that the server is running.",
 }
 

@@ -26,6 +26,7 @@ repositories:
     python: "3.7"
     packages: [tensorflow==1.15.5, numpy==1.18.5, protobuf==3.20.3]
 
+  # Its BLIP models refuse transformers 4.27 and later, though its requirements ask for 4.28.
   - github_id: 3
     git: https://github.com/salesforce/LAVIS
     commit: 7f00a0891b2890843f61c002a8e9532a40343648
@@ -33,7 +34,7 @@ repositories:
     gpu: optional
     python: "3.9"
     system: [libmagic1]
-    packages: [torch==1.12.1, torchvision==0.13.1, numpy==1.23.5, transformers==4.28.1,
+    packages: [torch==1.12.1, torchvision==0.13.1, numpy==1.23.5, transformers==4.26.1,
       huggingface-hub==0.16.4, diffusers==0.16.0, timm==0.4.12, contexttimer==0.3.3, decord==0.6.0,
       einops==0.6.1, fairscale==0.4.4, ftfy==6.1.1, iopath==0.1.10, ipython==8.12.3, matplotlib==3.7.5,
       omegaconf==2.3.0, opencv-python-headless==4.5.5.64, pandas==1.5.3, pycocoevalcap==1.2,

@@ -9,7 +9,7 @@ import pytest
 import yaml
 
 from mlagentbench.tasks.suites import load_suite
-from tests.servers import says
+from tests.servers import fails, says
 from tests.support import ROOT, cli, run_arguments, stored
 
 pytestmark = pytest.mark.slow
@@ -61,7 +61,7 @@ def play(agent, model, one_backend, tmp_path):
     """Runs with a home and a working folder of its own, which must stay empty."""
 
     def run(*more, backend=one_backend):
-        option = {"swe-agent": f"checkout={CHECKOUT}", "aider": "edit_format=diff"}.get(agent)
+        option = agent == "swe-agent" and f"checkout={CHECKOUT}"
         more += (
             "--agent",
             agent,
@@ -140,12 +140,18 @@ def test_it_stops_at_a_cost_limit_and_what_it_left_is_graded(agent, play, model)
     )
 
 
+@pytest.mark.parametrize("agent", ["aider"])
+def test_an_overflow_in_any_providers_words_ends_the_episode(agent, play, model):
+    model.replies = [shell(agent, "ls"), fails(400, "prompt is too long: 9 tokens > 8 maximum")]
+    assert (play()[0]["ended_by"], len(model.requests)) == ("context", 2)
+
+
 def test_an_agent_that_only_talks_comes_to_an_end(play, model):
     model.replies = [lambda _: says(f"Could you make the file for me? {uuid.uuid4()}")]
     result, _ = play("--max-steps", "2")
     assert (
         result["label"],
-        result["ended_by"] in ("max_steps", "exit"),
+        result["ended_by"] in ("max_steps", "exit", "agent_crash"),
         len(model.requests) <= 6,
     ) == ("E5", True, True)
 

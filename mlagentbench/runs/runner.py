@@ -1,7 +1,7 @@
 """Runs a plan's episodes in parallel, and stores each as it finishes."""
 
-import contextlib
 import platform
+import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from datetime import UTC, datetime
@@ -84,7 +84,7 @@ def run_episodes(
 ) -> None:
     """Ctrl-C, or an error that every episode would meet, stops the others at once."""
 
-    spares = Spares(player.provider, workers)
+    spares, failed = Spares(player.provider, workers), threading.Event()
 
     def start(number: int) -> Sandbox:
         sandbox = spares.take(number, episodes[number][0])
@@ -94,12 +94,18 @@ def run_episodes(
         return sandbox
 
     def work(number: int) -> Result | None:
-        with contextlib.suppress(BudgetSpent):
-            if not budget.exhausted:
-                finished = player.play(*episodes[number], budget, lambda: start(number))
-                store.save(finished.result, finished.trajectory, finished.grading)
-                return finished.result
-        return None
+        if budget.exhausted or failed.is_set():
+            return None
+        try:
+            finished = player.play(*episodes[number], budget, lambda: start(number))
+            store.save(finished.result, finished.trajectory, finished.grading)
+        except BudgetSpent:
+            return None
+        except BaseException:
+            # At once, since this worker's next sandbox is ready before the main thread wakes.
+            failed.set()
+            raise
+        return finished.result
 
     with spares, ThreadPoolExecutor(workers, thread_name_prefix="episode") as pool:
         try:

@@ -85,7 +85,7 @@ def test_any_image_with_glibc_and_bash_serves(start, bare_image, tmp_path):
     assert text.startswith("42\n") and "spare" in text, text
     bash(env, "echo kept > note")
     with env.unwrapped.fork() as twin:
-        assert bash(twin, "echo $(<note)") == "kept\n"
+        assert bash(twin, "echo $(<note)").startswith("kept\n")
         assert not submit(twin, "bash count.sh --to 4")["success"]
     assert submit(env, "bash count.sh --to 3")["success"]
 

@@ -11,6 +11,7 @@ from wrapt import register_post_import_hook
 
 if TYPE_CHECKING:
     from mlagentbench.agent.episode import Episode
+    from mlagentbench.agent.repository import Repository
     from mlagentbench.env.parsing import parse_action
     from mlagentbench.records.actions import Bash, Exit, IPython, Observation
     from mlagentbench.records.chat import Reply, ToolCall
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
         InputError,
     )
     from mlagentbench.records.task import Task
+    from mlagentbench.report.rows import load_results
 
 __version__ = "0.1.0"
 __all__ = [
@@ -34,18 +36,22 @@ __all__ = [
     "InputError",
     "Observation",
     "Reply",
+    "Repository",
     "Task",
     "ToolCall",
+    "load_results",
     "parse_action",
 ]
 
 _EXPORTS = {
     "agent.episode": ("Episode",),
+    "agent.repository": ("Repository",),
     "env.parsing": ("parse_action",),
     "records.actions": ("Bash", "Exit", "IPython", "Observation"),
     "records.chat": ("Reply", "ToolCall"),
     "records.errors": ("ContextOverflow", "EpisodeOver", "InfrastructureError", "InputError"),
     "records.task": ("Task",),
+    "report.rows": ("load_results",),
 }
 
 

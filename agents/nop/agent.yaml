@@ -1,2 +1,3 @@
 description: Does nothing. A task that it solves is broken.
 entry: agent.py:run
+needs_model: false

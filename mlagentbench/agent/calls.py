@@ -52,20 +52,29 @@ class Calls:
                 self.last_refusal = refusal = error
         raise refusal
 
+    def count_tokens(self, text: str) -> int:
+        with self._referee.serving("model", InputError, free=True):
+            return self._needed_model().count_tokens(text)
+
+    def _needed_model(self) -> Model:
+        if self._model is None:
+            raise InputError("the agent calls a model; give one with --model")
+        return self._model
+
     def _call(
         self, request: Message, ask: Callable[[Model, Callable[[Reply], None]], Answer]
     ) -> Answer:
-        def charge(reply: Reply) -> None:
-            self._meter.add(reply)
-            self._trajectory.add_reply(request["messages"], request.get("tools"), reply)
-
-        if self._model is None:
-            raise InputError("the agent calls a model; give one with --model")
-        self._meter.check_budget()
+        model = self._needed_model()
         if (name := digest(request)) in self._overflowed:
             raise ContextOverflow("these same messages have already been found too long")
-        try:
-            return ask(self._model, charge)
-        except ContextOverflow:
-            self._overflowed.add(name)
-            raise
+        with self._meter.call(model.estimate(request)) as pay:
+
+            def charge(reply: Reply) -> None:
+                pay(reply)
+                self._trajectory.add_reply(request["messages"], request.get("tools"), reply)
+
+            try:
+                return ask(model, charge)
+            except ContextOverflow:
+                self._overflowed.add(name)
+                raise

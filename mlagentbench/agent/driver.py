@@ -1,16 +1,16 @@
 """Lets an agent play a session."""
 
 import asyncio
-import copy
 import inspect
+import json
 import threading
 import traceback
 from collections.abc import Sequence
 
 from mlagentbench.agent import routes
+from mlagentbench.agent.briefing import Briefing
 from mlagentbench.agent.calls import Calls
-from mlagentbench.agent.episode import Episode, Gateway, Reference
-from mlagentbench.agent.loading import Agent
+from mlagentbench.agent.episode import Episode, Gateway
 from mlagentbench.agent.referee import Referee
 from mlagentbench.agent.resident import Resident
 from mlagentbench.agent.trajectory import Trajectory
@@ -18,7 +18,7 @@ from mlagentbench.env.session import Session
 from mlagentbench.models import failures
 from mlagentbench.models.gateway import Send, gateway_server
 from mlagentbench.models.meter import Meter
-from mlagentbench.models.model import Model, StreamCut
+from mlagentbench.models.model import StreamCut
 from mlagentbench.records.actions import Action, Bash, Observation, Tool
 from mlagentbench.records.chat import Message, Reply
 from mlagentbench.records.errors import (
@@ -27,22 +27,28 @@ from mlagentbench.records.errors import (
     ContextOverflow,
     EpisodeOver,
     InfrastructureError,
+    InputError,
     SandboxDied,
 )
 
 _IDLE_CALLS = 3
 """An outside agent's driver uses up a step with this many model calls and no action."""
+_NOTES_CHARACTERS = 20_000
 
 
 class Driver:
     """The agent runs in a thread of its own, so one that hangs is left behind, and graded."""
 
     def __init__(
-        self, agent: Agent, session: Session, model: Model | None, meter: Meter, seed: int | None
+        self, briefing: Briefing, session: Session, meter: Meter, seed: int | None
     ) -> None:
+        agent, model = briefing.agent, briefing.model
         self._agent, self._session, self._model = agent, session, model
+        self._episode = briefing.episode(session.task, self, session.prompt, session.task_prompt)
         name = model.name if model else None
-        prompt = session.prompt if agent.run else session.task_prompt
+        prompt = self._episode.prompt if agent.run else self._episode.task_prompt
+        self.notes: dict[str, object] = {}
+        self.chosen_repo: str | None = None
         self.trajectory = Trajectory(agent.name, agent.version, name, prompt)
         self.crash: str | None = None
         self._referee = Referee(session, meter)
@@ -66,6 +72,7 @@ class Driver:
         self._referee.fail(Cancelled())
 
     def step(self, action: Action | str) -> Observation:
+        self._check_kind(one_shot=False)
         with self._stepping, self._referee.serving("actions", InfrastructureError, Cancelled):
             self._idle_calls = 0
             self.trajectory.add_step(taken := self._session.step(action))
@@ -81,12 +88,32 @@ class Driver:
                 return self._session.history[-1].observation
 
     def housekeep(self, action: Bash) -> Observation:
+        self._check_kind(one_shot=False)
         with self._stepping, self._referee.serving("actions", InfrastructureError, Cancelled):
             self.trajectory.add_housekeeping(action.command)
             return self._session.housekeep(action)
 
     def chat(self, messages: Sequence[Message], tools: Sequence[Message] | None) -> Reply:
         return self._calls.chat(messages, tools)
+
+    def count_tokens(self, text: str) -> int:
+        return self._calls.count_tokens(text)
+
+    def note(self, name: str, value: object) -> None:
+        text = json.dumps(self.notes | {name: value}, ensure_ascii=False, allow_nan=False)
+        if len(text) > _NOTES_CHARACTERS:
+            raise ValueError(f"an episode's notes are limited to {_NOTES_CHARACTERS:,} characters")
+        self.notes = json.loads(text.encode(errors="replace"))
+
+    def answer(self, text: str, repository: str | None) -> None:
+        self._check_kind(one_shot=True)
+        # It has been paid for, so it is taken even if that was with the last of the money.
+        with (
+            self._stepping,
+            self._referee.serving("actions", InfrastructureError, Cancelled, free=True),
+        ):
+            self.chosen_repo = repository and str(repository)
+            self.trajectory.add_step(self._session.submit(text))
 
     def open_gateway(self) -> Gateway:
         with self._opening:
@@ -100,6 +127,10 @@ class Driver:
                         f"http://127.0.0.1:{server.port}/v1", server.admit(opened)
                     )
             return self._gateway
+
+    def _check_kind(self, *, one_shot: bool) -> None:
+        if one_shot != self._agent.manifest.one_shot:
+            raise InputError("with 'one_shot: true' an agent answers, and without it takes steps")
 
     def _relay(self, request: Message, send: Send | None) -> tuple[Reply, Message]:
         self._count_idle_calls()
@@ -118,13 +149,16 @@ class Driver:
     def _run_agent(self) -> None:
         session = self._session
         try:
-            self._run(self._episode())
+            self._run(self._episode)
         except (EpisodeOver, Cancelled):
             pass
         except ContextOverflow:
             session.end("context")
         except SandboxDied:
             session.end("sandbox_died")
+        # A wrong option is the user's to mend, and no failure of the agent's.
+        except InputError as error:
+            self._referee.fail(error) if self._agent.manifest.one_shot else self._crashed(error)
         except BaseException as error:
             if not (isinstance(error, SystemExit) and not error.code):
                 self._crashed(error)
@@ -166,19 +200,3 @@ class Driver:
             said = str(error) if isinstance(error, AgentCrashed) else traceback.format_exc(limit=-6)
             self.crash = failures.scrub(said, self._model.arguments if self._model else {})[-4000:]
             self._session.end("agent_crash")
-
-    def _episode(self) -> Episode:
-        task, model = self._session.task, self._model
-        privileged = "reference" in self._agent.manifest.privileges
-        return Episode(
-            prompt=self._session.prompt,
-            task_prompt=self._session.task_prompt,
-            instruction=task.instruction,
-            repo_path=task.root,
-            script_path=task.script_path,
-            options=copy.deepcopy(self._agent.options),
-            model=model.name.rpartition("/")[2] if model else None,
-            context_window=model.context_window if model else None,
-            reference=Reference(task.setup, task.reference_script) if privileged else None,
-            _seat=self,
-        )

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 from mlagentbench.records.actions import Action, Bash, Observation, Tool
 
 if TYPE_CHECKING:
+    from mlagentbench.agent.repository import Repository
     from mlagentbench.records.chat import Message, Reply
 
 
@@ -31,6 +32,12 @@ class Seat(Protocol):
 
     def open_gateway(self) -> Gateway: ...
 
+    def count_tokens(self, text: str) -> int: ...
+
+    def note(self, name: str, value: object) -> None: ...
+
+    def answer(self, text: str, repository: str | None) -> None: ...
+
 
 @dataclass(frozen=True)
 class Reference:
@@ -49,6 +56,7 @@ class Episode:
     """The prompt without our tags for actions, for an agent that has tools of its own."""
     instruction: str
     """The request alone, as it stands in the prompt."""
+    prefix_code: str
     repo_path: str
     script_path: str
     """Where run.sh must go."""
@@ -60,6 +68,10 @@ class Episode:
     """The model's limit on input tokens, if it is known."""
     reference: Reference | None
     """Only for an agent that declares the `reference` privilege."""
+    passage: str | None
+    """What the task rests on in its README. Only with the `passage` privilege."""
+    repositories: Sequence[Repository]
+    """Only for a one-shot agent: the task's own, or with `candidates`, all of the suite's."""
     _seat: Seat
 
     @property
@@ -85,3 +97,15 @@ class Episode:
         Rate limits and outages are waited out. Raises ContextOverflow if the messages don't fit.
         """
         return self._seat.chat(messages, tools)
+
+    def count_tokens(self, text: str) -> int:
+        """How long `text` is to the run's model."""
+        return self._seat.count_tokens(text)
+
+    def note(self, name: str, value: object) -> None:
+        """Have a small value, such as JSON can hold, stored in the result's `notes`."""
+        self._seat.note(name, value)
+
+    def answer(self, text: str, repository: str | None = None) -> None:
+        """End a one-shot episode with the code in `text`, naming the candidate that it is for."""
+        self._seat.answer(text, repository)

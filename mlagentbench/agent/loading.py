@@ -22,8 +22,7 @@ from mlagentbench.records.base import Written, digest, validate
 from mlagentbench.records.errors import InputError, suggestion
 from mlagentbench.records.task import Repo
 from mlagentbench.sandbox.definitions import Equipment
-from mlagentbench.tasks.git import NO_MIRRORS, Mirrors
-from mlagentbench.tasks.sources import check_out_repository, shown
+from mlagentbench.tasks.sources import Fetch, check_out_repository, shown
 
 _MAX_FILES_BYTES = 16 * 2**20
 _ALIASES = {"opendevin": "openhands"}
@@ -45,6 +44,9 @@ class Environment(Written):
         return version
 
 
+Privilege = Literal["reference", "passage", "candidates"]
+
+
 class Manifest(Written):
     """agent.yaml."""
 
@@ -58,8 +60,14 @@ class Manifest(Written):
     needs_model: bool = False
     metered: bool = True
     """False for an agent that calls a model by itself, so that its cost is unknown and not 0."""
-    privileges: tuple[Literal["reference"], ...] = ()
+    one_shot: bool = False
+    """It takes no steps. It reads `episode.repositories`, and its answer runs after the set-up."""
+    privileges: tuple[Privilege, ...] = ()
+    privileged_when: dict[str, Any] = {}
+    """The values that options must have, for the privileges to be granted."""
     options: dict[str, Any] = {}
+    choices: dict[str, tuple[str, ...]] = {}
+    """For options that take only certain values."""
 
     @model_validator(mode="after")
     def _one_way_to_start(self) -> "Manifest":
@@ -67,7 +75,22 @@ class Manifest(Written):
             raise ValueError("give 'entry' or 'command', and not both")
         if self.install and not (self.command or self.environment):
             raise ValueError("'install' needs a 'command' to start what it installs")
+        if self.one_shot and (self.command or self.environment):
+            raise ValueError(
+                "a one-shot agent runs on the host, with no 'command' or 'environment'"
+            )
+        if "candidates" in self.privileges and not self.one_shot:
+            raise ValueError("the 'candidates' privilege is for an agent with 'one_shot: true'")
+        for name in self.privileged_when.keys() - self.options.keys():
+            raise ValueError(f"privileged_when: '{name}' is not one of its options")
+        for name in self.choices.keys() - self.options.keys():
+            raise ValueError(f"choices: '{name}' is not one of its options")
         return self
+
+    @property
+    def ignores_models(self) -> bool:
+        """It says so. One that says nothing may well call a model."""
+        return "needs_model" in self.model_fields_set and not self.needs_model
 
     @property
     def entry_point(self) -> tuple[str, str]:
@@ -86,6 +109,15 @@ class Agent:
     files: dict[str, bytes] = field(default_factory=dict)
     """Such an agent's folder."""
     equipment: Equipment | None = None
+    folder: Path | None = None
+    """Where its code is, unless that is an installed module."""
+    recorded: Mapping[tuple[str, int], str] | None = None
+    """Answers that were made elsewhere, by task and attempt, in place of `run`."""
+
+    @property
+    def privileges(self) -> tuple[Privilege, ...]:
+        granted = self.manifest.privileged_when.items() <= self.options.items()
+        return self.manifest.privileges if granted else ()
 
     @property
     def version(self) -> str:
@@ -99,7 +131,7 @@ class Agent:
 
 
 def load_agent(
-    source: str, options: Mapping[str, Any] | None = None, mirrors: Mirrors = NO_MIRRORS
+    source: str, options: Mapping[str, Any] | None = None, fetch: Fetch = check_out_repository
 ) -> Agent:
     """A built-in agent by name, a folder, or `module:function`, with `options` over its own."""
     built_in = {file.parent.name: file.parent for file in content("agents").glob("*/agent.yaml")}
@@ -121,20 +153,22 @@ def load_agent(
         raise InputError(f"{file}: entry: {problem}. Write the entry as FILE.py:FUNCTION.")
     own = folder_digest(folder, suffixes=(".py", ".yaml", ".md", ".j2", ".txt", ".sh"))
     if not (manifest.command or manifest.environment):
-        return Agent(name, manifest, own, chosen, _import(folder, *manifest.entry_point, str(file)))
+        run = _import(folder, *manifest.entry_point, str(file))
+        return Agent(name, manifest, own, chosen, run, folder=folder)
     equipment = None
     if wanted := manifest.environment:
         repo = wanted.source
         if repo and (path := chosen.get("checkout") or (repo.path and folder / repo.path)):
-            if not (path := Path(path).expanduser().resolve()).is_dir():
-                raise InputError(f"{name}: the checkout {path} is not a folder")
-            repo = Repo(name=repo.name, path=path)
-        checkout = check_out_repository(repo, mirrors) if repo else None
+            repo = Repo(name=repo.name, path=Path(path).expanduser().resolve())
+        try:
+            checkout = fetch(repo) if repo else None
+        except InputError as error:
+            raise InputError(f"the checkout of {name}: {error}") from None
         equipment = Equipment(
             name, wanted.python, read_text(folder / wanted.requirements), checkout
         )
     own = digest(own, equipment and equipment.digest)
-    return Agent(name, manifest, own, chosen, None, _files(folder), equipment)
+    return Agent(name, manifest, own, chosen, None, files_of(folder), equipment, folder)
 
 
 def _options(manifest: Manifest, given: Mapping[str, Any], file: Path) -> dict[str, Any]:
@@ -146,10 +180,14 @@ def _options(manifest: Manifest, given: Mapping[str, Any], file: Path) -> dict[s
         kinds = (int, float) if isinstance(default, float) else (type(default),)
         if default is not None and not isinstance(default, str) and type(value) not in kinds:
             raise InputError(f"the option {key} takes a value like {default!r}, not {value!r}")
+        if value not in (allowed := manifest.choices.get(key, [value])):
+            raise InputError(
+                f"the option {key} can't be '{value}'. {suggestion(str(value), allowed)}"
+            )
     return {**manifest.options, **given}
 
 
-def _files(folder: Path) -> dict[str, bytes]:
+def files_of(folder: Path) -> dict[str, bytes]:
     """Not hidden files, which hold keys, nor runs and tasks, which hold answers."""
     files: dict[str, bytes] = {}
     size = 0
@@ -167,8 +205,10 @@ def _files(folder: Path) -> dict[str, bytes]:
 
 def _function_agent(source: str, options: dict[str, Any]) -> Agent:
     where, _, name = source.rpartition(":")
+    folder = None
     if where.endswith(".py"):
         file = Path(where).expanduser().resolve()
+        folder = file.parent
         function = _import(file.parent, file.stem, name, "--agent")
     else:
         # As `python -m` would, and the installed command doesn't.
@@ -176,9 +216,8 @@ def _function_agent(source: str, options: dict[str, Any]) -> Agent:
         function = _function(where, where, name, "--agent")
     code = getattr(inspect.getmodule(function), "__file__", None)
     own = file_sha256(Path(code))[:20] if code and os.path.isfile(code) else ""
-    return Agent(
-        f"{Path(where).name.removesuffix('.py')}:{name}", Manifest(), own, options, function
-    )
+    title = f"{Path(where).name.removesuffix('.py')}:{name}"
+    return Agent(title, Manifest(), own, options, function, folder=folder)
 
 
 def _import(folder: Path, module: str, name: str, where: str) -> Callable[[Episode], object]:

@@ -52,13 +52,16 @@ class Referee:
             self._changed.notify_all()
 
     @contextlib.contextmanager
-    def serving(self, clock: str, *fatal: type[Exception]) -> Iterator[None]:
-        """A `fatal` error is remembered, so an agent that catches it can't turn it into a failure."""
+    def serving(self, clock: str, *fatal: type[Exception], free: bool = False) -> Iterator[None]:
+        """A `fatal` error is remembered, so an agent that catches it can't turn it into a failure.
+
+        What is `free` is served even at the cost limit.
+        """
         session = self._session
         with self._changed:
             if session.seconds_left <= 0:
                 session.end("max_time")
-            if self._meter.at_limit:
+            if self._meter.at_limit and not free:
                 session.end("max_cost")
             if self.over:
                 self._changed.notify_all()

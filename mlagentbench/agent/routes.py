@@ -44,6 +44,10 @@ def seat_routes(seat: Seat) -> dict[str, Route]:
     def report(body: Message) -> Observation:
         return seat.report(Tool(str(body["name"]), dict(body["arguments"])), str(body["result"]))
 
+    def note(body: Message) -> Observation:
+        seat.note(body["name"], body["value"])
+        return Observation("")
+
     def route(answer: Callable[[Message], Observation]) -> Route:
         def serve(body: Message, _: Send) -> Message:
             try:
@@ -56,6 +60,7 @@ def seat_routes(seat: Seat) -> dict[str, Route]:
     return {
         "/episode/step": route(step),
         "/episode/report": route(report),
+        "/episode/note": route(note),
         "/episode/housekeep": route(lambda body: seat.housekeep(Bash(**body))),
     }
 

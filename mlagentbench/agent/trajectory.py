@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any
 
-from mlagentbench.records.actions import Bash, IPython, Step, Tool
+from mlagentbench.records.actions import Action, Bash, IPython, Observation, Step, Tool
 from mlagentbench.records.chat import Message, Reply, Tokens
 
 
@@ -98,3 +98,40 @@ class Trajectory:
             {"step_id": number, "timestamp": when, "source": source, "message": message}
         )
         return self._steps[-1]
+
+
+def history_in(document: dict[str, Any]) -> list[Step]:
+    """The steps that the agent took, read back."""
+    history = []
+    for step in document["steps"]:
+        calls = {call["tool_call_id"]: call for call in step.get("tool_calls", ())}
+        for result in step.get("observation", {}).get("results", ()):
+            call = calls.get(result.get("source_call_id"))
+            if not call or (call["function_name"], call["arguments"]) != ("finish", {}):
+                seen = Observation(result["content"], **result.get("extra", {}))
+                history.append(Step(_action(call) if call else None, seen))
+    return history
+
+
+def conversation_in(document: dict[str, Any]) -> list[Message]:
+    """The messages of the last model call, and its reply."""
+    messages: list[Message] = []
+    reply: list[Message] = []
+    for step in (step for step in document["steps"] if "metrics" in step):
+        extra = step["extra"]
+        messages = messages[: extra["messages_shared"]] + extra["messages_new"]
+        reply = [{"role": "assistant", "content": step["message"]}]
+        for call in extra["model_tool_calls"]:
+            function = {"name": call["name"], "arguments": call["arguments"]}
+            made = {"id": call["id"], "type": "function", "function": function}
+            reply[0].setdefault("tool_calls", []).append(made)
+    return messages + reply
+
+
+def _action(call: dict[str, Any]) -> Action | Tool:
+    match call["function_name"], call["arguments"]:
+        case "bash", {"command": str(command)}:
+            return Bash(command)
+        case "ipython", {"code": str(code)}:
+            return IPython(code)
+    return Tool(call["function_name"], call["arguments"])

@@ -24,7 +24,8 @@ def reworded(draft: Draft, model: Model, meter: Meter, seed: int) -> Draft:
     task = draft.task
     prompt = _PROMPT.render(repo=task.repo.name, instruction=task.instruction)
     messages = [{"role": "user", "content": prompt}]
-    reply = model.complete(messages, None, seed=seed, pause=time.sleep, charge=meter.add)
+    with meter.call() as charge:
+        reply = model.complete(messages, None, seed=seed, pause=time.sleep, charge=charge)
     metadata = {**task.metadata, "worded_by": model.name}
     update = {"instruction": reply.text.strip(), "metadata": metadata}
     return replace(draft, task=task.model_copy(update=update))

@@ -1,5 +1,6 @@
 """The entry point. Commands import the engine only when they run, so --help is quick."""
 
+import errno
 import io
 import signal
 import sys
@@ -8,7 +9,21 @@ from typing import Annotated
 import typer
 
 import mlagentbench
-from mlagentbench.cli import clean, doctor, grade, images, mcp, play, report, run, tasks
+from mlagentbench.cli import (
+    clean,
+    compare,
+    doctor,
+    grade,
+    images,
+    mcp,
+    play,
+    regrade,
+    report,
+    run,
+    score,
+    study,
+    tasks,
+)
 from mlagentbench.records.errors import InfrastructureError, InputError, NotRunnable, SandboxDied
 
 app = typer.Typer(
@@ -21,8 +36,12 @@ app = typer.Typer(
 )
 for command in (
     run.run,
-    grade.grade,
+    study.study,
     report.report,
+    compare.compare,
+    regrade.regrade,
+    grade.grade,
+    score.score,
     play.play,
     mcp.mcp,
     doctor.doctor,
@@ -55,7 +74,15 @@ def main() -> None:
     try:
         app(prog_name="mlagentbench")
     except (InputError, InfrastructureError, NotRunnable, SandboxDied) as error:
-        from mlagentbench.report.tables import plain
+        _fail(error, 2 if isinstance(error, InputError) else 1)
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+            raise
+        _fail(f"a disk is full ({error}). Make room, then give the same command again.", 1)
 
-        print(f"mlagentbench: {plain(error).plain}", file=sys.stderr)
-        sys.exit(2 if isinstance(error, InputError) else 1)
+
+def _fail(problem: object, status: int) -> None:
+    from mlagentbench.report.wording import harmless
+
+    print(f"mlagentbench: {harmless(problem)}", file=sys.stderr)
+    sys.exit(status)

@@ -31,36 +31,21 @@ def mcp(
     from mlagentbench.env.prompt import make_prompt
     from mlagentbench.env.suites import open_suite
     from mlagentbench.host.progress import console
-    from mlagentbench.records.result import Settings
     from mlagentbench.report.tables import plain
     from mlagentbench.runs import runner
-    from mlagentbench.runs.episodes import Player
-    from mlagentbench.runs.store import Store
+    from mlagentbench.runs.arms import make_arm
+    from mlagentbench.runs.options import RunOptions
 
-    suite, seat = open_suite(tasks), McpSeat()
-    chosen, provider = (
-        suite.one(task),
-        options.provider(sandbox, image, network, allow_host, repo_mirror),
-    )
+    suite, seat, folder = open_suite(tasks), McpSeat(), out or options.new_run_folder("mcp")
+    chosen = suite.one(task)
+    where = options.sandboxing(sandbox, image, network, allow_host, repo_mirror)
+    asked = RunOptions(task=(chosen.id,), max_steps=max_steps, **where)
+    arm = make_arm(asked, folder, suite, Agent("mcp", Manifest(metered=False), "", {}, seat.run))
     server = seat.server(make_prompt(chosen, max_steps, network, tags=False))
-    settings = Settings(
-        agent="mcp",
-        agent_digest="",
-        sandbox=provider.backend.name,
-        image=image,
-        network=network,
-        allow_hosts=tuple(allow_host or ()),
-        max_steps=max_steps,
-    )
-    agent = Agent("mcp", Manifest(metered=False), "", {}, seat.run)
-    player, store = (
-        Player(agent, None, provider, settings),
-        Store(out or options.new_run_folder("mcp")),
-    )
 
     def play() -> None:
         try:
-            seat.result.set_result(runner.add_episode(player, suite, chosen, store))
+            seat.result.set_result(runner.add_episode(arm))
         except BaseException as error:
             seat.result.set_exception(error)
 
@@ -71,6 +56,6 @@ def mcp(
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
     seat.leave()
     result = seat.result.result()
-    console.print(plain(f"{verdict_line(result)}\nResults are in {store.path}"))
+    console.print(plain(f"{verdict_line(result)}\nResults are in {folder}"))
     if result.status == "error":
         raise typer.Exit(1)

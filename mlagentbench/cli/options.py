@@ -69,6 +69,22 @@ ModelArgs = Annotated[
 PriceText = Annotated[
     str | None, Option("--price", metavar="IN,OUT", help="Dollars per million tokens.")
 ]
+Protocol = Annotated[
+    str | None,
+    Option("--protocol", metavar="strict|paper_agent|paper_llm", help="The rule to lead with."),
+]
+ExecutorName = Annotated[
+    str | None,
+    Option("--executor", metavar="local|ray", help="ray uses the cluster that is running."),
+]
+Gpus = Annotated[int | None, Option("--gpus", min=0, help="GPUs for every task, whatever it asks.")]
+RunBudget = Annotated[float | None, Option("--budget", min=0, help="Dollars for all of it.")]
+KeepFiles = Annotated[
+    bool, Option("--keep-files", help="Store what each episode leaves, for `regrade`.")
+]
+RunFolder = Annotated[
+    Path | None, Option("--out", metavar="DIR", help="Where results go. An existing run resumes.")
+]
 AsJson = Annotated[bool, Option("--json", help="Print only JSON.")]
 
 
@@ -92,8 +108,21 @@ def provider(
     return Provider(sandbox, image=image, network=network, allow_hosts=hosts, repo_mirrors=mirrors)
 
 
+def sandboxing(
+    sandbox: str | None,
+    image: str | None,
+    network: str | None,
+    allow_hosts: list[str] | None,
+    repo_mirrors: list[Path] | None,
+) -> dict[str, Any]:
+    """Those that were given, as a run's options."""
+    names = ("sandbox", "image", "network", "allow_hosts", "repo_mirrors")
+    given = zip(names, (sandbox, image, network, allow_hosts, repo_mirrors), strict=True)
+    return {name: value for name, value in given if value}
+
+
 def new_run_folder(agent: str, model: str | None = None) -> Path:
-    parts = (time.strftime("%Y%m%d-%H%M%S"), agent, (model or "").rpartition("/")[2])
+    parts = (time.strftime("%Y%m%d-%H%M%S"), Path(agent).name, (model or "").rpartition("/")[2])
     return Path("runs", re.sub(r"[^\w.-]+", "_", "-".join(filter(None, parts))))
 
 

@@ -1,47 +1,66 @@
-"""A run's live progress: a line for each finished episode, and on a terminal a bar below them."""
+"""Live progress: a line for each finished episode, and on a terminal a bar for each arm below them."""
 
-import contextlib
-from collections.abc import Callable, Iterator
+import time
+from collections import Counter
 
-from rich import progress
+from rich.console import RenderableType
+from rich.live import Live
+from rich.progress_bar import ProgressBar
+from rich.table import Table
 from rich.text import Text
 
 from mlagentbench.host.progress import console
-from mlagentbench.models.meter import Budget
 from mlagentbench.records.result import Result
-from mlagentbench.report.tables import dollars, plain, result_line
+from mlagentbench.report.tables import plain, result_line
+from mlagentbench.report.wording import count, dollars, duration
+from mlagentbench.runs.executors import Job
+from mlagentbench.runs.runner import Work
+
+_MOST_BARS = 12
 
 
-class _Tally(progress.ProgressColumn):
-    def __init__(self, budget: Budget) -> None:
-        super().__init__()
-        self.solved, self._budget = 0, budget
+class Watch:
+    def __init__(self, title: str, work: Work) -> None:
+        self._title, self._budget, self._total = title, work.budget, len(work.jobs)
+        self._planned = Counter(job.arm for job in work.jobs)
+        self._done, self._solved = (Counter(dict.fromkeys(self._planned, 0)) for _ in range(2))
+        self._several = len(work.ledgers) > 1
+        self._started = self._latest = time.monotonic()
+        self._live = Live(console=console, get_renderable=self._bars, transient=True)
 
-    def render(self, task: progress.Task) -> Text:
-        spent = f", {dollars(self._budget.spent)} spent" if self._budget.spent else ""
-        return Text(f"{self.solved} solved{spent}")
+    def __enter__(self) -> "Watch":
+        console.print(plain(f"{self._title}: {count(self._total, 'episode')} to run", "bold"))
+        if console.is_terminal:
+            self._live.start()
+        return self
 
+    def __exit__(self, *_: object) -> None:
+        self._live.stop()
 
-@contextlib.contextmanager
-def watching(title: str, total: int, budget: Budget) -> Iterator[Callable[[Result], None]]:
-    console.print(plain(f"{title}: {total} episode{'s' * (total != 1)} to run", "bold"))
-    tally = _Tally(budget)
-    columns = (
-        progress.SpinnerColumn(),
-        progress.BarColumn(),
-        progress.MofNCompleteColumn(),
-        tally,
-        progress.TimeElapsedColumn(),
-    )
-    bar = progress.Progress(
-        *columns, console=console, transient=True, disable=not console.is_terminal
-    )
-    with bar:
-        job = bar.add_task("", total=total)
+    def on_result(self, job: Job, result: Result) -> None:
+        self._done[job.arm] += 1
+        self._solved[job.arm] += bool(result.success)
+        self._latest = time.monotonic()
+        line = result_line(result, job.arm.folder.name if self._several else "")
+        console.print(line if console.is_terminal else Text.assemble(f"[{self._status()}] ", line))
 
-        def on_result(result: Result) -> None:
-            tally.solved += bool(result.success)
-            bar.advance(job)
-            console.print(result_line(result))
+    def _status(self) -> str:
+        done, limit = self._done.total(), self._budget.limit
+        parts = [f"{done}/{self._total}"]
+        if self._budget.spent or limit is not None:
+            of = "" if limit is None else f" of {dollars(limit)}"
+            parts.append(f"{dollars(self._budget.spent)}{of} spent")
+        if 0 < done < self._total:
+            end = self._started + (self._latest - self._started) * self._total / done
+            parts.append(f"about {duration(max(1, end - time.monotonic()))} left")
+        return ", ".join(parts)
 
-        yield on_result
+    def _bars(self) -> RenderableType:
+        bars = Table.grid(padding=(0, 2))
+        for arm in self._planned if self._several and len(self._planned) <= _MOST_BARS else ():
+            bar = ProgressBar(self._planned[arm], self._done[arm], width=24)
+            tally = f"{self._done[arm]}/{self._planned[arm]}, {self._solved[arm]} solved"
+            bars.add_row(plain(arm.folder.name), bar, Text(tally, "dim"))
+        bar = ProgressBar(self._total, self._done.total(), width=24)
+        bars.add_row(duration(time.monotonic() - self._started), bar, Text(self._status(), "bold"))
+        return bars

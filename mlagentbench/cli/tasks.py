@@ -7,6 +7,7 @@ import typer
 
 from mlagentbench.cli import options
 from mlagentbench.cli.tasks_check import check
+from mlagentbench.cli.tasks_export import export
 from mlagentbench.cli.tasks_generate import generate
 from mlagentbench.cli.tasks_import import import_tasks
 
@@ -14,6 +15,7 @@ app = typer.Typer(help="Look at suites, check them, and make new ones.", no_args
 app.command()(check)
 app.command("import")(import_tasks)
 app.command()(generate)
+app.command()(export)
 
 
 @app.command("list")

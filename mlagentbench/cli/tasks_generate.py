@@ -43,7 +43,8 @@ def generate(
     from mlagentbench.cli.parallel import mapped
     from mlagentbench.env.suites import open_suite
     from mlagentbench.models.meter import Budget, Meter
-    from mlagentbench.report.tables import dollars, plain
+    from mlagentbench.report.tables import plain
+    from mlagentbench.report.wording import dollars
     from mlagentbench.tasks import files
     from mlagentbench.tasks.templates import load_templates, sift
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 from mlagentbench.env import observations
 from mlagentbench.env.parsing import normalise, parse_actions
 from mlagentbench.env.prompt import make_prompt
+from mlagentbench.grading import answers, staging
 from mlagentbench.grading.grader import Grader, Submission
 from mlagentbench.records.actions import Action, Bash, Exit, IPython, Observation, Step, Tool
 from mlagentbench.records.errors import EpisodeOver, InputError, SandboxDied, WontStart
@@ -28,6 +29,8 @@ class Session:
         grader: Grader,
         max_steps: int,
         start: Callable[[], Sandbox] | None = None,
+        *,
+        one_shot: bool = False,
     ) -> None:
         """`start` gives the sandbox, where it isn't to be a new one from `provider`."""
         grader.planner.check(task)
@@ -37,6 +40,7 @@ class Session:
         self.task_prompt = make_prompt(task, max_steps, provider.network, tags=False)
         self.history: list[Step] = []
         self.ended_by: EndedBy | None = None
+        self.answer = "" if one_shot else None
         self.sandbox = start() if start else provider.start(task)
         self.deadline = time.monotonic() + task.limits.episode_seconds
 
@@ -93,14 +97,25 @@ class Session:
             return Observation("", 1, done=True)
         return replace(observations.observe(outcome, seconds), text=outcome.output)
 
+    def submit(self, reply: str) -> Step:
+        """End the episode with the code in a one-shot reply."""
+        self.answer = answers.code_in(reply)
+        self.end("exit")
+        if self.answer:
+            staging.write_script(self.sandbox, self.task, answers.script_for(self.answer))
+        seen = Observation(observations.FINISHED, 0, done=True)
+        self.history.append(Step(Tool("answer", {"code": self.answer}), seen))
+        return self.history[-1]
+
     def end(self, reason: EndedBy) -> None:
         """The first reason stands."""
         self.ended_by = self.ended_by or reason
 
-    def grade(self) -> Grading:
+    def grade(self, first: Callable[[Sandbox], None] | None = None) -> Grading:
         """Once the episode has ended, this may use its sandbox up."""
-        submission = Submission(self.task, tuple(self.history))
-        return self._grader.grade(self.sandbox, submission, last=self.ended_by is not None)
+        submission = Submission(self.task, tuple(self.history), self.answer)
+        last = self.ended_by is not None
+        return self._grader.grade(self.sandbox, submission, last=last, first=first)
 
     def fork(self) -> "Session":
         twin = copy.copy(self)

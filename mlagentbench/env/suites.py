@@ -10,9 +10,13 @@ from mlagentbench.records.task import Task
 from mlagentbench.tasks.ml_bench import catalogue, hub, rows
 from mlagentbench.tasks.suites import SIDES, Suite, load_suite
 
+_DATA_SETS = (".csv", ".jsonl", ".parquet")
+
 
 def open_suite(source: str | os.PathLike[str]) -> Suite:
-    """A built-in suite, a split of ML-Bench, or a path; or one side of any, as `lite:unseen`."""
+    """A built-in suite, a split or file of ML-Bench, or a path; or a side, as `lite:unseen`."""
+    if Path(source).suffix.lower() in _DATA_SETS and (file := Path(source).expanduser()).is_file():
+        return Suite(os.fspath(source), {task.id: task for task in import_rows([file])})
     if not isinstance(source, str):
         return load_suite(source)
     whole, _, side = source.rpartition(":")

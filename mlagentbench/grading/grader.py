@@ -1,7 +1,7 @@
 """Runs an episode's run.sh in a new sandbox, and gives the verdict."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from mlagentbench.grading import identity, labels, paper
@@ -46,19 +46,35 @@ class Grader:
         self._provider, self._stop_on_progress = provider, stop_on_progress
         self.planner = Planner(provider)
 
-    def grade(self, sandbox: Sandbox, submission: Submission, *, last: bool) -> Grading:
-        """With `last`, the episode's sandbox may be used up; without, it is left as it was."""
+    def grade(
+        self,
+        sandbox: Sandbox,
+        submission: Submission,
+        *,
+        last: bool,
+        first: Callable[[Sandbox], None] | None = None,
+    ) -> Grading:
+        """With `last`, the episode's sandbox may be used up; without, it is left as it was.
+
+        `first` is shown the files as the agent left them, with none of its processes.
+        """
+        if submission.answer == "":
+            return unanswered(submission.task)
         plan = self.planner.plan(submission.task)
         started = time.monotonic()
         try:
             copy = self._restart(sandbox, submission.task, last)
             try:
+                if first:
+                    first(copy)
                 grading = self._grade(copy, plan, submission)
             finally:
                 sandbox.close_later(copy) if last else copy.close()
         except SandboxDied as error:
             reason = f"run.sh could not be graded, because the sandbox was wrecked: {error}"
-            verdict = _failed(plan, labels.Labelled("E5", reason, str(error)), False)
+            # E5 is a failure to operate the sandbox, which a one-shot answer never does.
+            label = labels.Labelled("E2" if submission.answer else "E5", reason, str(error))
+            verdict = _failed(plan, submission, label, False)
             grading = Grading(verdict=verdict, script=None, log="", diff="", seconds=0)
         return grading.model_copy(update={"seconds": time.monotonic() - started})
 
@@ -79,7 +95,7 @@ class Grader:
             verdict, log = self._run(observer, plan, submission, files.script)
         else:
             label = labels.label_missing(task.script_path, _strays(files), history)
-            verdict = _failed(plan, label, files.script is not None)
+            verdict = _failed(plan, submission, label, files.script is not None)
         return Grading(verdict=verdict, script=files.script, log=log, diff=changes, seconds=0)
 
     def _run(
@@ -123,8 +139,24 @@ def _strays(files: Files) -> list[str]:
     ]
 
 
-def _failed(plan: Plan, label: labels.Labelled, paper_agent: bool) -> Verdict:
-    protocols = Protocols(strict=False, paper_agent=paper_agent)
+def unanswered(task: Task) -> Grading:
+    """A one-shot episode with no answer fails, with no need of a sandbox."""
+    verdict = Verdict(
+        success=False,
+        protocols=Protocols(strict=False, paper_agent=False, paper_llm=False),
+        label="E1",
+        reason="there is no answer",
+        checks=(),
+        checks_source="written" if task.expect else "derived",
+        strength=None,
+        grader_version=VERSION,
+    )
+    return Grading(verdict=verdict, script=None, log="", diff="", seconds=0)
+
+
+def _failed(plan: Plan, submission: Submission, label: labels.Labelled, exists: bool) -> Verdict:
+    paper_llm = None if submission.answer is None else False
+    protocols = Protocols(strict=False, paper_agent=exists, paper_llm=paper_llm)
     return _verdict(plan, protocols, label, Assessment((), "completed"))
 
 

@@ -60,11 +60,18 @@ def _syntax_errors(task: Task) -> Iterator[str]:
     ):
         yield "the reference has a line of prose in it"
     else:
-        done = subprocess.run(
-            ["bash", "-n"], input=task.reference.encode(), capture_output=True, env={}
-        )
-        if done.returncode:
-            yield done.stderr.decode(errors="replace").partition("\n")[0]
+        yield from _bash_errors(task.reference)
+
+
+def parses(code: str, language: str) -> bool:
+    return bool(syntax.parse(code)) if language == "python" else not list(_bash_errors(code))
+
+
+def _bash_errors(code: str) -> Iterator[str]:
+    """With -n, bash reads the text and runs none of it."""
+    done = subprocess.run(["bash", "-n"], input=code.encode(), capture_output=True, env={})
+    if done.returncode:
+        yield done.stderr.decode(errors="replace").partition("\n")[0]
 
 
 def _type_errors(task: Task) -> Iterator[str]:

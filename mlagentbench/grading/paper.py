@@ -1,6 +1,8 @@
 """The two rules of the ML-Bench paper, as published."""
 
+from mlagentbench.grading import answers
 from mlagentbench.grading.evidence import Ending
+from mlagentbench.records.result import Parameters
 from mlagentbench.records.task import Task
 
 ONE_SHOT_SECONDS = 10
@@ -14,9 +16,20 @@ def paper_agent(ending: Ending | None) -> bool:
 def paper_llm(task: Task, answer: str, ending: Ending) -> bool:
     """The answer doesn't fail in time, holds every requested value, and is of the right type."""
     failed = bool(ending.exit_code) and ending.seconds < ONE_SHOT_SECONDS
-    complete = all(str(value).lower() in answer.lower() for value in task.arguments.values())
+    # The paper's harness picks the interpreter by its rule for types, and the wrong one fails.
+    failed |= type_of(answer) != answers.language(answer)
+    hits = parameters(task, answer)
+    return not failed and hits.hit == hits.asked and has_the_type(task, answer)
+
+
+def parameters(task: Task, answer: str) -> Parameters:
+    hit = sum(str(value).lower() in answer.lower() for value in task.arguments.values())
+    return Parameters(hit=hit, asked=len(task.arguments))
+
+
+def has_the_type(task: Task, answer: str) -> bool:
     wanted = task.metadata.get("type", task.type) if task.published else task.type
-    return not failed and complete and type_of(answer) == wanted
+    return bool(type_of(answer) == wanted)
 
 
 def type_of(answer: str) -> str:

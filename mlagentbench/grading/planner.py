@@ -106,7 +106,7 @@ class Planner:
         return Trace(evidence, repository, task.root), created
 
     def _repository(self, task: Task) -> Repository:
-        return open_repository(self._provider.prepare(task).checkout.tree)
+        return open_repository(self._provider.checkout(task).tree)
 
 
 def _with_folders(files: Iterable[str]) -> set[str]:

@@ -11,7 +11,9 @@ from mlagentbench.host.downloads import without_credentials
 
 Kind = Literal["overflow", "no_tools", "key", "name", "request", "unreachable", "passing"]
 
-SECRET = re.compile(r"(?i)(^|_)(api_?key|key|token|secret|password|credentials?|headers)($|_)")
+SECRET = re.compile(
+    r"(?i)(^|[_-])(api_?key|key|token|secret|password|credentials?|headers|authorization)($|[_-])"
+)
 """Matches the names of variables and model arguments whose values must never be shown."""
 
 _OVERFLOW = (
@@ -73,6 +75,19 @@ def describe(error: BaseException, arguments: Mapping[str, Any]) -> str:
     """The error's words, without any key that a provider echoed."""
     text = re.sub(r"litellm\.\w+: |\b\w+(Error|Exception): ", "", str(error)).strip()
     return scrub(text.partition("\nTraceback")[0], arguments)[:600]
+
+
+def without_secrets(given: Mapping[str, Any]) -> dict[str, Any]:
+    """What may be stored of a model's arguments or an agent's options, however deep they go."""
+
+    def cleaned(value: Any) -> Any:
+        if isinstance(value, dict):
+            return without_secrets(value)
+        if isinstance(value, list):
+            return list(map(cleaned, value))
+        return without_credentials(value) if isinstance(value, str) else value
+
+    return {name: cleaned(value) for name, value in given.items() if not SECRET.search(str(name))}
 
 
 def scrub(text: str, arguments: Mapping[str, Any]) -> str:

@@ -1,7 +1,9 @@
 """Adds up what model calls cost, for an episode and for its run."""
 
+import contextlib
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from typing import Protocol
 
 from mlagentbench.records.chat import Reply, Tokens
 
@@ -10,52 +12,66 @@ class BudgetSpent(Exception):
     """The run may spend no more. The episode is left unfinished, which is not a failure."""
 
 
+class Account(Protocol):
+    """Hears of each model call before it is made, and again when its cost is known."""
+
+    def open_call(self, estimate: float) -> int:
+        """A number for the call. Raises BudgetSpent if it may not be made."""
+
+    def close_call(self, call: int, dollars: float) -> None: ...
+
+
 class Budget:
     """Shared by all workers. It is checked before each call, so only calls in flight overshoot."""
 
-    def __init__(
-        self,
-        limit: float | None,
-        spent: float = 0,
-        record: Callable[[float], None] = lambda _: None,
-    ) -> None:
+    def __init__(self, limit: float | None, spent: float = 0) -> None:
         self.limit, self.spent = limit, spent
-        self._record = record
         self._lock = threading.Lock()
 
     @property
     def exhausted(self) -> bool:
-        return self.limit is not None and self.spent >= self.limit
+        return self.limit is not None and round(self.spent, 9) >= self.limit
 
-    def charge(self, dollars: float) -> None:
+    def open_call(self, estimate: float) -> int:
+        if self.exhausted:
+            raise BudgetSpent
+        return 0
+
+    def close_call(self, call: int, dollars: float) -> None:
         with self._lock:
             self.spent += dollars
-            self._record(dollars)
 
 
 class Meter:
     """One episode's total. The cost is None once a call of unknown price has been made."""
 
-    def __init__(self, limit: float | None, budget: Budget) -> None:
+    def __init__(self, limit: float | None, account: Account) -> None:
         self.tokens = Tokens()
         self.cost_usd: float | None = 0.0
-        self._limit, self._budget = limit, budget
+        self._limit, self._account = limit, account
+        self._latest = 0.0
         self._lock = threading.Lock()
 
     @property
     def at_limit(self) -> bool:
         return self._limit is not None and (self.cost_usd or 0) >= self._limit
 
-    def check_budget(self) -> None:
-        if self._budget.exhausted:
-            raise BudgetSpent
+    @contextlib.contextmanager
+    def call(self, estimate: float = 0) -> Iterator[Callable[[Reply], None]]:
+        """Gives what charges each of the call's replies. A conversation's calls grow dearer."""
+        number, dollars = self._account.open_call(max(estimate, self._latest)), list[float]()
 
-    def add(self, reply: Reply) -> None:
-        with self._lock:
-            self.tokens += reply.tokens
-            if self.cost_usd is None or reply.cost_usd is None:
-                self.cost_usd = None
-            else:
-                self.cost_usd = round(self.cost_usd + reply.cost_usd, 12)
-        if reply.cost_usd:
-            self._budget.charge(reply.cost_usd)
+        def charge(reply: Reply) -> None:
+            dollars.append(reply.cost_usd or 0)
+            with self._lock:
+                self.tokens += reply.tokens
+                self._latest = dollars[-1]
+                if self.cost_usd is None or reply.cost_usd is None:
+                    self.cost_usd = None
+                else:
+                    self.cost_usd = round(self.cost_usd + reply.cost_usd, 12)
+
+        try:
+            yield charge
+        finally:
+            self._account.close_call(number, sum(dollars))

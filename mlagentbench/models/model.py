@@ -11,7 +11,7 @@ from typing import Any
 from mlagentbench.models import failures, prices, streams
 from mlagentbench.models.library import litellm
 from mlagentbench.models.replies import read_reply
-from mlagentbench.records.chat import Message, Price, Reply
+from mlagentbench.records.chat import Message, Price, Reply, Tokens
 from mlagentbench.records.errors import ContextOverflow, InfrastructureError, InputError, ModelError
 
 _log = logging.getLogger(__name__)
@@ -21,6 +21,14 @@ _TRIES_IF_NEVER_REACHED = 3
 _LONGEST_PAUSE = 60
 _LONGEST_ASKED_PAUSE = 900
 _CALL_SECONDS = 600
+_CHARACTERS_A_TOKEN = 4
+_OTHER_PREFIXES = {
+    "bedrock": ("AWS_",),
+    "gemini": ("GOOGLE_",),
+    "huggingface": ("HF_TOKEN",),
+    "sagemaker": ("AWS_",),
+    "vertex": ("GOOGLE_",),
+}
 _REMEDIES = {
     "key": "Check the provider's key (such as OPENAI_API_KEY or ANTHROPIC_API_KEY) and its credit.",
     "name": "Check --model. It is a litellm name, such as openai/gpt-4o, and --base-url usually ends in /v1.",
@@ -70,6 +78,32 @@ class Model:
                 self._fixed["api_key"] = "not-needed"
         self._has_answered = False
         self._takes_tools = True
+
+    @property
+    def dearest_call(self) -> float | None:
+        """Dollars for a full window and the longest reply, if those are known."""
+        longest = self.arguments.get("max_tokens") or prices.longest_reply(self._route)
+        if not (self.price and self.context_window and isinstance(longest, int)):
+            return None
+        prompts = (Tokens(**{kind: self.context_window}) for kind in ("input", "cache_write"))
+        return max(map(self.price.of, prompts)) + self.price.of(Tokens(output=longest))
+
+    @property
+    def variables(self) -> dict[str, str]:
+        """Those of this process that hold the provider's key and settings."""
+        provider = self._route.partition("/")[0].partition("_")[0]
+        prefixes = (provider.upper(), *_OTHER_PREFIXES.get(provider, ()))
+        return {name: text for name, text in os.environ.items() if name.startswith(prefixes)}
+
+    def estimate(self, request: Mapping[str, Any]) -> float:
+        """A quick guess at the dollars that reading `request` costs."""
+        if not self.price:
+            return 0
+        size = len(json.dumps(request, default=str)) // _CHARACTERS_A_TOKEN
+        return self.price.of(Tokens(input=min(size, self.context_window or size)))
+
+    def count_tokens(self, text: str) -> int:
+        return count_tokens(text, self._route.partition("/")[2])
 
     def complete(
         self,
@@ -161,6 +195,11 @@ class Model:
             if asked is None
             else asked
         )
+
+
+def count_tokens(text: str, model: str = "") -> int:
+    """By the model's own tokenizer where litellm has it, and otherwise by OpenAI's."""
+    return int(litellm().token_counter(model=model, text=text))
 
 
 def _ask(request: Message) -> tuple[Message, bool]:

@@ -4,6 +4,7 @@ from typing import Any
 
 from mlagentbench.models.library import litellm
 from mlagentbench.records.chat import Price
+from mlagentbench.records.errors import InputError
 
 # The prices at the time of the paper. litellm has dropped some of these models.
 _PAPER = {
@@ -32,6 +33,24 @@ def price_of(model: str) -> Price | None:
 def context_window(model: str) -> int | None:
     window = _entry(model).get("max_input_tokens")
     return int(window) if window else None
+
+
+def longest_reply(model: str) -> int | None:
+    longest = _entry(model).get("max_output_tokens")
+    return int(longest) if longest else None
+
+
+def parse_price(text: str, where: str = "--price") -> Price:
+    try:
+        amounts = [float(part.strip().lstrip("$")) for part in text.split(",")]
+        if len(amounts) not in (2, 4) or min(amounts) < 0:
+            raise ValueError
+        return Price(**dict(zip(Price.model_fields, amounts, strict=False)))
+    except ValueError:
+        raise InputError(
+            f"{where} takes dollars per million tokens as IN,OUT, such as 2.5,10, not '{text}'. "
+            "IN,OUT,CACHE_READ,CACHE_WRITE prices cached tokens too."
+        ) from None
 
 
 def _entry(model: str) -> dict[str, Any]:

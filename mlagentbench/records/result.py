@@ -20,6 +20,17 @@ class Seconds(Record):
     actions: float = 0
     grading: float = 0
 
+    @property
+    def total(self) -> float:
+        return self.reset + self.model + self.actions + self.grading
+
+
+class Parameters(Record):
+    """How many of the task's `arguments` stand in a one-shot answer, by the paper's substring test."""
+
+    hit: int
+    asked: int
+
 
 class Result(Record):
     """result.json. The fields from `success` to `patches` are the verdict's."""
@@ -57,6 +68,12 @@ class Result(Record):
     """Those of `limits` that the host could not enforce."""
     hosts: dict[str, int] = {}
     refused_hosts: dict[str, int] = {}
+    answer: str | None = None
+    """The code of a one-shot answer, which is empty if the agent gave none."""
+    parameters: Parameters | None = None
+    chosen_repo: str | None = None
+    notes: dict[str, Any] = {}
+    """What the agent asked to have recorded."""
 
 
 class Settings(Record):
@@ -66,6 +83,7 @@ class Settings(Record):
     agent_digest: str
     agent_options: dict[str, Any] = {}
     privileges: tuple[str, ...] = ()
+    candidates: tuple[str, ...] = ()
     model: str | None = None
     model_args: dict[str, Any] = {}
     base_url: str | None = None
@@ -76,6 +94,7 @@ class Settings(Record):
     network: str
     allow_hosts: tuple[str, ...] = ()
     preset: str | None = None
+    gpus: int | None = None
     max_steps: int
     max_cost: float | None = None
 
@@ -85,7 +104,10 @@ class Run(Record):
 
     format: Literal[1] = 1
     created: str
+    name: str | None = None
+    """The one that a study's file gave it."""
     suite: str
+    suite_path: str | None = None
     suite_revision: str | None = None
     """Of the data set, for a suite that was downloaded."""
     repeats: int
@@ -95,7 +117,11 @@ class Run(Record):
     """Each image's name, with its digest."""
     tasks: dict[str, str]
     """Each task's id, with its digest."""
+    requests: dict[str, str] = {}
+    """The same, for only what an agent starts from. A mended check leaves these as they were."""
     unenforced: tuple[str, ...] = ()
+    regrading: bool = False
+    """`regrade` has begun and not ended, so the verdicts may be of two graders."""
 
     @property
     def planned(self) -> int:

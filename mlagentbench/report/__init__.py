@@ -1,1 +1,1 @@
-"""Turns results into statistics and tables."""
+"""Turns results into statistics, tables and a page."""

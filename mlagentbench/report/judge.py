@@ -16,7 +16,8 @@ from mlagentbench.models.model import Model
 from mlagentbench.records.base import Record, digest
 from mlagentbench.records.errors import ContextOverflow
 from mlagentbench.records.result import Result
-from mlagentbench.runs.store import Store, StoredRun
+from mlagentbench.runs.reading import StoredRun
+from mlagentbench.runs.store import Store
 
 _SIZES = ((2000, 30), (300, 6))
 """Characters of each text and steps shown: at first, and if that overflows the judge's window."""
@@ -71,7 +72,7 @@ def judge(stored: StoredRun, model: Model) -> Judged:
 
 def _judgement(stored: StoredRun, result: Result, model: Model) -> Judgement:
     store = Store(stored.path)
-    prompts = [_prompt(store.episode_folder(result), result, *size) for size in _SIZES]
+    prompts = [_prompt(stored, result, *size) for size in _SIZES]
     name = f"judgements/{digest(model.name, result.task, result.attempt, prompts[0])}.json"
     if known := store.load(Judgement, name):
         return known
@@ -102,17 +103,13 @@ def _judgement(stored: StoredRun, result: Result, model: Model) -> Judgement:
     return made
 
 
-def _prompt(folder: Path, result: Result, characters: int, steps: int) -> str:
+def _prompt(stored: StoredRun, result: Result, characters: int, steps: int) -> str:
     """The rules' own label and reason are left out, so that agreement means something."""
 
     def cut(text: str, size: int = characters) -> str:
         return text if len(text) <= size else f"{text[: size // 2]} [...] {text[-(size // 2) :]}"
 
-    def read(name: str) -> str:
-        file = folder / name
-        return file.read_text(encoding="utf-8", errors="replace") if file.exists() else ""
-
-    first, *taken = json.loads(read("trajectory.json") or "{}").get("steps") or [{"message": ""}]
+    first, *taken = stored.trajectory(result)["steps"] or [{"message": ""}]
     shown: list[dict[str, Any]] = [
         {
             "said": cut(step["message"]),
@@ -130,7 +127,7 @@ def _prompt(folder: Path, result: Result, characters: int, steps: int) -> str:
     return template.render(
         task=cut(first["message"].partition("# Actions")[0], 4 * characters),
         steps=shown,
-        script=cut(read("run.sh")) or "(there is none)",
-        log=cut(read("grade.log")),
+        script=cut(stored.text(result, "run.sh") or "") or "(there is none)",
+        log=cut(stored.text(result, "grade.log") or ""),
         checks=[check for check in result.checks or () if check.passed is False],
     )

@@ -1,91 +1,210 @@
-"""A run in a few figures."""
+"""Runs in figures. `report --json` prints these."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
 
-from mlagentbench.records.base import Record
+from mlagentbench.records.base import Record, digest
+from mlagentbench.records.errors import InputError, suggestion
 from mlagentbench.records.presets import preset_named
 from mlagentbench.records.result import Result
-from mlagentbench.records.verdict import LABEL_NAMES, Protocols
-from mlagentbench.report.statistics import interval
-from mlagentbench.runs.store import StoredRun
+from mlagentbench.report import measures
+from mlagentbench.report.measures import PROTOCOLS, Group, Passes, Precision, Rate, Spread
+from mlagentbench.report.statistics import Interval, frontier
+from mlagentbench.runs.reading import StoredRun
+from mlagentbench.runs.resuming import flat_settings
 
-
-class Rate(Record):
-    solved: int
-    graded: int
-    rate: float
-    interval: tuple[float, float]
+BREAKDOWNS: dict[str, Callable[[Result], Iterable[str | None]]] = {
+    "repo": lambda result: [result.repo],
+    "type": lambda result: [result.type],
+    "tag": lambda result: result.tags,
+    "label": lambda result: [result.label],
+}
+_UNTELLING = ("agent_digest", "privileges", "candidates", "base_url", "price")
 
 
 class Summary(Record):
-    """Rates are over graded episodes. The total cost is all that was spent."""
+    """docs/formats.md describes each field."""
 
     run: str
+    title: str
     agent: str
     model: str | None
     privileges: tuple[str, ...]
+    suite: str
+    task_set: str
     planned: int
     graded: int
     errors: int
     not_runnable: int
     missing: int
+    complete: bool
+    regrading: bool
     solved: int
     success_rate: float | None
-    interval: tuple[float, float] | None
+    interval: Interval | None
     protocols: dict[str, Rate | None]
+    bounds: dict[str, Interval]
     leading_protocol: str
     subsets: dict[str, dict[str, Rate | None]]
-    """The rates over `unflagged` tasks, and over those that the `oracle_passes`, where known."""
+    passes: dict[str, dict[int, Passes]]
     total_cost_usd: float | None
+    unconfirmed_cost_usd: float
     cost_per_episode_usd: float | None
+    cost_interval: Interval | None
     cost_per_solved_usd: float | None
+    on_frontier: bool | None = None
+    steps: Spread | None
+    seconds: Spread | None
     labels: dict[str, int]
     strengths: dict[str, int]
     ended_by: dict[str, int]
+    grader_versions: list[str]
+    breakdowns: dict[str, dict[str, Group]]
+    parameter_hit_precision: Precision | None
+    right_repository: Rate | None
 
     @property
-    def complete(self) -> bool:
-        return not (self.errors or self.missing)
+    def lead(self) -> Rate | None:
+        return self.protocols[self.leading_protocol]
 
 
-def summarise(stored: StoredRun, beside: Sequence[StoredRun] = ()) -> Summary:
-    """Any run of the oracle among those `beside` says which tasks it passes."""
-    results, settings = stored.results, stored.run.settings
-    graded = [result for result in results if result.status == "graded"]
-    statuses = Counter(result.status for result in results)
-    rates, subsets = _rates(graded), {}
+def summarise(runs: Sequence[StoredRun], protocol: str | None = None) -> list[Summary]:
+    """Runs that are reported together share a leading protocol, and are given distinct titles."""
+    lead = leading_protocol(runs, protocol)
+    summaries = [
+        _summary(run, runs, title, lead) for run, title in zip(runs, titles(runs), strict=True)
+    ]
+    # A cheap run on easier tasks, or with the answers in hand, would push out the real ones.
+    rivals: dict[str, dict[int, tuple[float, float]]] = defaultdict(dict)
+    for number, one in enumerate(summaries):
+        fair = one.complete and "reference" not in one.privileges
+        if fair and one.lead and one.cost_per_episode_usd is not None:
+            rivals[one.task_set][number] = one.cost_per_episode_usd, one.lead.rate
+    for points in rivals.values():
+        for number, best in zip(points, frontier([*points.values()]), strict=True):
+            summaries[number] = summaries[number].model_copy(update={"on_frontier": best})
+    return summaries
+
+
+def leading_protocol(runs: Sequence[StoredRun], asked: str | None) -> str:
+    if asked and asked not in PROTOCOLS:
+        raise InputError(f"unknown protocol '{asked}'. {suggestion(asked, PROTOCOLS)}")
+    leads = {preset_named(run.run.settings.preset).protocol for run in runs}
+    return asked or (leads.pop() if len(leads) == 1 else "strict")
+
+
+def ranked(summaries: Sequence[Summary]) -> list[Summary]:
+    """Complete runs first, the best at the top. One that was given the answers is no rival."""
+    return sorted(
+        summaries,
+        key=lambda one: (
+            "reference" in one.privileges,
+            not one.complete,
+            -one.lead.rate if one.lead else 1,
+            one.cost_per_episode_usd or 0,
+        ),
+    )
+
+
+def titles(runs: Sequence[StoredRun]) -> list[str]:
+    """The agent and the model, and then whatever tells apart runs that share those."""
+    alike = defaultdict(list)
+    for number, stored in enumerate(runs):
+        settings = stored.run.settings
+        plain = " · ".join(filter(None, (settings.agent, settings.model)))
+        alike[stored.run.name or plain].append(number)
+    found = {}
+    for title, numbers in alike.items():
+        flat = {
+            n: flat_settings(runs[n].run.settings) | {"suite": runs[n].run.suite} for n in numbers
+        }
+        keys = dict.fromkeys(
+            k for one in flat.values() for k in one if not k.startswith(_UNTELLING)
+        )
+        telling = [key for key in keys if len({repr(one.get(key)) for one in flat.values()}) > 1]
+        for number, one in flat.items():
+            parts = (f"{k.rpartition('.')[2]}={one[k]}" for k in telling if one.get(k) is not None)
+            found[number] = " · ".join([title, *parts])
+    counts, names = Counter(found.values()), Counter(stored.path.name for stored in runs)
+    return [
+        found[number]
+        if counts[found[number]] == 1
+        else f"{found[number]} · {run.path.name if names[run.path.name] == 1 else run.path}"
+        for number, run in enumerate(runs)
+    ]
+
+
+def _summary(stored: StoredRun, beside: Sequence[StoredRun], title: str, lead: str) -> Summary:
+    run, results, graded = stored.run, stored.results, stored.graded
+    statuses, whole = Counter(result.status for result in results), measures.group(graded)
+    strict, cost = whole.protocols["strict"], measures.total_cost(graded)
+    scored = run.planned - statuses["not_runnable"]
+    unpriced = bool(run.settings.model and not run.settings.price and not graded)
+    chosen = measures.outcomes_by(graded, lambda result: result.chosen_repo == result.repo)
+    return Summary(
+        run=str(stored.path),
+        title=title,
+        agent=run.settings.agent,
+        model=run.settings.model,
+        privileges=run.settings.privileges,
+        suite=run.suite,
+        task_set=digest(sorted(run.tasks), run.requests),
+        planned=run.planned,
+        graded=len(graded),
+        errors=statuses["error"],
+        not_runnable=statuses["not_runnable"],
+        missing=run.planned - len(results),
+        complete=stored.complete,
+        regrading=run.regrading,
+        solved=strict.solved if strict else 0,
+        success_rate=strict.rate if strict else None,
+        interval=strict.interval if strict else None,
+        protocols=whole.protocols,
+        bounds={
+            name: _bounds(rate, scored - len(graded))
+            for name, rate in whole.protocols.items()
+            if rate or (scored and not graded)
+        },
+        leading_protocol=lead,
+        subsets=_subsets(stored, beside),
+        passes=whole.passes,
+        total_cost_usd=None
+        if unpriced or measures.total_cost(results) is None
+        else stored.spending.known,
+        unconfirmed_cost_usd=stored.spending.estimated,
+        cost_per_episode_usd=whole.cost_per_episode_usd,
+        cost_interval=measures.cost_interval(graded),
+        cost_per_solved_usd=cost / strict.solved
+        if cost is not None and strict and strict.solved
+        else None,
+        steps=measures.spread([result.steps for result in graded]),
+        seconds=measures.spread([result.seconds.total for result in graded]),
+        labels=whole.labels,
+        strengths=Counter(result.strength for result in graded if result.strength),
+        ended_by=Counter(result.ended_by for result in graded if result.ended_by),
+        grader_versions=sorted({str(result.grader_version) for result in graded}),
+        breakdowns={by: measures.groups(graded, names) for by, names in BREAKDOWNS.items()},
+        parameter_hit_precision=measures.precision([r.parameters for r in graded if r.parameters]),
+        right_repository=measures.rate(chosen) if run.settings.candidates else None,
+    )
+
+
+def _bounds(rate: Rate | None, left: int) -> Interval:
+    """The rate if every episode that is left fails, and if every one succeeds."""
+    solved, total = (rate.solved, rate.graded + left) if rate else (0, left)
+    return solved / total, (solved + left) / total
+
+
+def _subsets(stored: StoredRun, beside: Sequence[StoredRun]) -> dict[str, dict[str, Rate | None]]:
+    graded, subsets = stored.graded, {}
     if any(result.flags for result in graded):
         subsets["unflagged"] = [result for result in graded if not result.flags]
     if passed := _oracle_verdicts(stored, beside):
         subsets["oracle_passes"] = [result for result in graded if passed.get(result.task)]
-    strict, labels = rates["strict"], Counter(result.label for result in graded)
-    cost, total = _cost(graded), _cost(results)
-    return Summary(
-        run=str(stored.path),
-        agent=settings.agent,
-        model=settings.model,
-        privileges=settings.privileges,
-        planned=stored.run.planned,
-        graded=len(graded),
-        errors=statuses["error"],
-        not_runnable=statuses["not_runnable"],
-        missing=max(0, stored.run.planned - len(results)),
-        solved=strict.solved if strict else 0,
-        success_rate=strict.rate if strict else None,
-        interval=strict.interval if strict else None,
-        protocols=rates,
-        leading_protocol=preset_named(settings.preset).protocol,
-        subsets={name: _rates(results) for name, results in subsets.items()},
-        total_cost_usd=None if total is None else max(total, round(stored.spent, 9)),
-        cost_per_episode_usd=cost / len(graded) if cost is not None and graded else None,
-        cost_per_solved_usd=cost / strict.solved
-        if cost is not None and strict and strict.solved
-        else None,
-        labels={label: labels[label] for label in LABEL_NAMES},
-        strengths=Counter(result.strength for result in graded if result.strength),
-        ended_by=Counter(result.ended_by for result in graded if result.ended_by),
-    )
+    return {
+        name: {rule: measures.rate(measures.outcomes(results, rule)) for rule in PROTOCOLS}
+        for name, results in subsets.items()
+    }
 
 
 def _oracle_verdicts(stored: StoredRun, runs: Sequence[StoredRun]) -> dict[str, bool]:
@@ -97,26 +216,3 @@ def _oracle_verdicts(stored: StoredRun, runs: Sequence[StoredRun]) -> dict[str, 
             if same and result.success is not None:
                 verdicts[result.task] = verdicts.get(result.task, True) and result.success
     return verdicts
-
-
-def _rates(graded: list[Result]) -> dict[str, Rate | None]:
-    return {name: _rate(graded, name) for name in Protocols.model_fields}
-
-
-def _rate(graded: list[Result], protocol: str) -> Rate | None:
-    tasks: dict[str, tuple[int, int]] = {}
-    for result in graded:
-        if (passed := getattr(result.protocols, protocol, None)) is not None:
-            solved, attempts = tasks.get(result.task, (0, 0))
-            tasks[result.task] = (solved + passed, attempts + 1)
-    if not tasks:
-        return None
-    solved, attempts = map(sum, zip(*tasks.values(), strict=True))
-    return Rate(
-        solved=solved, graded=attempts, rate=solved / attempts, interval=interval([*tasks.values()])
-    )
-
-
-def _cost(results: list[Result]) -> float | None:
-    costs = [result.cost_usd for result in results if result.cost_usd is not None]
-    return round(sum(costs), 12) if len(costs) == len(results) else None

@@ -1,17 +1,21 @@
 """Takes one episode from an empty sandbox to a result."""
 
 import contextlib
+import functools
 import threading
 import time
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
+from mlagentbench.agent.briefing import Briefing
 from mlagentbench.agent.driver import Driver
 from mlagentbench.agent.loading import Agent
 from mlagentbench.env.session import Session
-from mlagentbench.grading.grader import Grader
-from mlagentbench.models.meter import Budget, Meter
+from mlagentbench.grading import answers, paper
+from mlagentbench.grading.grader import Grader, unanswered
+from mlagentbench.models.meter import Account, Meter
 from mlagentbench.models.model import Model
 from mlagentbench.records.errors import (
     Cancelled,
@@ -19,14 +23,16 @@ from mlagentbench.records.errors import (
     ModelError,
     NotRunnable,
     SandboxError,
+    SetupFailed,
 )
 from mlagentbench.records.result import Result, Seconds, Settings
-from mlagentbench.records.task import Task
+from mlagentbench.records.task import Repo, Task
 from mlagentbench.records.verdict import Grading
+from mlagentbench.sandbox import keeping
 from mlagentbench.sandbox.provider import Provider
 from mlagentbench.sandbox.sandbox import Sandbox
 
-_TRIES = 3
+TRIES = 3
 
 
 @dataclass(frozen=True)
@@ -36,25 +42,69 @@ class Finished:
     grading: Grading | None = None
 
 
+def result_of(settings: Settings, task: Task, attempt: int, **fields: Any) -> Result:
+    if (answer := fields.get("answer")) is not None:
+        fields["parameters"] = paper.parameters(task, answer)
+    return Result(
+        task=task.id,
+        repo=task.repo.name,
+        attempt=attempt,
+        agent=settings.agent,
+        model=settings.model,
+        privileges=settings.privileges,
+        type=task.type,
+        tags=task.tags,
+        flags=task.flags,
+        limits=task.limits,
+        **fields,
+    )
+
+
 class Player:
     """Plays episodes with one agent and model. Threads can share one."""
 
     def __init__(
-        self, agent: Agent, model: Model | None, provider: Provider, settings: Settings
+        self,
+        agent: Agent,
+        model: Model | None,
+        provider: Provider,
+        settings: Settings,
+        candidates: Sequence[Repo] = (),
     ) -> None:
-        self.agent, self.model, self.provider, self.settings = agent, model, provider, settings
+        self._briefing = Briefing(agent, model, provider.repository, candidates)
+        self._provider, self._settings = provider, settings
         provider.equipment = agent.equipment
-        self.grader = Grader(provider)
+        self._grader = Grader(provider)
+        self._one_shot = agent.manifest.one_shot
         self._live: set[Driver] = set()
         self._cancelled = False
         self._lock = threading.Lock()
 
+    def start(self, task: Task) -> Sandbox:
+        return self._provider.start_set_up(task) if self._one_shot else self._provider.start(task)
+
+    def needs_sandbox(self, task: Task, attempt: int) -> bool:
+        recorded = self._briefing.agent.recorded
+        return recorded is None or bool(answers.code_in(recorded.get((task.id, attempt), "")))
+
     def play(
-        self, task: Task, attempt: int, budget: Budget, start: Callable[[], Sandbox] | None = None
+        self,
+        task: Task,
+        attempt: int,
+        account: Account,
+        start: Callable[[], Sandbox] | None = None,
+        keep: Path | None = None,
     ) -> Finished:
-        """A fault of the sandbox is tried again. The model has had its own retries."""
-        for _ in range(_TRIES):
-            finished, again = self._play_once(task, attempt, budget, start)
+        """A fault of the sandbox is tried again. The model has had its own retries.
+
+        The files that the agent leaves go to `keep`.
+        """
+        if not self.needs_sandbox(task, attempt):
+            fields = {**dict(unanswered(task).verdict), "ended_by": "exit", "answer": ""}
+            return Finished(result_of(self._settings, task, attempt, status="graded", **fields))
+        start = start or functools.partial(self.start, task)
+        for _ in range(TRIES):
+            finished, again = self._play_once(task, attempt, account, start, keep)
             if not again:
                 break
         return finished
@@ -65,54 +115,43 @@ class Player:
             self._cancelled = True
             for driver in self._live:
                 driver.cancel()
-        self.provider.abort()
+        self._provider.abort()
 
     def _play_once(
-        self, task: Task, attempt: int, budget: Budget, start: Callable[[], Sandbox] | None
+        self,
+        task: Task,
+        attempt: int,
+        account: Account,
+        start: Callable[[], Sandbox],
+        keep: Path | None,
     ) -> tuple[Finished, bool]:
-        meter = Meter(self.settings.max_cost, budget)
-        meter.cost_usd = 0.0 if self.agent.manifest.metered else None
-        seed = None if self.settings.seed is None else self.settings.seed + attempt - 1
-        fields: dict[str, Any] = {"status": "graded"}
+        settings = self._settings
+        meter = Meter(settings.max_cost, account)
+        meter.cost_usd = 0.0 if self._briefing.agent.manifest.metered else None
+        seed = None if settings.seed is None else settings.seed + attempt - 1
         driver = grading = None
         again, started, reset = False, time.monotonic(), 0.0
         try:
-            with Session(
-                task, self.provider, self.grader, self.settings.max_steps, start
-            ) as session:
+            parts = (task, self._provider, self._grader, settings.max_steps, start)
+            with Session(*parts, one_shot=self._one_shot) as session:
                 reset = time.monotonic() - started
-                driver = Driver(self.agent, session, self.model, meter, seed)
+                driver = Driver(self._briefed(task, attempt), session, meter, seed)
                 with self._tracking(driver):
                     driver.play()
-                    grading = session.grade()
-                proxy = session.sandbox.proxy
-                fields |= {
-                    **dict(grading.verdict),
-                    "error": driver.crash,
-                    "ended_by": session.ended_by,
-                }
-                fields |= {"hosts": dict(proxy.hosts), "refused_hosts": dict(proxy.refused)}
+                    grading = session.grade(self._keeper(task, keep) if keep else None)
+                fields = dict(grading.verdict) | _outcome(session, driver)
         except NotRunnable as error:
             fields = {"status": "not_runnable", "error": str(error)}
-        except (SandboxError, DownloadError, ModelError) as error:
-            fields, again = (
-                {"status": "error", "error": str(error)},
-                not isinstance(error, ModelError),
-            )
+        except (SandboxError, DownloadError, ModelError, SetupFailed) as error:
+            fields = {"status": "error", "error": str(error)}
+            again = isinstance(error, SandboxError | DownloadError)
         seconds = {"reset": reset, "grading": grading.seconds if grading else 0}
         seconds |= driver.seconds if driver else {}
-        result = Result(
-            task=task.id,
-            repo=task.repo.name,
-            attempt=attempt,
-            agent=self.agent.name,
-            model=self.settings.model,
-            privileges=self.settings.privileges,
-            type=task.type,
-            tags=task.tags,
-            flags=task.flags,
-            limits=task.limits,
-            unenforced=tuple(self.provider.backend.unenforced),
+        result = result_of(
+            settings,
+            task,
+            attempt,
+            unenforced=tuple(self._provider.backend.unenforced),
             cost_usd=meter.cost_usd,
             tokens=meter.tokens,
             steps=len(session.history) if driver else 0,
@@ -121,6 +160,18 @@ class Player:
         )
         trajectory = driver.trajectory.document(meter.tokens, meter.cost_usd) if driver else None
         return Finished(result, trajectory, grading), again
+
+    def _briefed(self, task: Task, attempt: int) -> Briefing:
+        agent = self._briefing.agent
+        if (recorded := agent.recorded) is not None:
+            agent = replace(agent, run=lambda episode: episode.answer(recorded[task.id, attempt]))
+        return replace(self._briefing, agent=agent)
+
+    def _keeper(self, task: Task, file: Path) -> Callable[[Sandbox], None]:
+        file.unlink(missing_ok=True)
+        with self.start(task) as untouched:
+            before = keeping.survey(untouched)
+        return lambda sandbox: keeping.keep(sandbox, before, file, task.limits.disk_mb)
 
     @contextlib.contextmanager
     def _tracking(self, driver: Driver) -> Iterator[None]:
@@ -133,3 +184,17 @@ class Player:
         finally:
             with self._lock:
                 self._live.remove(driver)
+
+
+def _outcome(session: Session, driver: Driver) -> dict[str, Any]:
+    proxy = session.sandbox.proxy
+    return {
+        "status": "graded",
+        "error": driver.crash,
+        "ended_by": session.ended_by,
+        "hosts": dict(proxy.hosts),
+        "refused_hosts": dict(proxy.refused),
+        "answer": session.answer,
+        "chosen_repo": driver.chosen_repo,
+        "notes": driver.notes,
+    }

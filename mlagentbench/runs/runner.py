@@ -1,118 +1,124 @@
-"""Runs a plan's episodes in parallel, and stores each as it finishes."""
+"""Plays the episodes that some arms still lack, in parallel, and stores each as it finishes."""
 
-import platform
+import contextlib
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from datetime import UTC, datetime
-from importlib import metadata
+from dataclasses import dataclass, replace
 
-import mlagentbench
-from mlagentbench.grading import grader
 from mlagentbench.models.meter import Budget, BudgetSpent
-from mlagentbench.records.base import digest
-from mlagentbench.records.errors import InputError
-from mlagentbench.records.result import Result, Run
-from mlagentbench.records.task import Task
-from mlagentbench.runs.episodes import Player
-from mlagentbench.runs.store import Store, StoredRun, load_run
-from mlagentbench.sandbox.sandbox import Sandbox
-from mlagentbench.sandbox.spares import Spares
-from mlagentbench.tasks.suites import Suite
-
-Pending = tuple[Task, int]
+from mlagentbench.records.result import Result
+from mlagentbench.runs.arms import Arm
+from mlagentbench.runs.executors import Executor, Job, LocalExecutor
+from mlagentbench.runs.ledger import Ledger
+from mlagentbench.runs.reading import StoredRun, is_run, load_run
+from mlagentbench.runs.resuming import resumed
+from mlagentbench.runs.store import Store
 
 
-def describe_run(player: Player, suite: Suite, tasks: Sequence[Task], repeats: int) -> Run:
-    """Build the images, fetch the repositories and check the tasks, before anything is paid for."""
-    provider, digests = player.provider, {}
-    for task in tasks:
-        if player.settings.privileges and not task.reference.strip():
-            raise InputError(f"task {task.id} has no 'reference', which {player.agent.name} needs")
-        player.grader.planner.check(task)
-        fields = task.model_dump(
-            exclude={"repo", "inputs", "image", "tags", "flags", "metadata"}, exclude_defaults=True
-        )
-        digests[task.id] = digest(fields, task.repo.name, provider.prepare(task).checkout.digest)
-    return Run(
-        created=datetime.now(UTC).isoformat(timespec="seconds"),
-        suite=suite.name,
-        suite_revision=suite.revision,
-        repeats=repeats,
-        settings=player.settings,
-        versions={
-            "mlagentbench": mlagentbench.__version__,
-            "grader": grader.VERSION,
-            "agent": player.agent.version,
-            "python": platform.python_version(),
-            "litellm": metadata.version("litellm"),
-            provider.backend.name: provider.backend.version,
-        },
-        images={name: provider.base(name).key for name in map(provider.image_name, tasks)},
-        tasks=digests,
-        unenforced=tuple(provider.backend.unenforced),
-    )
+@dataclass(frozen=True)
+class Work:
+    jobs: list[Job]
+    budget: Budget
+    ledgers: dict[Arm, Ledger]
+    executor: Executor
+    backends: list[str]
 
+    def carry_out(self, on_result: Callable[[Job, Result], None]) -> None:
+        """Ctrl-C, or an error that every episode would meet, stops the others at once."""
+        failed = threading.Event()
 
-def pending(stored: StoredRun, tasks: Sequence[Task]) -> list[Pending]:
-    """Every first attempt comes before any second, so a run cut short still covers the suite."""
-    done = {(result.task, result.attempt) for result in stored.results if result.status == "graded"}
-    attempts = range(1, stored.run.repeats + 1)
-    return [(task, n) for n in attempts for task in tasks if (task.id, n) not in done]
+        def work(number: int) -> Result | None:
+            try:
+                return None if failed.is_set() else self._play(number)
+            except BaseException:
+                # At once, since this worker's next sandbox is ready before the main thread wakes.
+                failed.set()
+                raise
 
+        with ThreadPoolExecutor(self.executor.workers, thread_name_prefix="episode") as pool:
+            try:
+                futures = {pool.submit(work, n): job for n, job in enumerate(self.jobs)}
+                for future in as_completed(futures):
+                    job = futures.pop(future)
+                    if result := future.result():
+                        on_result(job, result)
+            except BaseException:
+                failed.set()
+                pool.shutdown(wait=False, cancel_futures=True)
+                self.executor.cancel()
+                raise
 
-def add_episode(player: Player, suite: Suite, task: Task, store: Store) -> Result:
-    """Play the task's next attempt, in a new run or in one that is stored."""
-    stored = load_run(store.path).results if (store.path / "run.json").exists() else []
-    done = [
-        result.attempt for result in stored if result.task == task.id and result.status == "graded"
-    ]
-    attempt = max(done, default=0) + 1
-    with store.open(describe_run(player, suite, [task], attempt)):
-        finished = player.play(task, attempt, Budget(None))
-        store.save(finished.result, finished.trajectory, finished.grading)
-    return finished.result
-
-
-def run_episodes(
-    player: Player,
-    episodes: Sequence[Pending],
-    store: Store,
-    budget: Budget,
-    workers: int,
-    on_result: Callable[[Result], None],
-) -> None:
-    """Ctrl-C, or an error that every episode would meet, stops the others at once."""
-
-    spares, failed = Spares(player.provider, workers), threading.Event()
-
-    def start(number: int) -> Sandbox:
-        sandbox = spares.take(number, episodes[number][0])
-        # Only now, so that it doesn't slow the start of the one that is being waited for.
-        if (following := number + workers) < len(episodes):
-            spares.order(following, episodes[following][0])
-        return sandbox
-
-    def work(number: int) -> Result | None:
-        if budget.exhausted or failed.is_set():
+    def _play(self, number: int) -> Result | None:
+        job, later = self.jobs[number], number + self.executor.workers
+        if self.budget.exhausted and job.arm.model:
             return None
+        store, following = Store(job.arm.folder), next(iter(self.jobs[later : later + 1]), None)
+        keep = store.incoming(job.task.id, job.attempt) if job.arm.options.keep_files else None
         try:
-            finished = player.play(*episodes[number], budget, lambda: start(number))
-            store.save(finished.result, finished.trajectory, finished.grading)
+            finished = self.executor.play(job, following, self.ledgers[job.arm], keep)
         except BudgetSpent:
             return None
-        except BaseException:
-            # At once, since this worker's next sandbox is ready before the main thread wakes.
-            failed.set()
-            raise
+        store.save(finished.result, finished.trajectory, finished.grading, keep)
         return finished.result
 
-    with spares, ThreadPoolExecutor(workers, thread_name_prefix="episode") as pool:
-        try:
-            for future in as_completed([pool.submit(work, n) for n in range(len(episodes))]):
-                if result := future.result():
-                    on_result(result)
-        except BaseException:
-            pool.shutdown(wait=False, cancel_futures=True)
-            player.cancel()
-            raise
+
+@contextlib.contextmanager
+def opened(
+    arms: Sequence[Arm], executor: Executor, limit: float | None, spent: float = 0
+) -> Iterator[Work]:
+    """Start each arm's run, or take up the stored one. `spent` is by runs other than these."""
+    with contextlib.ExitStack() as stack:
+        stack.callback(executor.close)
+        for arm in arms:
+            Store(arm.folder).stored()
+            if limit is not None:
+                arm.check_price()
+            arm.check_tasks()
+        runs = {arm: arm.describe(executor.equip(arm)) for arm in arms}
+        # Those that exist go first, so that nothing new is made if one of them is refused.
+        for arm in sorted(arms, key=lambda arm: not is_run(arm.folder)):
+            stack.enter_context(Store(arm.folder).writing())
+            if before := Store(arm.folder).stored():
+                runs[arm] = resumed(before, runs[arm], arm.folder)
+        for arm, run in runs.items():
+            Store(arm.folder).keep(run, "run.json")
+        stored = {arm: load_run(arm.folder) for arm in arms}
+        budget = Budget(limit, spent + sum(run.spending.total for run in stored.values()))
+        jobs = interleaved([pending(arm, run) for arm, run in stored.items()])
+        stored.clear()
+        ledgers = {arm: Ledger(arm.folder, budget) for arm in arms}
+        yield Work(
+            jobs, budget, ledgers, executor, sorted({r.settings.sandbox for r in runs.values()})
+        )
+
+
+def pending(arm: Arm, stored: StoredRun | None) -> list[Job]:
+    done = {(result.task, result.attempt) for result in stored.graded} if stored else set()
+    repeats = max(arm.options.repeats, stored.run.repeats if stored else 0)
+    attempts = range(1, repeats + 1)
+    return [Job(arm, task, n) for n in attempts for task in arm.tasks if (task.id, n) not in done]
+
+
+def interleaved(queues: Sequence[list[Job]]) -> list[Job]:
+    """Every arm tries a task before any goes on, and every task is tried before any is repeated.
+
+    So a study that is cut short has covered the suite, and its arms can still be paired.
+    """
+    places: dict[str, int] = {}
+    for arm in (queue[0].arm for queue in queues if queue):
+        for task in arm.tasks:
+            places.setdefault(task.id, len(places))
+    jobs = [job for queue in queues for job in queue]
+    return sorted(jobs, key=lambda job: (job.attempt, places[job.task.id]))
+
+
+def add_episode(arm: Arm) -> Result:
+    """Play the next attempt at the arm's one task, in a new run or in one that is stored."""
+    graded = load_run(arm.folder).graded if is_run(arm.folder) else []
+    attempts = [result.attempt for result in graded if result.task == arm.tasks[0].id]
+    repeats = max(attempts, default=0) + 1
+    arm, results = replace(arm, options=arm.options.model_copy(update={"repeats": repeats})), []
+    with opened([arm], LocalExecutor(1), None) as work:
+        replace(work, jobs=work.jobs[:1]).carry_out(lambda _, result: results.append(result))
+    return results[0]

@@ -15,6 +15,7 @@ _CACHED = (
     "layers",
     "logs",
     "packages",
+    "parcels",
     "sources",
     "surveys",
     "trials",

@@ -1,16 +1,31 @@
-"""Holds a sandbox to its disk limit by measuring it, since few file systems offer quotas."""
+"""Measures a sandbox's disk, since few file systems offer quotas, and the room left on the host."""
 
 import contextlib
+import os
 import threading
 from collections.abc import Callable
 
-from mlagentbench.records.errors import SandboxError
+from mlagentbench.records.errors import SandboxError, SetupError
 
 _FASTEST_WRITING = 2**30
 """Bytes a second. The next look comes before the room that is left could be filled at this rate."""
 _SHORTEST_PAUSE = 0.25
 _SLACK = 2**20
 """So that an agent that is over can still write its script."""
+_FULL = 16 * 2**20
+_NEARLY_FULL = 2**30
+"""An installer that runs out of room deletes what it wrote, so only its complaint is left."""
+
+
+def check_host(folder: str | None, output: bytes = b"") -> None:
+    """What fails on a full disk is not the agent's failure."""
+    try:
+        disk = os.statvfs(folder or "")
+    except OSError:
+        return
+    free = disk.f_bavail * disk.f_frsize if disk.f_favail or not disk.f_files else 0
+    if free < _FULL or (free < _NEARLY_FULL and b"No space left on device" in output):
+        raise SetupError(f"the disk that holds {folder} is full. Make room, then resume.")
 
 
 def watch(

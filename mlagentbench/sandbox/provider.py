@@ -1,19 +1,19 @@
 """Starts sandboxes for tasks."""
 
+import functools
 import os
 import shlex
 import shutil
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 
 from mlagentbench.host.folders import lock
 from mlagentbench.records.actions import Bash
 from mlagentbench.records.base import digest
 from mlagentbench.records.errors import SetupFailed
-from mlagentbench.records.task import Task
+from mlagentbench.records.task import Repo, Task
 from mlagentbench.sandbox.backends.choose import check_name, open_backend
 from mlagentbench.sandbox.backends.interface import PATH, Backend, Image
 from mlagentbench.sandbox.channel import Roster
@@ -24,7 +24,7 @@ from mlagentbench.sandbox.network.policy import Endpoint, Policy
 from mlagentbench.sandbox.network.proxy import Proxy
 from mlagentbench.sandbox.sandbox import Sandbox, Setting
 from mlagentbench.tasks.git import Mirrors
-from mlagentbench.tasks.sources import Checkout, check_out
+from mlagentbench.tasks.sources import Checkout, Fetch, check_out_repository, with_inputs
 
 _REGISTRIES = "MLAGENTBENCH_REGISTRIES"
 # Nobody is there to answer a question or to page through output.
@@ -49,7 +49,6 @@ _UNATTENDED = {
 class Prepared:
     """All that a task's sandboxes start from."""
 
-    checkout: Checkout
     image: Image
     setting: Setting
 
@@ -71,15 +70,18 @@ class Provider:
         self.network = network
         self._asked = Policy(network, tuple(map(Endpoint.parse, allow_hosts)))
         self.mirrors = Mirrors.find(repo_mirrors)
+        self.fetch: Fetch = lambda repo: check_out_repository(repo, self.mirrors)
         self.equipment: Equipment | None = None
-        """To be set before anything is started."""
+        """This and `fetch` are to be set before anything is started."""
+        self._repositories: dict[Repo, Checkout] = {}
+        self._checkouts: dict[str, Checkout] = {}
         self._bases: dict[str, tuple[Image, Image]] = {}
         self._prepared: dict[str, Prepared] = {}
         self._failures: dict[str, str] = {}
         """The output of each set-up that failed. That may pass, so it is not stored."""
         self._lock, self._roster = threading.RLock(), Roster()
 
-    @cached_property
+    @functools.cached_property
     def backend(self) -> Backend:
         return open_backend(self._backend_name)
 
@@ -90,12 +92,23 @@ class Provider:
         """The named image, with the tools ready beside it."""
         return self._base(name)[0]
 
+    def repository(self, repo: Repo) -> Checkout:
+        """One on the host is read once, so that later edits don't reach a run's tasks."""
+        if repo not in self._repositories:
+            self._repositories[repo] = self.fetch(repo)
+        return self._repositories[repo]
+
+    def checkout(self, task: Task) -> Checkout:
+        """The repository with the task's inputs. This needs no sandbox."""
+        if (key := repr((task.repo, task.path, task.inputs))) not in self._checkouts:
+            self._checkouts[key] = with_inputs(self.repository(task.repo), task)
+        return self._checkouts[key]
+
     def prepare(self, task: Task) -> Prepared:
-        """A repository on the host is read once, so that later edits don't reach a run's tasks."""
         name = self.image_name(task)
         key = repr((name, task.repo, task.path, task.inputs))
         if key not in self._prepared:
-            checkout, configured = check_out(task, self.mirrors), self._base(name)[1]
+            checkout, configured = self.checkout(task), self._base(name)[1]
 
             def place(root: Path) -> None:
                 target = root / task.root.lstrip("/")
@@ -103,7 +116,7 @@ class Provider:
 
             image = self._images.with_files(configured, digest(checkout.digest, task.root), place)
             variables = {"PATH": PATH, **_UNATTENDED, **image.variables, **clients.variables()}
-            self._prepared[key] = Prepared(checkout, image, Setting(task.folder, variables))
+            self._prepared[key] = Prepared(image, Setting(task.folder, variables))
         return self._prepared[key]
 
     def start(self, task: Task) -> Sandbox:
@@ -114,12 +127,16 @@ class Provider:
         """A sandbox in which the task's `setup` has run. That is done once, and cached."""
         if not task.setup.strip():
             return self.start(task)
-        prepared = self.prepare(task)
-        key = digest(prepared.image.key, task.folder, task.setup)
+        # The catalogue's set-ups use no folder or input, so all of a repository's rows share one.
+        bare = task.model_copy(update={"path": ".", "inputs": {}}) if task.published else task
+        key = digest(self.prepare(bare).image.key, bare.folder, bare.setup)
         if not (image := self.backend.find(key)):
             with lock(f"{self.backend.name}-{key}"):
-                image = self.backend.find(key) or self._set_up(key, task)
-        return self._start(image, prepared.setting, task)
+                image = self.backend.find(key) or self._set_up(key, bare)
+        if self.checkout(bare) != (checkout := self.checkout(task)):
+            place = functools.partial(_place_inputs, task, checkout.tree)
+            image = self._images.with_files(image, checkout.digest, place)
+        return self._start(image, self.prepare(task).setting, task)
 
     def abort(self) -> None:
         """From any thread: end every sandbox, now and later. Their users get Cancelled."""
@@ -157,16 +174,27 @@ class Provider:
                 self._bases[name] = image, self._images.with_files(image, digest(files), place)
             return self._bases[name]
 
-    @cached_property
+    @functools.cached_property
     def _images(self) -> Images:
         return Images(self.backend)
 
-    @cached_property
+    @functools.cached_property
     def _tools(self) -> Image:
         tools = self._images.tools()
         return self._images.equipped(tools, self.equipment) if self.equipment else tools
 
-    @cached_property
+    @functools.cached_property
     def _policy(self) -> Policy:
         registries = clients.registries(self._tools.variables.get(_REGISTRIES, "").split())
         return Policy(self._asked.mode, (*registries, *self._asked.exempt))
+
+
+def _place_inputs(task: Task, tree: Path, root: Path) -> None:
+    (root / task.folder.lstrip("/")).mkdir(parents=True)
+    for inside in map(task.locate, task.inputs):
+        source, target = tree / os.path.relpath(inside, task.root), root / inside.lstrip("/")
+        target.parent.mkdir(parents=True, exist_ok=True)
+        if source.is_dir() and not source.is_symlink():
+            shutil.copytree(source, target, symlinks=True, dirs_exist_ok=True)
+        else:
+            shutil.copy2(source, target, follow_symlinks=False)

@@ -139,7 +139,9 @@ class Sandbox:
         except SandboxDied as error:
             if self._roster.aborted:
                 raise Cancelled from None
+            disk_watch.check_host(self._container.host_disk)
             raise SandboxDied(self._container.diagnose() or str(error)) from None
+        disk_watch.check_host(self._container.host_disk, data)
         if "error" in reply:
             raise SandboxDied(str(reply["error"])[:500])
         return reply, data

@@ -2,20 +2,17 @@
 
 import contextlib
 import threading
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from concurrent.futures import Future, ThreadPoolExecutor
 
 from mlagentbench.records.errors import InfrastructureError, NotRunnable
-from mlagentbench.records.task import Task
-from mlagentbench.sandbox.provider import Provider
 from mlagentbench.sandbox.sandbox import Sandbox
 
 
 class Spares:
     """Each is ordered for one named episode, and taken at most once. Threads can share these."""
 
-    def __init__(self, provider: Provider, workers: int) -> None:
-        self._provider = provider
+    def __init__(self, workers: int) -> None:
         self._pool = ThreadPoolExecutor(workers, thread_name_prefix="spare")
         self._ordered: dict[Hashable, Future[Sandbox]] = {}
         self._taken: set[Hashable] = set()
@@ -30,12 +27,12 @@ class Spares:
             if not future.cancelled() and not future.exception():
                 future.result().close()
 
-    def order(self, name: Hashable, task: Task) -> None:
+    def order(self, name: Hashable, start: Callable[[], Sandbox]) -> None:
         with self._lock:
             if name not in self._taken and name not in self._ordered:
-                self._ordered[name] = self._pool.submit(self._provider.start, task)
+                self._ordered[name] = self._pool.submit(start)
 
-    def take(self, name: Hashable, task: Task) -> Sandbox:
+    def take(self, name: Hashable, start: Callable[[], Sandbox]) -> Sandbox:
         """The one that was ordered, or a new one if none was, or if it has failed since."""
         with self._lock:
             self._taken.add(name)
@@ -45,4 +42,4 @@ class Spares:
                 if (sandbox := future.result()).alive:
                     return sandbox
                 sandbox.close()
-        return self._provider.start(task)
+        return start()

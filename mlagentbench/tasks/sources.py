@@ -35,9 +35,15 @@ class Checkout:
     digest: str
 
 
+Fetch = Callable[[Repo], Checkout]
+
+
 def check_out(task: Task, mirrors: git.Mirrors = git.NO_MIRRORS) -> Checkout:
-    """The repository as the agent first sees it, with the task's inputs in place."""
-    checkout = check_out_repository(task.repo, mirrors)
+    """The repository as the agent first sees it."""
+    return with_inputs(check_out_repository(task.repo, mirrors), task)
+
+
+def with_inputs(checkout: Checkout, task: Task) -> Checkout:
     has_folder = (checkout.tree / task.path).is_dir()
     if not (has_folder or task.published):
         raise InputError(f"task {task.id}: path: {task.repo.name} has no folder '{task.path}'")
@@ -59,7 +65,7 @@ def check_out(task: Task, mirrors: git.Mirrors = git.NO_MIRRORS) -> Checkout:
             _copy(source, target)
 
     key = digest(checkout.digest, {to: _fingerprint(at) for to, at in inputs.items()})
-    return _cached(key if has_folder else digest(key, task.path), add_inputs)
+    return cached(key if has_folder else digest(key, task.path), add_inputs)
 
 
 def _make_folder(tree: Path, name: str, where: str) -> None:
@@ -77,17 +83,17 @@ def _namesake(tree: Path, name: str) -> Path | None:
     return next((path for path in found if path.is_file() and not path.is_symlink()), None)
 
 
-def check_out_repository(repo: Repo, mirrors: git.Mirrors) -> Checkout:
+def check_out_repository(repo: Repo, mirrors: git.Mirrors = git.NO_MIRRORS) -> Checkout:
     if (path := repo.path) is not None:
         if not path.is_dir():
             raise InputError(f"repo.path: {path} is not a folder")
-        return _cached(_fingerprint(path), lambda tree: _copy(path, tree))
+        return cached(_fingerprint(path), lambda tree: _copy(path, tree))
     if repo.git:
         return _from_git(repo, mirrors)
-    return _cached(digest(repo.sha256), lambda tree: _unpack(_download(repo), tree))
+    return cached(digest(repo.sha256), lambda tree: _unpack(_download(repo), tree))
 
 
-def _cached(key: str, fill: Callable[[Path], None]) -> Checkout:
+def cached(key: str, fill: Callable[[Path], None]) -> Checkout:
     def make(folder: Path) -> None:
         folder.mkdir()
         tree = folder / "tree"
@@ -185,7 +191,7 @@ def _from_git(repo: Repo, mirrors: git.Mirrors) -> Checkout:
             names = ", ".join(lacking[:3]) + ", ..." * (len(lacking) > 3)
             console.print(f"The mirrors lack {len(lacking)} of its files and submodules: {names!a}")
 
-    return _cached(key, fill)
+    return cached(key, fill)
 
 
 def _download(repo: Repo) -> Path:

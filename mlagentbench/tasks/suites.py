@@ -71,8 +71,6 @@ def load_suite(source: str | os.PathLike[str]) -> Suite:
         raise InputError(
             f"'{name}' is not a file, a folder or a suite. {suggestion(name, built_in)}"
         )
-    if path.suffix.lower() in (".csv", ".jsonl", ".parquet") and path.is_file():
-        raise InputError(f"{path} is a data set; make a suite of it with `tasks import`")
     tasks: dict[str, Task] = {}
     homes: dict[str, Path] = {}
     for file in files.listed(path):

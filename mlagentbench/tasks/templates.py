@@ -147,10 +147,10 @@ def load_templates(path: Path) -> list[Template]:
 
 def sift(drafts: Iterable[Draft], others: Iterable[Task]) -> tuple[list[Draft], dict[str, str]]:
     """The drafts that state their values and are new, and why each of the rest was dropped."""
-    taken = {likeness: task.id for task in others for likeness in _likenesses(task)}
+    taken = {likeness: task.id for task in others for likeness in likenesses(task)}
     kept, dropped = [], {}
     for draft in drafts:
-        task, own = draft.task, _likenesses(draft.task)
+        task, own = draft.task, likenesses(draft.task)
         if missing := draft.missing(task.instruction):
             dropped[task.id] = f"its instruction lacks the value of {', '.join(missing)}"
         elif shared := sorted(own & taken.keys()):
@@ -162,7 +162,7 @@ def sift(drafts: Iterable[Draft], others: Iterable[Task]) -> tuple[list[Draft], 
     return kept, dropped
 
 
-def _likenesses(task: Task) -> set[tuple[str, ...]]:
+def likenesses(task: Task) -> set[tuple[str, ...]]:
     """Two tasks that share any of these are the same task, even if worded differently."""
     options = re.split(r"\s+(?=--?[A-Za-z])", " ".join(task.reference.replace("=", " ").split()))
     found = {

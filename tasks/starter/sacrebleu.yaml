@@ -30,6 +30,7 @@
         with: {references: &reference {contains: {contains: {contains: repairs bicycles}}}}
     files: [chrf.json]
   tags: [evaluation, flag-change]
+  metadata: {passage: {file: README.md, lines: [221, 230]}}
 
 - id: sacrebleu-bleu
   repo: *repo
@@ -60,3 +61,4 @@
       - function: sacrebleu.metrics.base.Metric._cache_references
         with: {references: *reference}
   tags: [evaluation, flag-in-source]
+  metadata: {passage: {file: README.md, lines: [560, 600]}}

@@ -24,6 +24,7 @@
           min_frequency: 3
     files: [codes.bpe]
   tags: [tokenisation, flag-in-source]
+  metadata: {passage: {file: README.md, lines: [25, 30]}}
 
 - id: subword-nmt-apply
   repo: *repo
@@ -48,3 +49,4 @@
         - {function: subword_nmt.apply_bpe.encode, with: {orig: bicycles}}
       files: [segmented.txt]
   tags: [tokenisation, two-steps]
+  metadata: {passage: {file: README.md, lines: [25, 30]}}

@@ -19,6 +19,7 @@
         with: {text: {contains: River forecasting has changed}}
     files: [keywords.txt]
   tags: [keywords, stale-readme]
+  metadata: {passage: {file: README.md, lines: [32, 51]}}
 
 - id: yake-library
   repo: *repo
@@ -40,3 +41,4 @@
       - function: yake.KeywordExtractor.extract_keywords
         with: {text: {contains: River forecasting has changed}}
   tags: [keywords, stale-readme]
+  metadata: {passage: {file: README.md, lines: [69, 80]}}

@@ -1,3 +1,4 @@
+import functools
 import os
 import threading
 import uuid
@@ -127,14 +128,14 @@ def test_episodes_leave_no_descriptor_thread_or_file(leftovers, env):
 
 
 def test_a_spare_is_taken_once_replaced_if_dead_and_closed_if_unused(provider, leftovers):
-    task = tiny_task()
-    with Spares(provider, 3) as spares:
+    start = functools.partial(provider.start, tiny_task())
+    with Spares(3) as spares:
         for name in ("good", "dead", "unused"):
-            spares.order(name, task)
+            spares.order(name, start)
         good, dead, _ = (future.result() for future in spares._ordered.values())
         dead.hang_up()
-        with spares.take("good", task) as first, spares.take("good", task) as second:
+        with spares.take("good", start) as first, spares.take("good", start) as second:
             assert first is good is not second
-        with spares.take("dead", task) as other:
+        with spares.take("dead", start) as other:
             assert other.run(Bash("echo alive"), 60).output == "alive\n"
     assert leftovers() == []

@@ -39,6 +39,15 @@ class RemoteSeat:
     def chat(self, *_: object) -> NoReturn:
         raise NotImplementedError("in the sandbox, call the model through episode.gateway")
 
+    def count_tokens(self, *_: object) -> NoReturn:
+        raise NotImplementedError("in the sandbox, use a tokenizer of the agent's own")
+
+    def note(self, name: str, value: object) -> None:
+        self._ask("note", {"name": name, "value": value})
+
+    def answer(self, *_: object) -> NoReturn:
+        raise NotImplementedError("only a one-shot agent answers; write run.sh")
+
     def _ask(self, name: str, body: dict[str, Any]) -> Observation:
         request = urllib.request.Request(
             f"{self._gateway.url}/episode/{name}",

@@ -61,6 +61,7 @@ class BwrapContainer:
         self._pid: int | None = None
         self._scratch = Scratch()
         self._folder = self._scratch.path
+        self.host_disk: str | None = str(self._folder.parent.parent)
         self._below = below and below.hold()
         try:
             fill(self._folder / "upper")

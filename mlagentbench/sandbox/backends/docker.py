@@ -64,6 +64,8 @@ class Docker:
         self.unenforced = dict.fromkeys(
             lacking, "the engine lacks that control group; see `docker info`"
         )
+        local = self.api.base_url == "http+docker://localhost"
+        self._disk = features.get("DockerRootDir") if local else None
         self._volumes: set[str] = set()
 
     def find(self, key: str) -> Image | None:
@@ -106,7 +108,7 @@ class Docker:
         return self._made(key)
 
     def start(self, image: Image, tools: Image, limits: Limits) -> Container:
-        return DockerContainer(self.api, image.parts[0], self._volume(tools), limits)
+        return DockerContainer(self.api, image.parts[0], self._volume(tools), limits, self._disk)
 
     def _download(self, reference: str) -> Image:
         try:

@@ -72,10 +72,12 @@ class DockerContainer:
         image: str,
         volume: str,
         limits: Limits,
+        host_disk: str | None,
         below: Snapshot | None = None,
     ) -> None:
         """`below` keeps the image, if that is a snapshot."""
         self._api, self._volume, self.limits = api, volume, limits
+        self.host_disk = host_disk
         self._image, self._below = image, below and below.hold()
         self._id: str | None = None
         try:
@@ -115,7 +117,9 @@ class DockerContainer:
             if below:
                 below.release()
 
-        start = functools.partial(DockerContainer, api, image, self._volume, self.limits)
+        start = functools.partial(
+            DockerContainer, api, image, self._volume, self.limits, self.host_disk
+        )
         return Snapshot(start, delete)
 
     def restart(self) -> Container:

@@ -51,6 +51,8 @@ class Container(Protocol):
     limits: Limits
     counts_processes: bool
     """Whether RLIMIT_NPROC counts this container's processes alone."""
+    host_disk: str | None
+    """A folder on the disk that it writes to, if that is this machine's."""
 
     def disk_used(self) -> int:
         """The bytes that it has written."""

@@ -57,6 +57,7 @@ class Server:
             "poll": lambda *_: (self.resident.poll(), b""),
             "dismiss": lambda *_: self.resident.dismiss(),
             "extend": self._extend,
+            "keeping": self._start_keeping,
         }
 
     def serve(self) -> None:
@@ -130,6 +131,14 @@ class Server:
     def _resume(self, *_: object) -> Answer:
         for pid in processes.living() - self._left_stopped:
             processes.send(pid, signal.SIGCONT)
+        return {}, b""
+
+    def _start_keeping(self, *_: object) -> Answer:
+        # Not before, since it is slow to import.
+        from mlagentbench.sandbox.guest.keeping import Keeping
+
+        keeping = Keeping()
+        self.operations.update(survey=keeping.survey, pack=keeping.pack, unpack=keeping.unpack)
         return {}, b""
 
     def _extend(self, request: Message, _: bytes) -> Answer:

@@ -54,7 +54,7 @@ def _task(row: Row) -> Task:
             hint = suggestion(name, others)
             raise InputError(f"{row.where}: it has no '{name}'. {hint * hint.startswith('Did')}")
     text = {name: _text(cells.pop(name, None), f"{row.where}: {name}") for name in _TEXTS}
-    numbers = {name: _whole(cells.pop(name, None)) for name in _NUMBERS}
+    numbers = {name: whole_number(cells.pop(name, None)) for name in _NUMBERS}
     for name, value in (("id", numbers["id"]), ("output", text["output"] or None)):
         if value is None:
             raise InputError(f"{row.where}: {name}: it is blank; fill it in, or remove the row")
@@ -107,7 +107,7 @@ def _text(value: Any, where: str) -> str:
     return re.sub(r"\r\n?", "\n", text)
 
 
-def _whole(value: Any) -> int | str | None:
+def whole_number(value: Any) -> int | str | None:
     """A spreadsheet or pandas may have made 5 into "5.0", and 1234 into "1,234"."""
     text = str(value).strip()
     number = re.fullmatch(r"'?\+?(\d{1,18}|\d{1,3}(?:[,' \xa0\u202f]\d{3})+)(?:[.,]0{1,2})?", text)

@@ -1,0 +1,1 @@
+"""ML-Agent: its four stages, and how each asks the model."""

@@ -1,0 +1,1 @@
+"""The one-shot agent: its contexts, the cut, and the call."""

@@ -1,0 +1,28 @@
+"""mlagentbench compare"""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument
+
+from mlagentbench.cli import options
+
+
+def compare(
+    a: Annotated[Path, Argument(metavar="RUN_A", help="The baseline.")],
+    b: Annotated[Path, Argument(metavar="RUN_B", help="The run that may be better.")],
+    protocol: options.Protocol = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Test the difference between two runs, on the tasks that they share."""
+    from mlagentbench.report import comparison
+    from mlagentbench.report.run_tables import comparison_table
+    from mlagentbench.report.summary import leading_protocol
+    from mlagentbench.runs.reading import load_run
+
+    first, second = load_run(a), load_run(b)
+    found = comparison.compare(first, second, leading_protocol([first, second], protocol))
+    if as_json:
+        options.print_json(found.model_dump(mode="json"))
+    else:
+        options.output().print(comparison_table(found))

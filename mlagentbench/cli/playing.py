@@ -1,0 +1,75 @@
+"""What `run`, `study` and `score` do once they know their arms."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import typer
+
+from mlagentbench.cli import options
+from mlagentbench.cli.progress import Watch
+from mlagentbench.host.progress import console
+from mlagentbench.models.meter import Budget
+from mlagentbench.records.errors import InputError, SetupError, suggestion
+from mlagentbench.report.run_tables import leaderboard, summary_table
+from mlagentbench.report.summary import Summary, summarise
+from mlagentbench.report.tables import plain
+from mlagentbench.report.wording import dollars
+from mlagentbench.runs import runner
+from mlagentbench.runs.arms import Arm
+from mlagentbench.runs.executors import Executor, LocalExecutor
+from mlagentbench.runs.reading import load_run
+
+_EXECUTORS = ("local", "ray")
+
+
+def make_executor(name: str | None, workers: int | None) -> Executor:
+    if name in (None, "local"):
+        return LocalExecutor(options.default_workers(workers))
+    if name not in _EXECUTORS:
+        raise InputError(f"unknown executor '{name}'. {suggestion(name, _EXECUTORS)}")
+    try:
+        from mlagentbench.runs.cluster.executor import RayExecutor
+    except ModuleNotFoundError as error:
+        if error.name != "ray":
+            raise
+        raise SetupError("--executor ray needs the `ray` extra: pip install '.[ray]'") from None
+    return RayExecutor(workers)
+
+
+def play(
+    arms: Sequence[Arm], executor: Executor, limit: float | None, spent: float = 0
+) -> tuple[list[Summary], Budget]:
+    """Ctrl-C ends this early, and what has finished is summed up as ever."""
+    suites = ", ".join(dict.fromkeys(arm.suite.name for arm in arms))
+    title = f"{f'{len(arms)} arms' if arms[1:] else arms[0].agent.name} on {suites}"
+    with runner.opened(arms, executor, limit, spent) as work:
+        try:
+            with Watch(f"{title}, in {', '.join(work.backends)}", work) as watch:
+                work.carry_out(watch.on_result)
+        except KeyboardInterrupt:
+            console.print("Interrupted.")
+    return summarise([load_run(arm.folder) for arm in arms]), work.budget
+
+
+def conclude(
+    summaries: Sequence[Summary],
+    budget: Budget,
+    folder: Path,
+    again: str,
+    json: dict[str, object] | None = None,
+) -> None:
+    """`again` says how to resume. With `json`, that and the runs are printed in place of a table."""
+    shown = options.output() if json is None else console
+    if json is None:
+        shown.print("", (leaderboard if summaries[1:] else summary_table)(summaries), sep="\n")
+    else:
+        options.print_json(json | {"runs": [one.model_dump(mode="json") for one in summaries]})
+    shown.print(plain(f"Results are in {folder}"), soft_wrap=True)
+    if not all(summary.complete for summary in summaries):
+        advice = f"To finish, {again}"
+        if budget.exhausted:
+            advice = (
+                f"The budget of {dollars(budget.limit)} is spent. To go on, raise it and {again}"
+            )
+        shown.print(plain(advice), soft_wrap=True)
+        raise typer.Exit(1)

@@ -1,0 +1,183 @@
+"""The report's charts, as SVG whose text can still be edited."""
+
+import io
+import logging
+import math
+import textwrap
+import warnings
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from typing import Any
+
+# It complains, as it is imported, of a home that it can't write to, and then works.
+logging.getLogger("matplotlib").setLevel(logging.ERROR)
+
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter, PercentFormatter
+
+from mlagentbench.records.verdict import LABEL_NAMES
+from mlagentbench.report import wording
+from mlagentbench.report.statistics import Interval
+from mlagentbench.report.summary import Summary
+
+# Okabe and Ito's colours, which people with any common colour blindness can tell apart.
+_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#444444")
+_MARKERS = "osD^v"
+_LABEL_COLOURS = {
+    "E1": "#d55e00",
+    "E2": "#e69f00",
+    "E3": "#cc79a7",
+    "E4": "#56b4e9",
+    "E5": "#777777",
+}
+_SOLVED, _INK, _FAINT = "#009e73", "#1c2430", "#e3e7ec"
+_WIDTH = 5.4
+_STYLE: dict[Any, Any] = {
+    "axes.edgecolor": "#8a94a0",
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "axes.axisbelow": True,
+    "font.family": "sans-serif",
+    "font.sans-serif": ["Helvetica", "Arial", "Liberation Sans", "DejaVu Sans"],
+    "font.size": 10,
+    "legend.frameon": False,
+    "legend.fontsize": 9.5,
+    "svg.fonttype": "none",
+    "text.color": _INK,
+    "text.parse_math": False,
+    "text.usetex": False,
+}
+
+
+def charts(ranking: Sequence[Summary]) -> dict[str, str]:
+    """Each chart's name, with its SVG. A run's number is its place in `ranking`."""
+    drawings = {"cost-success": _cost_against_success, "labels": _labels}
+    return {name: _svg(name, draw, ranking) for name, draw in drawings.items()}
+
+
+def has_costs(summaries: Sequence[Summary]) -> bool:
+    return any(one.cost_per_episode_usd for one in summaries)
+
+
+def _svg(
+    name: str, draw: Callable[[Figure, Sequence[Summary]], None], ranking: Sequence[Summary]
+) -> str:
+    text = io.StringIO()
+    # A letter that the measuring font lacks is still drawn by the reader's.
+    with (
+        matplotlib.rc_context(_STYLE | {"svg.hashsalt": name}),
+        warnings.catch_warnings(action="ignore"),
+    ):
+        draw(figure := Figure(layout="constrained"), ranking)
+        figure.savefig(
+            text, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type"))
+        )
+    return text.getvalue()[text.getvalue().index("<svg") :]
+
+
+def _cost_against_success(figure: Figure, ranking: Sequence[Summary]) -> None:
+    """Where nothing has a cost, time stands in for it."""
+    axes, priced = figure.subplots(), has_costs(ranking)
+    places: dict[tuple[float, float], list[str]] = defaultdict(list)
+    handles, names = [], []
+    for number, one in enumerate(ranking):
+        x = one.cost_per_episode_usd if priced else one.seconds.mean if one.seconds else None
+        if one.lead and x is not None:
+            handles.append(_point(axes, number, one, x, one.cost_interval if priced else None))
+            names.append(f"{number + 1}  {_name(one, 52)}")
+            places[x, one.lead.rate].append(str(number + 1))
+    _number_points(axes, places)
+    if priced and (steps := _frontier(axes, ranking)):
+        handles.append(steps)
+        names.append("Pareto frontier")
+    _scale(axes, [x for x, _ in places], "${:g}" if priced else "{:g} s")
+    axes.set_xlabel("Cost per episode" if priced else "Time per episode")
+    axes.set_ylabel(f"Success rate ({ranking[0].leading_protocol})")
+    axes.set_ylim(-0.04, 1.06)
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.grid(color=_FAINT)
+    figure.set_size_inches(_WIDTH, 3.3 + 0.2 * sum(name.count("\n") + 1 for name in names))
+    if handles:
+        figure.legend(handles, names, loc="outside lower left", labelspacing=0.35)
+
+
+def _point(axes: Axes, number: int, one: Summary, x: float, across: Interval | None) -> Any:
+    assert one.lead
+    colour, rate = _COLOURS[number % len(_COLOURS)], one.lead.rate
+    axes.plot([x, x], one.lead.interval, color=colour, linewidth=1.2, alpha=0.6)
+    if across:
+        axes.plot(across, [rate, rate], color=colour, linewidth=1.2, alpha=0.6)
+    marker = _MARKERS[number // len(_COLOURS) % len(_MARKERS)]
+    face = colour if one.complete else "white"
+    return axes.plot(x, rate, marker, color=colour, markerfacecolor=face, markersize=7, zorder=3)[0]
+
+
+def _number_points(axes: Axes, places: dict[tuple[float, float], list[str]]) -> None:
+    for place, numbers in places.items():
+        axes.annotate(", ".join(numbers), place, (5, 5), textcoords="offset points", fontsize=9)
+
+
+def _frontier(axes: Axes, ranking: Sequence[Summary]) -> Any:
+    """Runs on different tasks have a frontier each."""
+    lines = defaultdict(list)
+    for one in ranking:
+        if one.on_frontier and one.lead:
+            lines[one.task_set].append((one.cost_per_episode_usd, one.lead.rate))
+    drawn = None
+    for points in lines.values():
+        costs, rates = zip(*sorted(points), strict=True)
+        [drawn] = axes.step(costs, rates, "--", where="post", color=_INK, linewidth=1, zorder=2)
+    return drawn
+
+
+def _scale(axes: Axes, xs: Sequence[float], form: str) -> None:
+    above = [x for x in xs if x > 0] or [1]
+    if max(above) > 30 * min(above):
+        # It is linear near 0, so a run that cost nothing has a place.
+        axes.set_xscale("symlog", linthresh=10 ** math.floor(math.log10(min(above))), linscale=0.5)
+        axes.set_xlim(-min(above) / 10 if 0 in xs else min(above) / 2, max(above) * 2)
+        axes.xaxis.set_minor_formatter(NullFormatter())
+    else:
+        widest = max(axes.get_xlim()[1], max(above) * 1.1) if any(xs) else 1
+        axes.set_xlim(-0.03 * widest, widest)
+        axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+    axes.xaxis.set_major_formatter(FuncFormatter(lambda x, _: form.format(x)))
+
+
+def _labels(figure: Figure, ranking: Sequence[Summary]) -> None:
+    """Each run's name is above its bar, where a long one has room."""
+    axes = figure.subplots()
+    parts = {"solved": (_SOLVED, [one.solved for one in ranking])}
+    for label, meaning in LABEL_NAMES.items():
+        parts[f"{label} {meaning}"] = _LABEL_COLOURS[label], [one.labels[label] for one in ranking]
+    rows, starts = range(len(ranking)), [0.0] * len(ranking)
+    for name, (colour, counts) in parts.items():
+        shares = [n / (one.graded or 1) for n, one in zip(counts, ranking, strict=True)]
+        bars = axes.barh(
+            rows, shares, 0.46, starts, color=colour, label=name, edgecolor="white", linewidth=0.5
+        )
+        shown = [
+            str(n) * (share > 0.02 * len(str(n)) + 0.01)
+            for n, share in zip(counts, shares, strict=True)
+        ]
+        ink = "white" if colour in (_SOLVED, "#d55e00", "#777777") else _INK
+        axes.bar_label(bars, shown, label_type="center", fontsize=8.5, color=ink)
+        starts = [start + share for start, share in zip(starts, shares, strict=True)]
+    for row, one in enumerate(ranking):
+        name = " ".join(_name(one, 200).split())
+        name = name if len(name) <= 64 else f"{name[:30]}…{name[-33:]}"
+        axes.text(0, row - 0.29, f"{row + 1}  {name}", fontsize=9.5, in_layout=False)
+    axes.set(
+        xlim=(0, 1), ylim=(len(ranking) - 0.6, -0.7), yticks=[], xlabel="Share of graded episodes"
+    )
+    axes.spines["left"].set_visible(False)
+    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    figure.set_size_inches(_WIDTH, 1.45 + 0.5 * len(ranking))
+    figure.legend(loc="outside lower left", ncols=2, handlelength=1, columnspacing=1.2)
+
+
+def _name(one: Summary, width: int) -> str:
+    name = wording.harmless(wording.title(one))[:150] + " (incomplete)" * (not one.complete)
+    return textwrap.fill(name, width, subsequent_indent="    ")

@@ -1,0 +1,95 @@
+"""Two runs, paired by task."""
+
+from fractions import Fraction
+from typing import Literal
+
+from mlagentbench.records.base import Record
+from mlagentbench.records.errors import InputError
+from mlagentbench.report import measures
+from mlagentbench.report.statistics import Interval, paired_interval, sign_flip_test
+from mlagentbench.report.summary import titles
+from mlagentbench.runs.reading import StoredRun
+
+
+class Side(Record):
+    """Over the shared tasks, each of which weighs the same."""
+
+    run: str
+    title: str
+    complete: bool
+    success_rate: float
+    cost_per_episode_usd: float | None
+    unpaired: list[str]
+    """Its graded tasks that the other run lacks."""
+
+
+class Flip(Record):
+    task: str
+    a: tuple[int, int]
+    b: tuple[int, int]
+    """Solved, and attempts."""
+
+
+class Comparison(Record):
+    """The difference is b's rate less a's."""
+
+    protocol: str
+    a: Side
+    b: Side
+    shared_tasks: int
+    difference: float
+    interval: Interval
+    p_value: float
+    test: Literal["exact McNemar", "exact sign-flip", "approximate sign-flip"]
+    gained: list[Flip]
+    lost: list[Flip]
+    other_requests: list[str]
+    """Left out, since the two runs have different tasks under these ids."""
+    other_checks: list[str]
+    """Paired, though their checks, set-ups or limits differ."""
+
+
+def compare(a: StoredRun, b: StoredRun, protocol: str) -> Comparison:
+    before, after = (measures.outcomes(stored.graded, protocol) for stored in (a, b))
+    both = [task for task in before if task in after]
+    other = [task for task in both if a.run.requests.get(task) != b.run.requests.get(task)]
+    if not (shared := sorted(set(both) - set(other))):
+        why = "; those with the same ids have other requests or repositories" * bool(other)
+        raise InputError(f"{a.path} and {b.path} share no task with a {protocol} verdict{why}")
+    pairs = [Flip(task=task, a=_tally(before[task]), b=_tally(after[task])) for task in shared]
+    differences = [Fraction(*pair.b) - Fraction(*pair.a) for pair in pairs]
+    p_value, exact = sign_flip_test(differences)
+    single = all(pair.a[1] == pair.b[1] == 1 for pair in pairs)
+    first, second = titles([a, b])
+    return Comparison(
+        protocol=protocol,
+        a=_side(a, first, before, shared),
+        b=_side(b, second, after, shared),
+        shared_tasks=len(shared),
+        difference=float(sum(differences) / len(shared)),
+        interval=paired_interval(differences),
+        p_value=p_value,
+        test="exact McNemar" if single else "exact sign-flip" if exact else "approximate sign-flip",
+        gained=[pair for pair, change in zip(pairs, differences, strict=True) if change > 0],
+        lost=[pair for pair, change in zip(pairs, differences, strict=True) if change < 0],
+        other_requests=other,
+        other_checks=[task for task in shared if a.run.tasks[task] != b.run.tasks[task]],
+    )
+
+
+def _tally(attempts: dict[int, bool]) -> tuple[int, int]:
+    return sum(attempts.values()), len(attempts)
+
+
+def _side(stored: StoredRun, title: str, found: measures.Outcomes, shared: list[str]) -> Side:
+    paired = set(shared)
+    episodes = [result for result in stored.graded if result.task in paired]
+    cost = measures.total_cost(episodes)
+    return Side(
+        run=str(stored.path),
+        title=title,
+        complete=stored.complete,
+        success_rate=float(sum(Fraction(*_tally(found[task])) for task in shared) / len(shared)),
+        cost_per_episode_usd=None if cost is None else cost / len(episodes),
+        unpaired=[task for task in found if task not in paired],
+    )

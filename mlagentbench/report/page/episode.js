@@ -1,0 +1,155 @@
+const dialog = document.getElementById("episode");
+
+async function unpack(text) {
+  if (text.startsWith("{")) return JSON.parse(text);
+  const bytes = Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+}
+
+function dollars(amount) {
+  if (amount === null) return "cost unknown";
+  return `$${amount.toFixed(amount === 0 || amount >= 1 ? 2 : amount < 0.001 ? 6 : 4)}`;
+}
+
+function code(text, kind = "") {
+  return element("pre", { class: kind, tabindex: 0 }, text);
+}
+
+function folded(title, text) {
+  return text && element("details", {}, element("summary", {}, title), code(text));
+}
+
+function part(title, ...children) {
+  return element("section", {}, element("h3", {}, title), children);
+}
+
+function verdictOf(result) {
+  const graded = result.status === "graded";
+  let headline = result.status === "error" ? "Infrastructure error" : "Not runnable";
+  if (graded) {
+    headline = result.success
+      ? `Solved (${result.strength})`
+      : `Failed: ${result.label}, ${index.labels[result.label]}`;
+  }
+  const seconds = Object.values(result.seconds).reduce((sum, each) => sum + each);
+  const facts = [
+    dollars(result.cost_usd),
+    `${result.steps} step${result.steps === 1 ? "" : "s"}`,
+    `${seconds.toFixed(1)} s`,
+    result.ended_by && `ended by ${result.ended_by}`,
+    result.chosen_repo && `chose ${result.chosen_repo}`,
+    ...Object.entries(result.protocols ?? {}).map(
+      ([name, passed]) => passed !== null && `${name}: ${passed ? "pass" : "fail"}`,
+    ),
+  ];
+  return element(
+    "div",
+    { class: `verdict ${graded ? (result.success ? "good" : "bad") : "late"}` },
+    element("strong", {}, headline),
+    result.reason && element("p", {}, result.reason),
+    result.error && code(result.error),
+    element("p", { class: "muted" }, facts.filter(Boolean).join(" · ")),
+  );
+}
+
+function checksOf(result) {
+  const marks = { true: ["yes", "✓"], false: ["no", "✗"], null: ["muted", "not checked"] };
+  const rows = result.checks.map((check) => {
+    const [kind, sign] = marks[check.passed];
+    return element(
+      "tr",
+      {},
+      element("th", { scope: "row" }, element("b", { class: kind }, sign), ` ${check.kind} ${check.name}`),
+      element("td", { "data-name": "Expected" }, check.expected),
+      element("td", { "data-name": "Observed", class: kind === "no" ? kind : "" }, check.observed),
+    );
+  });
+  const headings = ["Check", "Expected", "Observed"].map((name) => element("th", {}, name));
+  const head = element("thead", {}, element("tr", {}, headings));
+  return part(
+    `Checks (${result.checks_source})`,
+    element("table", { class: "checks cards" }, head, element("tbody", {}, rows)),
+    result.patches.map((patch) => element("p", { class: "muted" }, `Changed code: ${patch}`)),
+  );
+}
+
+function actionOf(action) {
+  const status = action.timed_out ? "timed out" : action.exit_code && `exit code ${action.exit_code}`;
+  return [
+    element("p", { class: "tool" }, action.tool, status ? element("span", { class: "no" }, ` · ${status}`) : ""),
+    action.code && code(action.code, "action"),
+    action.seen && code(action.seen, "seen"),
+  ];
+}
+
+function stepOf(step, number) {
+  const [cost, read, written] = step.call ?? [];
+  const bill = step.call && `${dollars(cost)} · ${read.toLocaleString("en")} tokens in, ${written.toLocaleString("en")} out`;
+  return element(
+    "li",
+    {},
+    element("div", { class: "heading" }, element("b", {}, number + 1), element("span", { class: "muted" }, bill)),
+    folded("Sent to the model", step.sent),
+    folded("Reasoning", step.reasoning),
+    step.said && element("p", { class: "said" }, step.said),
+    step.actions.map(actionOf),
+  );
+}
+
+function diffOf(text) {
+  const kinds = [[/^(\+\+\+|---|Files) /, "file"], [/^\+/, "added"], [/^-/, "removed"], [/^@@/, "muted"]];
+  const lines = text.split(/(?<=\n)/).map((line) => {
+    const kind = kinds.find(([pattern]) => pattern.test(line));
+    return kind ? element("span", { class: kind[1] }, line) : line;
+  });
+  return code(lines, "diff");
+}
+
+function bodyOf({ result, prompt, steps, script, log, diff, output }) {
+  const notes = Object.keys(result.notes).length ? JSON.stringify(result.notes, null, 2) : "";
+  const request = /^# Request\s+([^]*?)\n# What to do$/m.exec(prompt)?.[1] ?? prompt;
+  return [
+    verdictOf(result),
+    prompt && part("Request", element("p", { class: "said" }, request.trim()), request !== prompt && folded("The whole prompt", prompt)),
+    result.checks?.length ? checksOf(result) : "",
+    script && part("run.sh", code(script, "action"), folded("Its output in grading", log)),
+    steps.length ? part("What the agent did", element("ol", { class: "steps" }, steps.map(stepOf))) : "",
+    diff && part("Changes to the repository", diffOf(diff)),
+    folded("The agent's own output", output),
+    folded("The agent's notes", notes),
+  ];
+}
+
+function topOf(run, task, attempt) {
+  const attempts = index.tasks.find((row) => row.id === task).runs[run - 1];
+  const near = attempts.map((outcome, number) => square(run, task, number + 1, outcome));
+  near[attempt - 1].setAttribute("aria-current", "true");
+  const close = element("button", { class: "button", autofocus: "" }, "Close");
+  close.addEventListener("click", () => dialog.close());
+  const title = element("h2", { id: "episode-title" }, task);
+  const whose = element("p", { class: "muted" }, `${index.runs[run - 1]} · attempt ${attempt} `);
+  if (near.length > 1) whose.append(...near.slice(Math.max(0, attempt - 6), attempt + 5));
+  return element("div", { class: "heading top" }, element("div", {}, title, whose), close);
+}
+
+// The address is in the page's own, so an episode can be linked to, and Back closes it.
+async function follow() {
+  const hash = location.hash;
+  const [kind, run, task, attempt] = hash.split("/").map(decodeURIComponent);
+  const stored = kind === "#episode" && document.getElementById(`episode/${run}/${task}/${attempt}`);
+  if (!stored) return dialog.close();
+  const episode = await unpack(stored.textContent);
+  if (hash !== location.hash) return;
+  dialog.replaceChildren(topOf(+run, task, +attempt), element("div", { class: "body" }, bodyOf(episode)));
+  if (!dialog.open) dialog.showModal();
+  dialog.scrollTop = 0;
+}
+
+dialog.addEventListener("close", () => {
+  if (!dialog.open && location.hash.startsWith("#episode/")) {
+    history.replaceState(null, "", location.href.split("#")[0]);
+  }
+});
+dialog.addEventListener("click", (event) => event.target === dialog && dialog.close());
+addEventListener("hashchange", follow);
+follow();

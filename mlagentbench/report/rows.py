@@ -1,0 +1,71 @@
+"""A flat record for each episode, for pandas and for CSV."""
+
+import csv
+import os
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any, TextIO
+
+from mlagentbench.records.chat import Tokens
+from mlagentbench.records.result import Result, Seconds
+from mlagentbench.report.measures import PROTOCOLS
+from mlagentbench.report.summary import titles
+from mlagentbench.report.wording import harmless
+from mlagentbench.runs.reading import StoredRun, load_runs
+
+Row = dict[str, Any]
+
+_AS_STORED = (
+    *("agent", "model", "task", "attempt", "repo", "type", "status", "success", "label"),
+    *("strength", "ended_by", "cost_usd", "steps", "reason", "error", "checks_source"),
+    *("grader_version", "chosen_repo"),
+)
+_LISTS = ("tags", "flags", "privileges")
+_COLUMNS = (
+    *("run", "title", *_AS_STORED, *PROTOCOLS, *_LISTS, "parameters_hit", "parameters_asked"),
+    *(f"tokens_{name}" for name in Tokens.model_fields),
+    *(f"seconds_{name}" for name in (*Seconds.model_fields, "total")),
+)
+# A spreadsheet takes a cell that starts so for a formula, and may split a line at ; or a tab.
+_FORMULA = re.compile(r"(^|[;\t\n])(?=[ \t\n\"]*[=+@\uff1d\uff0b\uff0d\uff20-])")
+
+
+def load_results(*runs: str | os.PathLike[str]) -> list[Row]:
+    """A record for each stored episode of these runs or studies, with no nested value.
+
+    `pandas.DataFrame(load_results("runs/study"))` makes a table of them.
+    """
+    return rows_of(load_runs(runs))
+
+
+def rows_of(runs: Sequence[StoredRun]) -> list[Row]:
+    return [
+        _row(str(stored.path), title, result)
+        for stored, title in zip(runs, titles(runs), strict=True)
+        for result in stored.results
+    ]
+
+
+def write_csv(rows: Iterable[Row], stream: TextIO) -> None:
+    writer = csv.writer(stream)
+    writer.writerow(_COLUMNS)
+    writer.writerows([_cell(row[column]) for column in _COLUMNS] for row in rows)
+
+
+def _row(run: str, title: str, result: Result) -> Row:
+    values = (
+        run,
+        title,
+        *(getattr(result, name) for name in _AS_STORED),
+        *(getattr(result.protocols, name, None) for name in PROTOCOLS),
+        *(", ".join(getattr(result, name)) for name in _LISTS),
+        *(getattr(result.parameters, name, None) for name in ("hit", "asked")),
+        *vars(result.tokens).values(),
+        *vars(result.seconds).values(),
+        round(result.seconds.total, 3),
+    )
+    return dict(zip(_COLUMNS, values, strict=True))
+
+
+def _cell(value: object) -> object:
+    return _FORMULA.sub(r"\1'", harmless(value)) if isinstance(value, str) else value

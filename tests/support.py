@@ -4,6 +4,7 @@ import functools
 import json
 import os
 import shlex
+import shutil
 import signal
 import subprocess
 import sys
@@ -13,6 +14,7 @@ import yaml
 
 from mlagentbench import Bash, Exit, Task
 from mlagentbench.tasks.suites import load_suite
+from tests.launching import launch
 
 ROOT = Path(__file__).parent.parent
 CASES = Path(__file__).parent / "cases"
@@ -62,6 +64,9 @@ def interruptible(command, **keywords):
 
 
 def cli(*arguments, variables=None, **keywords):
+    """Libraries read variables as they are imported, so a command with its own starts afresh."""
+    if variables is None and not keywords:
+        return launch(arguments)
     environment = {**os.environ, **(variables or {})}
     return subprocess.run(
         command_line(*arguments), capture_output=True, text=True, env=environment, **keywords
@@ -81,6 +86,10 @@ def run_arguments(backend, out, *more, tasks=TINY):
         out,
         *more,
     ]
+
+
+def reported(*runs):
+    return json.loads(cli("report", *runs, "--json").stdout)["runs"]
 
 
 def stored(run, task="train", name="result.json", attempt=1):
@@ -110,3 +119,20 @@ def make_agent(folder, code, manifest=""):
     (folder / "agent.yaml").write_text(f"entry: agent.py:run\n{manifest}")
     (folder / "agent.py").write_text(f"from mlagentbench import *\n{code}")
     return folder
+
+
+def asking_agent(folder):
+    """It asks the model once, and runs the reply."""
+    code = (
+        "def run(episode):\n"
+        "    episode.step(Bash(episode.chat([{'role': 'user', 'content': episode.instruction}]).text))"
+    )
+    return make_agent(folder, code, "needs_model: true")
+
+
+def own_suite(folder):
+    """A copy of the tiny suite, for a test to edit."""
+    return (
+        shutil.copytree(TINY.parent, folder, ignore=shutil.ignore_patterns("scripts.yaml"))
+        / TINY.name
+    )

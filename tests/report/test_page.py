@@ -23,8 +23,8 @@ def browser():
 def show(browser, tmp_path):
     """Opens the report of the runs in tmp_path. It must ask for nothing, and raise nothing."""
     page, trouble = browser.new_page(offline=True), []
-    page.on("pageerror", lambda error: trouble.append(error))
-    page.on("dialog", lambda dialog: trouble.append(dialog))
+    page.on("pageerror", lambda error: trouble.append(error.message))
+    page.on("dialog", lambda dialog: trouble.append(dialog.message))
     page.on("console", lambda message: trouble.append(message.text))
     page.on("request", lambda asked: asked.is_navigation_request() or trouble.append(asked.url))
 

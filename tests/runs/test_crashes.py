@@ -95,7 +95,7 @@ def test_nothing_is_lost_or_paid_for_twice(command, model, tmp_path, how, seed):
         assert how != "full" or "No space left" in done.stderr
     witness.check(done := cli(*command(run)))
     assert (done.returncode, stopped >= 2) == (0, True)
-    assert not [file for file in run.glob("episodes/**/.*")]
+    assert not list(run.glob("episodes/**/.*"))
 
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="mounting a small disk needs root")

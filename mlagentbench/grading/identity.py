@@ -89,7 +89,11 @@ class Identity:
     def ours(self, modules: Iterable[Module]) -> dict[str, Version]:
         """By path, the modules that are, or claim to be, the repository's."""
         homes = ((module, self.home(module.file)) for module in modules)
-        return {module.file: self.version(module, home) for module, home in homes if home}
+        return {
+            module.file: self.version(module, home)
+            for module, home in homes
+            if home and not self._is_namesake(module, home)
+        }
 
     def is_entry(self, module: Module, entry: str) -> bool:
         home = self.home(module.file)
@@ -102,6 +106,8 @@ class Identity:
 
     def is_function(self, module: Module, function: Function) -> bool:
         """Whether a function of that name in `module` is a version of this one, good or not."""
+        if self._is_namesake(module, function.file):
+            return False
         home = self.home(module.file)
         in_place = home is not None and module.file == f"{self._root}/{home}"
         return home == function.file or not (in_place or (home and self.version(module, home).same))
@@ -120,6 +126,14 @@ class Identity:
         dropped = _calls(version, 0) - _calls(version, 1)
         dropped &= self._repository.defined_names | cut_off
         return f"it no longer calls {min(dropped)}" if dropped else None
+
+    def _is_namesake(self, module: Module, file: str) -> bool:
+        """Another library's file. Under another package's name, only content makes it the repository's."""
+        _, installed, inside = module.file.rpartition("-packages/")
+        if not installed or inside.split("/")[0].removesuffix(".py") in self._repository.packages:
+            return False
+        version = self.version(module, file)
+        return version.kept < version.tolerance
 
 
 def function_fault(version: Version, name: str, return_lines: set[int]) -> str | None:

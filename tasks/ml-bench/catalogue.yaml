@@ -104,7 +104,9 @@ repositories:
     modules: [model, fightingcv_attention]
     gpu: none
     python: "3.9"
-    packages: [torch==1.12.1, torchvision==0.13.1, numpy==1.23.5, einops==0.6.1, timm==0.6.13]
+    # The last is its own release, under the name that its README and its rows' prefix_code give.
+    packages: [torch==1.12.1, torchvision==0.13.1, numpy==1.23.5, einops==0.6.1, timm==0.6.13,
+      fightingcv-attention==1.0.0]
 
   - github_id: 10
     git: https://github.com/eriklindernoren/PyTorch-GAN

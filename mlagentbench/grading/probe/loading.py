@@ -45,8 +45,20 @@ def install(settings: "dict[str, Any]") -> None:
 
 def _may_be_ours(path: str, name: str) -> bool:
     if "-packages/" in path:
-        return name.partition(".")[0] in _settings["packages"]
+        return name.partition(".")[0] in _settings["packages"] or _defines_wanted(path)
     return not path.startswith((_STDLIB, _HERE))
+
+
+def _defines_wanted(path: str) -> bool:
+    """A release may have another name than the repository's own package."""
+    base = os.path.basename(path)
+    source = base in _settings["files"] and base != "__init__.py" and _read(path)
+    for name in _settings["functions"] if source else ():
+        *owners, own = name.encode().split(b".")
+        marks = [b"def " + own + b"(", *(b"class " + owner for owner in owners)]
+        if all(mark in (source or b"") for mark in marks):
+            return True
+    return False
 
 
 def _read(path: str) -> "bytes | None":

@@ -23,6 +23,7 @@ benchmark: install
 	.venv/peers/bin/pip install --quiet --editable . --requirement benchmarks/requirements.txt
 	.venv/peers/bin/python -m benchmarks.speed
 	.venv/peers/bin/python -m benchmarks.scale
+	$(BIN)/python -m benchmarks.studies
 
 lint: .venv/installed
 	$(BIN)/ruff check .

@@ -18,6 +18,6 @@ run() {
 for agent in oracle readme nop; do
     run "$agent" "$@"
 done
-"$BIN/mlagentbench" report "${runs[@]}"
+"$BIN/mlagentbench" report "${runs[@]}" --html "$out/report.html"
 echo "Results are in $out"
 exit $status

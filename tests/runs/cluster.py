@@ -79,7 +79,8 @@ def _node(options, hidden, variables):
         try:
             said = ""
             while "Ray runtime started" not in said:
-                assert (line := process.stdout.readline()), said
+                line = process.stdout.readline()
+                assert line, said
                 said += line
             yield lambda: process.send_signal(signal.SIGKILL)
         finally:

@@ -70,6 +70,7 @@ def _register(gymnasium: ModuleType) -> None:
     gymnasium.register(
         "MLAgentBench-v0",
         entry_point="mlagentbench.env.environment:Environment",
+        vector_entry_point="mlagentbench.env.vector:Vector",
         nondeterministic=True,
     )
 

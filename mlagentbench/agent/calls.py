@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from mlagentbench.agent.referee import Referee
-from mlagentbench.agent.trajectory import Trajectory
 from mlagentbench.models.gateway import Send
 from mlagentbench.models.meter import BudgetSpent, Meter
 from mlagentbench.models.model import Model, RequestRefused, StreamCut
 from mlagentbench.records.base import digest
 from mlagentbench.records.chat import Message, Reply
 from mlagentbench.records.errors import ContextOverflow, InfrastructureError, InputError
+from mlagentbench.records.trajectory import Trajectory
 
 Answer = TypeVar("Answer")
 

@@ -13,7 +13,6 @@ from mlagentbench.agent.calls import Calls
 from mlagentbench.agent.episode import Episode, Gateway
 from mlagentbench.agent.referee import Referee
 from mlagentbench.agent.resident import Resident
-from mlagentbench.agent.trajectory import Trajectory
 from mlagentbench.env.session import Session
 from mlagentbench.models import failures
 from mlagentbench.models.gateway import Send, gateway_server
@@ -30,6 +29,7 @@ from mlagentbench.records.errors import (
     InputError,
     SandboxDied,
 )
+from mlagentbench.records.trajectory import Trajectory
 
 _IDLE_CALLS = 3
 """An outside agent's driver uses up a step with this many model calls and no action."""

@@ -7,11 +7,11 @@ from typing import Any, cast
 from mlagentbench.agent.briefing import Briefing
 from mlagentbench.agent.episode import Seat
 from mlagentbench.agent.loading import load_agent
-from mlagentbench.agent.trajectory import conversation_in
 from mlagentbench.grading import answers
 from mlagentbench.models.model import count_tokens
 from mlagentbench.records.chat import Message
 from mlagentbench.records.task import Task
+from mlagentbench.records.trajectory import conversation_in
 from mlagentbench.runs.reading import StoredRun
 from mlagentbench.tasks.sources import Fetch
 from mlagentbench.tasks.templates import likenesses

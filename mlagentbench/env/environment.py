@@ -1,5 +1,6 @@
 """The Gymnasium environment. docs/environment.md is its contract."""
 
+import contextlib
 import copy
 import os
 import threading
@@ -14,11 +15,27 @@ from mlagentbench.env.spaces import Actions, AnyText
 from mlagentbench.env.suites import open_suite
 from mlagentbench.grading.grader import Grader
 from mlagentbench.records.actions import Action
-from mlagentbench.records.errors import EpisodeOver, InputError, suggestion
+from mlagentbench.records.chat import Tokens
+from mlagentbench.records.errors import (
+    TRIES,
+    DownloadError,
+    EpisodeOver,
+    InputError,
+    NotRunnable,
+    SandboxError,
+    SetupFailed,
+    suggestion,
+)
 from mlagentbench.records.task import Task
+from mlagentbench.records.trajectory import Trajectory
 from mlagentbench.sandbox.provider import Provider
 
 Info = dict[str, Any]
+Transition = tuple[str, float, bool, bool, Info]
+
+_ON_ERROR = ("raise", "truncate")
+_ONE_EPISODES = (SandboxError, DownloadError, SetupFailed, NotRunnable)
+"""The faults that the next episode may well not meet."""
 
 
 class Environment(gymnasium.Env[str, Action | str]):
@@ -35,10 +52,14 @@ class Environment(gymnasium.Env[str, Action | str]):
         allow_hosts: Sequence[str] = (),
         repo_mirrors: Sequence[str | os.PathLike[str]] = (),
         stop_on_progress: bool = False,
+        on_error: str = "raise",
         render_mode: None = None,
     ) -> None:
         if not isinstance(max_steps, int) or max_steps < 1:
             raise InputError(f"max_steps must be a whole number, 1 or more, not {max_steps!r}")
+        if on_error not in _ON_ERROR:
+            raise InputError(f"unknown on_error '{on_error}'. {suggestion(on_error, _ON_ERROR)}")
+        self._tolerated = _ONE_EPISODES if on_error == "truncate" else ()
         self.observation_space, self.action_space = AnyText(), Actions()
         self._suite, self._max_steps = open_suite(tasks), max_steps
         hosts = [allow_hosts] if isinstance(allow_hosts, str) else allow_hosts
@@ -48,25 +69,44 @@ class Environment(gymnasium.Env[str, Action | str]):
         )
         self._grader = Grader(self._provider, stop_on_progress=stop_on_progress)
         self._session: Session | None = None
+        self._trajectory: Trajectory | None = None
+        self._unstarted: Exception | None = None
         self._clearing: threading.Thread | None = None
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[str, Info]:
         """Start an episode on `options["task"]`, an id or a Task, or else on one drawn at random."""
         super().reset(seed=seed)
         task = self._choose(options or {})
-        old, self._session = self._session, None
+        info = {"task": task.id, "repo": task.repo.name}
+        old, self._session, self._unstarted = self._session, None, None
         if old:
             old.sandbox.hang_up()
         try:
-            self._session = Session(task, self._provider, self._grader, self._max_steps)
+            self._session = self._start(task)
+        except self._tolerated as error:
+            self._unstarted, info["error"] = error, str(error)
         finally:
             if old:
                 self._clear_away(old)
-        return self._session.prompt, {"task": task.id, "repo": task.repo.name}
+        prompt = self._session.prompt if self._session else ""
+        self._trajectory = Trajectory("policy", "1", None, prompt)
+        return prompt, info
 
-    def step(self, action: Action | str) -> tuple[str, float, bool, bool, Info]:
+    def step(self, action: Action | str) -> Transition:
+        try:
+            return self._step(action)
+        except self._tolerated as error:
+            self.close()
+            return "", 0.0, False, True, {"error": str(error)}
+
+    def _step(self, action: Action | str) -> Transition:
+        error, self._unstarted = self._unstarted, None
+        if error:
+            raise error
         session = self._running()
-        observation = session.step(action).observation
+        taken = session.step(action)
+        self._recording().add_step(taken, action if isinstance(action, str) else "")
+        observation = taken.observation
         info: Info = {"timed_out": observation.timed_out, "steps": len(session.history)}
         # A vector of environments can't stack None beside a number, so the key is left out.
         if observation.exit_code is not None:
@@ -91,7 +131,16 @@ class Environment(gymnasium.Env[str, Action | str]):
         twin._np_random = copy.deepcopy(self._np_random)
         twin._clearing = None
         twin._session = self._running().fork()
+        twin._trajectory = self._recording().fork()
         return twin
+
+    def trajectory(self) -> Info:
+        """The episode so far, in ATIF. It stays until the next reset."""
+        return copy.deepcopy(self._recording().document(Tokens(), None))
+
+    def abort(self) -> None:
+        """From any thread: end its sandboxes for good, and those of its forks and copies."""
+        self._provider.abort()
 
     def close(self) -> None:
         session, self._session = self._session, None
@@ -106,6 +155,17 @@ class Environment(gymnasium.Env[str, Action | str]):
             self._clearing.join()
         self._clearing = threading.Thread(target=session.close, name="sandbox-clearing")
         self._clearing.start()
+
+    def _start(self, task: Task) -> Session:
+        for _ in range(TRIES - 1):
+            with contextlib.suppress(SandboxError, DownloadError):
+                return Session(task, self._provider, self._grader, self._max_steps)
+        return Session(task, self._provider, self._grader, self._max_steps)
+
+    def _recording(self) -> Trajectory:
+        if self._trajectory is None:
+            raise ResetNeeded("no episode has started; call reset()")
+        return self._trajectory
 
     def _running(self) -> Session:
         if self._session is None:

@@ -3,6 +3,9 @@
 import difflib
 from collections.abc import Iterable
 
+TRIES = 3
+"""How often a fault of a sandbox, a download or a worker is tried."""
+
 
 class InputError(ValueError):
     """A file, name or setting from the user is wrong. The message names the remedy."""

@@ -18,6 +18,7 @@ from mlagentbench.grading.grader import Grader, unanswered
 from mlagentbench.models.meter import Account, Meter
 from mlagentbench.models.model import Model
 from mlagentbench.records.errors import (
+    TRIES,
     Cancelled,
     DownloadError,
     ModelError,
@@ -31,8 +32,6 @@ from mlagentbench.records.verdict import Grading
 from mlagentbench.sandbox import keeping
 from mlagentbench.sandbox.provider import Provider
 from mlagentbench.sandbox.sandbox import Sandbox
-
-TRIES = 3
 
 
 @dataclass(frozen=True)

@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from mlagentbench.agent.trajectory import history_in
 from mlagentbench.env.suites import open_suite
 from mlagentbench.grading import grader, paper
 from mlagentbench.grading.grader import Grader, Submission
 from mlagentbench.records.errors import InputError
 from mlagentbench.records.result import Result
 from mlagentbench.records.task import Task
+from mlagentbench.records.trajectory import history_in
 from mlagentbench.runs.arms import limited, task_digests
 from mlagentbench.runs.reading import StoredRun, episode_folder
 from mlagentbench.runs.store import KEPT_FILES, Store

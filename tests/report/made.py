@@ -2,10 +2,10 @@
 
 import json
 
-from mlagentbench.agent.trajectory import Trajectory
 from mlagentbench.records.actions import Bash, Observation, Step
 from mlagentbench.records.chat import Reply, Tokens
 from mlagentbench.records.result import Result, Run, Seconds, Settings
+from mlagentbench.records.trajectory import Trajectory
 from mlagentbench.records.verdict import Check, Protocols
 from mlagentbench.runs.reading import episode_folder
 

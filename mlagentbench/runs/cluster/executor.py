@@ -12,13 +12,13 @@ import ray
 from ray import exceptions
 from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
-from mlagentbench.records.errors import Cancelled, SetupError
+from mlagentbench.records.errors import TRIES, Cancelled, SetupError
 from mlagentbench.runs.arms import Arm, Machinery
 from mlagentbench.runs.cluster import node
 from mlagentbench.runs.cluster.desk import Desk
 from mlagentbench.runs.cluster.mailbox import Mailbox, Question
 from mlagentbench.runs.cluster.orders import Order, Packer
-from mlagentbench.runs.episodes import TRIES, Finished, result_of
+from mlagentbench.runs.episodes import Finished, result_of
 from mlagentbench.runs.executors import Job
 from mlagentbench.runs.ledger import Ledger
 from mlagentbench.sandbox.backends.scratch import Scratch

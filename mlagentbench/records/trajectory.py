@@ -1,5 +1,6 @@
 """Records an episode in ATIF, Harbor's trajectory format."""
 
+import copy
 import json
 import threading
 import uuid
@@ -52,9 +53,10 @@ class Trajectory:
             "finish_reason": reply.finish_reason,
         }
 
-    def add_step(self, taken: Step) -> None:
+    def add_step(self, taken: Step, said: str = "") -> None:
+        """`said` is the text that the action came from, where no model call was seen."""
         with self._lock:
-            step = self._steps[-1] if "metrics" in self._steps[-1] else self._add("agent", "")
+            step = self._steps[-1] if "metrics" in self._steps[-1] else self._add("agent", said)
         seen = taken.observation
         result: dict[str, Any] = {"content": seen.text}
         if taken.action is not None:
@@ -74,6 +76,9 @@ class Trajectory:
 
     def add_housekeeping(self, command: str) -> None:
         self._housekeeping.append(command[:1000])
+
+    def fork(self) -> "Trajectory":
+        return copy.deepcopy(self, {id(self._lock): threading.Lock()})
 
     def document(self, tokens: Tokens, cost_usd: float | None) -> dict[str, Any]:
         return {

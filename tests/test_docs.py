@@ -1,9 +1,11 @@
 """The manual's examples run."""
 
+import json
 import re
 
 import pytest
 
+from tests.report.made import make_run, tasks
 from tests.servers import says
 from tests.support import CASES, RIGHT, ROOT, cli, run_arguments, stored, writing
 
@@ -18,9 +20,15 @@ def test_the_readmes_environment(one_backend, capsys):
     assert capsys.readouterr().out == "0.0 E1 yake/cli.py never ran\n"
 
 
-def test_eight_rollouts_from_one_state(one_backend, capsys):
+def test_sixteen_in_a_vector(one_backend, capsys):
     keywords = f'tasks="starter", sandbox="{one_backend}", network="registries"'
     exec(example("docs/environment.md", "python").replace('tasks="starter"', keywords), {})
+    assert capsys.readouterr().out == "16 {'command': 'ls'}\n"
+
+
+def test_eight_rollouts_from_one_state(one_backend, capsys):
+    keywords = f'tasks="starter", sandbox="{one_backend}", network="registries"'
+    exec(example("docs/environment.md", "python", 1).replace('tasks="starter"', keywords), {})
     assert capsys.readouterr().out == "[0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0]\n"
 
 
@@ -52,6 +60,22 @@ def test_the_command_line_agent(one_backend, model, tmp_path):
     assert stored(tmp_path / "run")["success"], stored(tmp_path / "run")["error"]
 
 
+def test_the_studys_file(tmp_path):
+    (tmp_path / "study.yaml").write_text(example("docs/studies.md", "yaml"))
+    plan = json.loads(cli("study", tmp_path / "study.yaml", "--dry-run", "--json").stdout)
+    assert (len(plan["arms"]), plan["max_cost_usd"]) == (9, 40)
+    plan = json.loads(cli("study", ROOT / "examples/study.yaml", "--dry-run", "--json").stdout)
+    names = {arm["name"] for arm in plan["arms"]}
+    assert set(re.findall(r"runs/study/(\S+)", example("docs/studies.md", "sh"))) < names
+
+
+def test_the_results_in_pandas(tmp_path, monkeypatch, capsys):
+    make_run(tmp_path / "runs/study/a", tasks("P2"), cost=0.25)
+    monkeypatch.chdir(tmp_path)
+    exec(example("docs/studies.md", "python"), {})
+    assert capsys.readouterr().out.split()[-2:] == ["0.5", "0.25"]
+
+
 def test_the_task(one_backend, tmp_path):
     (tmp_path / "repo").symlink_to(CASES / "grader/repo")
     (tmp_path / "task.yaml").write_text(example("docs/tasks.md", "yaml"))
@@ -73,7 +97,8 @@ def test_the_template(tmp_path):
 )
 def test_links_lead_somewhere(page):
     for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
-        headings = re.findall(r"(?m)^#+ (.*)", (page.parent / (target or page.name)).read_text())
+        text = (page.parent / (target or page.name)).read_text(errors="replace")
+        headings = re.findall(r"(?m)^#+ (.*)", text)
         anchors = [
             re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings
         ]

@@ -1,6 +1,6 @@
 #!/bin/bash
 # Run as root: installs a copy of this checkout as a user with no privileges, and runs the sandbox's
-# tests there on bubblewrap. The user gets control groups of their own, as systemd would give them.
+# tests and the wheel there on bubblewrap. The user gets control groups, as systemd would give them.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -46,5 +46,7 @@ chown -R $id:$id "${groups[@]}"
         make install
         MLAGENTBENCH_BOOTSTRAP=1 .venv/bin/mlagentbench images build --sandbox bwrap
         .venv/bin/pytest -q -n 3 -k "not docker and not engine" \
-            tests/sandbox tests/env tests/grading/test_cases.py'
+            tests/sandbox tests/env tests/grading/test_cases.py
+        git init --quiet && git add .
+        scripts/test-install.sh wheel'
 )

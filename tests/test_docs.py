@@ -93,7 +93,7 @@ def test_the_template(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda page: page.name
+    "page", sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]), ids=lambda page: page.name
 )
 def test_links_lead_somewhere(page):
     for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
@@ -103,3 +103,9 @@ def test_links_lead_somewhere(page):
             re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings
         ]
         assert not anchor or anchor in anchors, (target, anchor)
+
+
+def test_the_architecture_names_files_that_exist():
+    named = re.findall(r"`(\w+/[\w/.]+)`", (ROOT / "docs/architecture.md").read_text())
+    assert len(named) > 20
+    assert [name for name in named if not (ROOT / "mlagentbench" / name).exists()] == []

@@ -18,6 +18,8 @@ _SNIFFED = 8192
 class Repository:
     """A repository's files as they were published, without a task's inputs or set-up."""
 
+    name: str
+
     def __init__(self, name: str, fetch: Callable[[], Path]) -> None:
         self.name, self._fetch = name, fetch
 

@@ -21,7 +21,7 @@ _AS_STORED = (
     *("grader_version", "chosen_repo"),
 )
 _LISTS = ("tags", "flags", "privileges")
-_COLUMNS = (
+COLUMNS = (
     *("run", "title", *_AS_STORED, *PROTOCOLS, *_LISTS, "parameters_hit", "parameters_asked"),
     *(f"tokens_{name}" for name in Tokens.model_fields),
     *(f"seconds_{name}" for name in (*Seconds.model_fields, "total")),
@@ -48,8 +48,8 @@ def rows_of(runs: Sequence[StoredRun]) -> list[Row]:
 
 def write_csv(rows: Iterable[Row], stream: TextIO) -> None:
     writer = csv.writer(stream)
-    writer.writerow(_COLUMNS)
-    writer.writerows([_cell(row[column]) for column in _COLUMNS] for row in rows)
+    writer.writerow(COLUMNS)
+    writer.writerows([_cell(row[column]) for column in COLUMNS] for row in rows)
 
 
 def _row(run: str, title: str, result: Result) -> Row:
@@ -64,7 +64,7 @@ def _row(run: str, title: str, result: Result) -> Row:
         *vars(result.seconds).values(),
         round(result.seconds.total, 3),
     )
-    return dict(zip(_COLUMNS, values, strict=True))
+    return dict(zip(COLUMNS, values, strict=True))
 
 
 def _cell(value: object) -> object:

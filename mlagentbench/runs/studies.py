@@ -45,7 +45,7 @@ class Entry(RunOptions):
     grid: dict[str, Annotated[Several, Field(min_length=1)]] = {}
 
 
-class _File(Entry):
+class StudyFile(Entry):
     format: Literal[1] = 1
     agents: Several = []
     models: Several = []
@@ -69,7 +69,7 @@ def load_study(file: Path, out: Path | None, overrides: Fields) -> Study:
     documents = read_yaml(file)
     if len(documents) != 1:
         raise InputError(f"{file} should hold one study, with keys such as 'agents' and 'models'")
-    top = validate(_File, _respelled(documents[0]), str(file))
+    top = validate(StudyFile, _respelled(documents[0]), str(file))
     if not (top.agents or "agent" in top.model_fields_set or "agent" in top.grid):
         raise InputError(f"{file}: agents: name at least one, such as [react]")
     named = top.out and file.parent / top.out.expanduser()
@@ -88,7 +88,7 @@ def load_study(file: Path, out: Path | None, overrides: Fields) -> Study:
     return Study(folder, list(arms.values()), top.budget, top.workers, top.executor)
 
 
-def _cells(top: _File, file: Path, overrides: Fields) -> Iterator[tuple[str, RunOptions]]:
+def _cells(top: StudyFile, file: Path, overrides: Fields) -> Iterator[tuple[str, RunOptions]]:
     """A model's options win over an agent's, those over the file's, and the grid's over all."""
     agents, models = _entries(top.agents, "agent", file), _entries(top.models, "model", file)
     count = itertools.count(1)

@@ -1,0 +1,1 @@
+python fit.py --lr 0.1 --out half.txt

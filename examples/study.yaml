@@ -1,6 +1,7 @@
 # The study that docs/studies.md walks through. docs/models.md has the steps that serve its model.
 tasks: starter
 network: registries
+out: ../runs/study
 budget: 0.05
 workers: 1
 seed: 1

@@ -1,6 +1,7 @@
 """What `run`, `study` and `score` do once they know their arms."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import typer
@@ -13,7 +14,7 @@ from mlagentbench.records.errors import InputError, SetupError, suggestion
 from mlagentbench.report.run_tables import leaderboard, summary_table
 from mlagentbench.report.summary import Summary, summarise
 from mlagentbench.report.tables import plain
-from mlagentbench.report.wording import dollars
+from mlagentbench.report.wording import dollars, some
 from mlagentbench.runs import runner
 from mlagentbench.runs.arms import Arm
 from mlagentbench.runs.executors import Executor, LocalExecutor
@@ -36,40 +37,52 @@ def make_executor(name: str | None, workers: int | None) -> Executor:
     return RayExecutor(workers)
 
 
-def play(
-    arms: Sequence[Arm], executor: Executor, limit: float | None, spent: float = 0
-) -> tuple[list[Summary], Budget]:
+@dataclass(frozen=True)
+class Played:
+    summaries: list[Summary]
+    budget: Budget
+    beyond: list[str]
+    """What its runs were begun with, and this command has left out."""
+
+
+def play(arms: Sequence[Arm], executor: Executor, limit: float | None, spent: float = 0) -> Played:
     """Ctrl-C ends this early, and what has finished is summed up as ever."""
     suites = ", ".join(dict.fromkeys(arm.suite.name for arm in arms))
     title = f"{f'{len(arms)} arms' if arms[1:] else arms[0].agent.name} on {suites}"
     with runner.opened(arms, executor, limit, spent) as work:
+        backends = ", ".join(sorted({run.settings.sandbox for run in work.runs.values()}))
         try:
-            with Watch(f"{title}, in {', '.join(work.backends)}", work) as watch:
+            with Watch(f"{title}, in {backends}", work) as watch:
                 work.carry_out(watch.on_result)
         except KeyboardInterrupt:
             console.print("Interrupted.")
-    return summarise([load_run(arm.folder) for arm in arms]), work.budget
+    beyond: list[str] = []
+    for arm, run in work.runs.items():
+        beyond += [f"{run.repeats} repeats"] * (run.repeats > arm.options.repeats)
+        beyond += sorted(run.tasks.keys() - {task.id for task in arm.tasks})
+    summaries = summarise([load_run(arm.folder) for arm in arms])
+    return Played(summaries, work.budget, list(dict.fromkeys(beyond)))
 
 
 def conclude(
-    summaries: Sequence[Summary],
-    budget: Budget,
-    folder: Path,
-    again: str,
-    json: dict[str, object] | None = None,
+    played: Played, folder: Path, again: str, json: dict[str, object] | None = None
 ) -> None:
     """`again` says how to resume. With `json`, that and the runs are printed in place of a table."""
-    shown = options.output() if json is None else console
+    summaries, shown = played.summaries, options.output() if json is None else console
     if json is None:
         shown.print("", (leaderboard if summaries[1:] else summary_table)(summaries), sep="\n")
     else:
         options.print_json(json | {"runs": [one.model_dump(mode="json") for one in summaries]})
     shown.print(plain(f"Results are in {folder}"), soft_wrap=True)
-    if not all(summary.complete for summary in summaries):
-        advice = f"To finish, {again}"
-        if budget.exhausted:
-            advice = (
-                f"The budget of {dollars(budget.limit)} is spent. To go on, raise it and {again}"
-            )
-        shown.print(plain(advice), soft_wrap=True)
-        raise typer.Exit(1)
+    if all(summary.complete for summary in summaries):
+        return
+    advice = f"To finish, {again}"
+    if played.budget.exhausted:
+        limit = dollars(played.budget.limit)
+        advice = f"The budget of {limit} is spent. To go on, raise it and {again}"
+    elif played.beyond:
+        advice = (
+            f"It was begun with more than this: {some(played.beyond)}. Put that back, and {again}"
+        )
+    shown.print(plain(advice), soft_wrap=True)
+    raise typer.Exit(1)

@@ -1,5 +1,6 @@
 """mlagentbench regrade"""
 
+import contextlib
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -28,31 +29,39 @@ def regrade(
     as_json: options.AsJson = False,
 ) -> None:
     """Grade a run again, with today's grader and checks. No model is called."""
-    from mlagentbench.report.tables import plain
-    from mlagentbench.report.wording import count
     from mlagentbench.runs.reading import load_run, load_runs
     from mlagentbench.runs.regrading import Regrader, tasks_of
     from mlagentbench.runs.store import Store
 
-    entries = []
-    for folder in [stored.path for stored in load_runs([run])]:
-        with Store(folder).writing():
-            stored = load_run(folder)
-            made = stored.run.settings
+    entries, work = [], []
+    with contextlib.ExitStack() as locks:
+        # Every run is checked before any is changed.
+        for folder in [stored.path for stored in load_runs([run])]:
+            locks.enter_context(Store(folder).writing())
+            made = (stored := load_run(folder)).run.settings
             where = (sandbox or made.sandbox, made.image, made.network, [*made.allow_hosts])
             provider = options.provider(*where, repo_mirror)
-            regrader = Regrader(stored, tasks_of(stored, tasks), provider)
+            (regrader := Regrader(stored, tasks_of(stored, tasks), provider)).check()
+            work.append((folder, regrader, provider))
+        for folder, regrader, provider in work:
             entries.append({"run": str(folder), **_regrade(regrader, provider, workers)})
+            if not as_json:
+                _show(entries[-1])
     if as_json:
         options.print_json({"runs": entries})
-    for entry in () if as_json else entries:
-        lines = [f"{entry['run']}: {count(entry['regraded'], 'episode')} graded again"]
-        lines += [f"  {name}: {change}" for name, change in entry["changed"].items()]
-        lines += ["  No verdict changed."] * (not entry["changed"])
-        lines += [f"  {name} is as it was: {why}" for name, why in entry["left"].items()]
-        options.output().print(plain("\n".join(lines)), soft_wrap=True)
     if any(entry["left"] for entry in entries):
         raise typer.Exit(1)
+
+
+def _show(entry: dict[str, Any]) -> None:
+    from mlagentbench.report.tables import plain
+    from mlagentbench.report.wording import count
+
+    lines = [f"{entry['run']}: {count(entry['regraded'], 'episode')} graded again"]
+    lines += [f"  {name}: {change}" for name, change in entry["changed"].items()]
+    lines += ["  No verdict changed."] * (not entry["changed"])
+    lines += [f"  {name} is as it was: {why}" for name, why in entry["left"].items()]
+    options.output().print(plain("\n".join(lines)), soft_wrap=True)
 
 
 def _regrade(regrader: "Regrader", provider: "Provider", workers: int | None) -> dict[str, Any]:

@@ -79,5 +79,5 @@ def run(
     }
     folder = out or options.new_run_folder(agent, model)
     arm = make_arm(validate(RunOptions, asked, "run"), folder, open_suite(tasks))
-    summaries, spent = playing.play([arm], playing.make_executor(executor, workers), budget)
-    playing.conclude(summaries, spent, folder, f"give the same command with --out {folder}")
+    played = playing.play([arm], playing.make_executor(executor, workers), budget)
+    playing.conclude(played, folder, f"give the same command with --out {folder}")

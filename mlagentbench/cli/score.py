@@ -61,9 +61,9 @@ def score(
     )
     folder = out or options.new_run_folder(file.stem)
     arm = make_arm(asked, folder, suite, given.agent(file.stem))
-    summaries, spent = playing.play([arm], playing.make_executor(None, workers), None)
+    played = playing.play([arm], playing.make_executor(None, workers), None)
     again = f"give the same command with --out {folder}"
-    playing.conclude(summaries, spent, folder, again, json if as_json else None)
+    playing.conclude(played, folder, again, json if as_json else None)
 
 
 def _described(found: "Mismatches", repeats: int) -> Iterator[str]:

@@ -15,7 +15,7 @@ def study(
         bool, Option("--dry-run", help="Show the plan and the most that it can cost, and stop.")
     ] = False,
     out: Annotated[
-        Path | None, Option(metavar="DIR", help="Default: runs/ and the study's name.")
+        Path | None, Option(metavar="DIR", help="Default: runs/NAME, beside the file.")
     ] = None,
     budget: options.RunBudget = None,
     workers: options.Workers = None,
@@ -31,7 +31,10 @@ def study(
     An option given here wins over the file's.
     """
     from mlagentbench.cli import playing
+    from mlagentbench.host.progress import console
     from mlagentbench.report.run_tables import forecast_table
+    from mlagentbench.report.tables import plain
+    from mlagentbench.report.wording import some
     from mlagentbench.runs.forecast import forecast
     from mlagentbench.runs.ledger import read_spending
     from mlagentbench.runs.reading import is_run, runs_in
@@ -47,16 +50,19 @@ def study(
     # An arm that has left the file was paid for all the same.
     former = set(runs_in(plan.folder)) - {arm.folder for arm in plan.arms}
     spent = sum(read_spending(folder).total for folder in former)
+    if former:
+        names = some(sorted(folder.name for folder in former))
+        console.print(
+            plain(f"No longer in the file, but still in the budget and in reports: {names}")
+        )
     if dry_run:
         found = forecast(plan.arms, limit, options.default_workers(workers), spent)
         if as_json:
             options.print_json(found.model_dump(mode="json"))
         else:
-            options.output().print(forecast_table(found))
+            options.output().print(forecast_table(found), plain(f"Results go to {plan.folder}"))
         return
     with locked(plan.folder):
         pool = playing.make_executor(executor or plan.executor, workers)
-        summaries, paid = playing.play(plan.arms, pool, limit, spent)
-    playing.conclude(
-        summaries, paid, plan.folder, "give the same command again", {} if as_json else None
-    )
+        played = playing.play(plan.arms, pool, limit, spent)
+    playing.conclude(played, plan.folder, "give the same command again", {} if as_json else None)

@@ -76,7 +76,8 @@ class Vector(VectorEnv[Any, Any, Any]):
         return tuple(self._together(lambda number: getattr(self.envs[number], name)(*arguments)))
 
     def close_extras(self, **_: Any) -> None:
-        self.call("close")
+        for env in self.envs:
+            env.close()
         self._pool.shutdown()
 
     def _each(self, name: str, given: Any) -> list[Any]:

@@ -9,7 +9,10 @@ from typing import Any, Literal
 
 from mlagentbench.host.downloads import without_credentials
 
-Kind = Literal["overflow", "no_tools", "key", "name", "request", "unreachable", "passing"]
+Kind = Literal[
+    "overflow", "no_tools", "key", "name", "request", "refused", "unreachable", "passing"
+]
+"""A bad `request` may be a wrong setting, and so true of all. One that is `refused` is not."""
 
 SECRET = re.compile(
     r"(?i)(^|[_-])(api_?key|key|token|secret|password|credentials?|headers|authorization)($|[_-])"
@@ -18,16 +21,20 @@ SECRET = re.compile(
 
 _OVERFLOW = (
     r"context.(length|window|size)|prompt is too long|maximum context|too many (input )?tokens"
-    r"|input is too long|exceeds the max"
+    r"|input is too long|exceeds the max|maximum (prompt|model) length|reduce the length of the m"
 )
 _NO_TOOLS = (
     r"not support (tools|function|parameters.*tools)|tool.choice.*requires|tools param requires"
+    r"|support tool use"
 )
 _UNREADABLE = (
     r"(?i)invalid response object|unable to get json response|empty or invalid response|Raw keys"
 )
+_UNSUPPORTED = r"(?i)unsupported|not (supported|permitted|allowed)|unknown|unrecognized"
 _KEY = r"api.?key|missing credentials"
-_NO_CREDIT = r"insufficient_quota|exceeded your current quota|credit balance"
+_NO_CREDIT = r"insufficient_quota|exceeded your current quota|credit balance|api usage limits"
+_THIS_REQUEST = r"was flagged|request too large"
+"""Said with a status that usually means a bad key, or a limit that passes."""
 _NAME = r"model.{0,80}(not found|does not exist|not exist)|(invalid|unknown|not a valid) model|provider not"
 
 
@@ -37,7 +44,9 @@ def classify(error: Exception) -> Kind:
         return "overflow"
     # Gemini words a limit that passes as OpenAI words an empty account, but names its metric.
     no_credit = re.search(_NO_CREDIT, text) and "metric" not in text
-    if status in (401, 403) or no_credit or (status != 429 and re.search(_KEY, text)):
+    if re.search(_THIS_REQUEST, text):
+        return "overflow" if "too large" in text else "refused"
+    if status in (401, 402, 403) or no_credit or (status != 429 and re.search(_KEY, text)):
         return "key"
     if status in (400, 413, 422) and re.search(_OVERFLOW, text):
         return "overflow"
@@ -47,7 +56,14 @@ def classify(error: Exception) -> Kind:
         return "name"
     if "connection error" in text or "connection refused" in text:
         return "unreachable"
-    return "request" if status in (400, 402, 405, 413, 422, None) else "passing"
+    return "request" if status in (400, 405, 413, 422, None) else "passing"
+
+
+def unsupported_among(fields: frozenset[str], error: Exception) -> frozenset[str]:
+    """Those of a message's fields that the provider has said it doesn't take."""
+    text = str(error)
+    refusing = getattr(error, "status_code", None) in (400, 422) and re.search(_UNSUPPORTED, text)
+    return frozenset(field for field in fields if refusing and field in text)
 
 
 def unreadable_reply(error: Exception) -> dict[str, Any] | None:
@@ -85,7 +101,7 @@ def without_secrets(given: Mapping[str, Any]) -> dict[str, Any]:
             return without_secrets(value)
         if isinstance(value, list):
             return list(map(cleaned, value))
-        return without_credentials(value) if isinstance(value, str) else value
+        return scrub_url(value) if isinstance(value, str) else value
 
     return {name: cleaned(value) for name, value in given.items() if not SECRET.search(str(name))}
 
@@ -96,4 +112,13 @@ def scrub(text: str, arguments: Mapping[str, Any]) -> str:
         for secret in secrets if SECRET.search(name) else ():
             if len(str(secret)) >= 6:
                 text = text.replace(str(secret), "[hidden]")
-    return without_credentials(text)
+    return scrub_url(text)
+
+
+def scrub_url(text: str) -> str:
+    """Without the passwords in its URLs, or the keys in their queries."""
+
+    def hidden(pair: re.Match[str]) -> str:
+        return f"{pair[1]}=[hidden]" if SECRET.search(pair[1]) else pair[0]
+
+    return re.sub(r"(?<=[?&])([\w-]+)=[^&\s]*", hidden, without_credentials(text))

@@ -1,5 +1,6 @@
 """Calls a model through litellm, and waits out the failures that pass."""
 
+import functools
 import itertools
 import json
 import logging
@@ -22,6 +23,8 @@ _LONGEST_PAUSE = 60
 _LONGEST_ASKED_PAUSE = 900
 _CALL_SECONDS = 600
 _CHARACTERS_A_TOKEN = 4
+_ECHOED = frozenset({"reasoning_content", "provider_specific_fields", "thinking_blocks"})
+"""Fields of a reply that some providers need back in the next request, and others refuse."""
 _OTHER_PREFIXES = {
     "bedrock": ("AWS_",),
     "gemini": ("GOOGLE_",),
@@ -78,6 +81,7 @@ class Model:
                 self._fixed["api_key"] = "not-needed"
         self._has_answered = False
         self._takes_tools = True
+        self._unwanted: frozenset[str] = frozenset()
 
     @property
     def dearest_call(self) -> float | None:
@@ -143,9 +147,15 @@ class Model:
         sendable = json.dumps(dict(asked), ensure_ascii=False, default=dict).encode(
             errors="replace"
         )
+        if asked.get("tools") and self._would_lose_tools:
+            raise self._no_tools()
         for tries in itertools.count(1):
             request = {"seed": seed, **json.loads(sendable), **self._fixed, **self.arguments}
             request.update(model=self._route, stream=send is not None, max_retries=0)
+            request["messages"] = [
+                {key: value for key, value in message.items() if key not in self._unwanted}
+                for message in request["messages"]
+            ]
             try:
                 body, estimated = streams.forward(request, send) if send else _ask(request)
                 charge(reply := read_reply(body, asked, self.price, estimated))
@@ -160,14 +170,27 @@ class Model:
                 if (salvaged := failures.unreadable_reply(error)) is not None:
                     charge(read_reply(salvaged, asked, self.price, False))
                 if request.get("tools") and failures.classify(error) == "no_tools":
-                    raise _NoTools(
-                        f"the model {self.name} takes no tools, which the agent needs"
-                    ) from None
-                pause(self._pause_after(error, tries))
+                    raise self._no_tools() from None
+                sent = _ECHOED & {key for message in request["messages"] for key in message}
+                if refused := failures.unsupported_among(sent, error):
+                    self._unwanted |= refused
+                else:
+                    pause(self._pause_after(error, tries))
             else:
                 self._has_answered = True
                 return reply, body
         raise AssertionError
+
+    @functools.cached_property
+    def _would_lose_tools(self) -> bool:
+        """litellm drops in silence what it thinks a model can't take. For Ollama, it emulates them."""
+        provider, _, name = self._route.partition("/")
+        if provider.startswith("ollama") or "allowed_openai_params" in self.arguments:
+            return False
+        return "tools" not in (litellm().get_supported_openai_params(name, provider) or ["tools"])
+
+    def _no_tools(self) -> _NoTools:
+        return _NoTools(f"the model {self.name} takes no tools, which the agent needs")
 
     def _pause_after(self, error: Exception, tries: int) -> float:
         """How long to wait before trying again, if that is worth doing."""
@@ -182,7 +205,7 @@ class Model:
                 f"the model {self.name} can't be used: {said}\n{_REMEDIES[kind]}"
             ) from None
         asked = failures.retry_after(error)
-        if kind == "request":
+        if kind in ("request", "refused"):
             raise RequestRefused(f"{self.name} failed on try {tries}: {said}") from None
         if tries >= _TRIES or (asked or 0) > _LONGEST_ASKED_PAUSE:
             raise ModelError(f"{self.name} failed on try {tries}: {said}") from None

@@ -1,5 +1,6 @@
 """What is known of a model before it is called."""
 
+import re
 from typing import Any
 
 from mlagentbench.models.library import litellm
@@ -17,6 +18,7 @@ _FIELDS = {
     "output": "output_cost_per_token",
     "cache_read": "cache_read_input_token_cost",
     "cache_write": "cache_creation_input_token_cost",
+    "reasoning": "output_cost_per_reasoning_token",
 }
 
 
@@ -24,10 +26,18 @@ def price_of(model: str) -> Price | None:
     if known := _PAPER.get(model.removeprefix("openai/")):
         return known
     entry = _entry(model)
-    found = {ours: entry.get(theirs) for ours, theirs in _FIELDS.items()}
-    if found["input"] is None or found["output"] is None:
+    tiers = {
+        int(tier["range"][0]): _rates(tier)
+        for tier in entry.get("tiered_pricing") or ()
+        if "range" in tier
+    }
+    usual = tiers.pop(0, {}) | _rates(entry)
+    for key in entry:
+        if found := re.fullmatch(r"input_cost_per_token(_above_(\d+)k_tokens)", key):
+            tiers[int(found[2]) * 1000] = _rates(entry, found[1])
+    if not usual.keys() >= {"input", "output"}:
         return None
-    return Price(**{kind: round(cost * 1e6, 9) for kind, cost in found.items() if cost is not None})
+    return Price.model_validate(usual | {"above": {n: usual | own for n, own in tiers.items()}})
 
 
 def context_window(model: str) -> int | None:
@@ -53,10 +63,16 @@ def parse_price(text: str, where: str = "--price") -> Price:
         ) from None
 
 
+def _rates(entry: dict[str, Any], ending: str = "") -> dict[str, float]:
+    costs = {ours: entry.get(theirs + ending) for ours, theirs in _FIELDS.items()}
+    return {kind: round(cost * 1e6, 9) for kind, cost in costs.items() if cost is not None}
+
+
 def _entry(model: str) -> dict[str, Any]:
     """Straight from litellm's table. Its look-up function makes up zeros, and asks some servers."""
     table = litellm().model_cost
     provider, _, name = model.partition("/")
     entry: dict[str, Any] = table.get(model) or table.get(name) or {}
     # One name can have very different prices at two providers.
-    return entry if model in table or entry.get("litellm_provider") == provider else {}
+    own = rf"{re.escape(provider)}(_converse|_chat|-.*)?"
+    return entry if model in table or re.fullmatch(own, entry.get("litellm_provider", "")) else {}

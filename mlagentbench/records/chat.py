@@ -30,23 +30,31 @@ class Tokens(Record):
         return self.output + self.reasoning
 
 
-class Price(Record):
-    """Dollars per million tokens. Cached tokens with no price of their own cost `input`."""
+class Rates(Record):
+    """Dollars per million tokens. With no rate of their own, cached tokens cost `input`."""
 
     input: float = Field(ge=0, allow_inf_nan=False)
     output: float = Field(ge=0, allow_inf_nan=False)
     cache_read: float | None = None
     cache_write: float | None = None
+    reasoning: float | None = None
+
+
+class Price(Rates):
+    above: dict[int, Rates] = {}
+    """The rates for the whole of a call whose prompt has more than so many tokens."""
 
     def of(self, tokens: Tokens) -> float:
-        read = self.input if self.cache_read is None else self.cache_read
-        write = self.input if self.cache_write is None else self.cache_write
-        return (
-            tokens.input * self.input
-            + tokens.cache_read * read
-            + tokens.cache_write * write
-            + tokens.completion * self.output
-        ) / 1e6
+        """For one call."""
+        passed = [size for size in self.above if tokens.prompt > size]
+        rates = dict(self.above[max(passed)] if passed else self)
+        for kind, usual in (
+            ("cache_read", "input"),
+            ("cache_write", "input"),
+            ("reasoning", "output"),
+        ):
+            rates[kind] = rates[usual] if rates[kind] is None else rates[kind]
+        return float(sum(count * rates[kind] for kind, count in tokens)) / 1e6
 
 
 class ToolCall(Record):

@@ -98,6 +98,16 @@ class Settings(Record):
     max_steps: int
     max_cost: float | None = None
 
+    def flat(self) -> dict[str, object]:
+        """With names such as `model_args.temperature`."""
+        flat: dict[str, object] = {}
+        for name, value in self.model_dump(mode="json").items():
+            if isinstance(value, dict):
+                flat |= {f"{name}.{key}": item for key, item in value.items()}
+            else:
+                flat[name] = value
+        return flat
+
 
 class Run(Record):
     """run.json."""
@@ -120,6 +130,8 @@ class Run(Record):
     requests: dict[str, str] = {}
     """The same, for only what an agent starts from. A mended check leaves these as they were."""
     unenforced: tuple[str, ...] = ()
+    keep_files: bool = False
+    """Once set, it holds whenever the run is resumed."""
     regrading: bool = False
     """`regrade` has begun and not ended, so the verdicts may be of two graders."""
 

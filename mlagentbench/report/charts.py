@@ -24,7 +24,7 @@ from mlagentbench.report.summary import Summary
 
 # Okabe and Ito's colours, which people with any common colour blindness can tell apart.
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#444444")
-_MARKERS = "osD^v"
+_MARKERS = "osD^vPX"
 _LABEL_COLOURS = {
     "E1": "#d55e00",
     "E2": "#e69f00",
@@ -34,6 +34,10 @@ _LABEL_COLOURS = {
 }
 _SOLVED, _INK, _FAINT = "#009e73", "#1c2430", "#e3e7ec"
 _WIDTH = 5.4
+_PLOT_POINTS = (330, 195)
+"""About the size of the plot itself."""
+_SIDES = (9 + 7j, -9 + 7j, 9 - 7j, -9 - 7j, 11 + 0j, -11 + 0j, 11j, -11j)
+_ENOUGH_ROOM = 13
 _STYLE: dict[Any, Any] = {
     "axes.edgecolor": "#8a94a0",
     "axes.spines.right": False,
@@ -82,41 +86,67 @@ def _cost_against_success(figure: Figure, ranking: Sequence[Summary]) -> None:
     axes, priced = figure.subplots(), has_costs(ranking)
     places: dict[tuple[float, float], list[str]] = defaultdict(list)
     handles, names = [], []
-    for number, one in enumerate(ranking):
+    for number, (one, look) in enumerate(zip(ranking, _looks(ranking), strict=True), 1):
         x = one.cost_per_episode_usd if priced else one.seconds.mean if one.seconds else None
         if one.lead and x is not None:
-            handles.append(_point(axes, number, one, x, one.cost_interval if priced else None))
-            names.append(f"{number + 1}  {_name(one, 52)}")
-            places[x, one.lead.rate].append(str(number + 1))
-    _number_points(axes, places)
+            handles.append(_point(axes, look, one, x, one.cost_interval if priced else None))
+            names.append(f"{number}  {_name(one, 66)}")
+            places[x, one.lead.rate].append(str(number))
+    _scale(axes, [x for x, _ in places], "${}" if priced else "{} s")
     if priced and (steps := _frontier(axes, ranking)):
         handles.append(steps)
         names.append("Pareto frontier")
-    _scale(axes, [x for x, _ in places], "${:g}" if priced else "{:g} s")
-    axes.set_xlabel("Cost per episode" if priced else "Time per episode")
+    scale = "" if axes.get_xscale() == "linear" else " (log scale)"
+    axes.set_xlabel(f"{'Cost' if priced else 'Time'} per episode{scale}")
     axes.set_ylabel(f"Success rate ({ranking[0].leading_protocol})")
     axes.set_ylim(-0.04, 1.06)
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.grid(color=_FAINT)
+    _number_points(axes, places)
     figure.set_size_inches(_WIDTH, 3.3 + 0.2 * sum(name.count("\n") + 1 for name in names))
     if handles:
         figure.legend(handles, names, loc="outside lower left", labelspacing=0.35)
 
 
-def _point(axes: Axes, number: int, one: Summary, x: float, across: Interval | None) -> Any:
+def _looks(ranking: Sequence[Summary]) -> list[tuple[str, str]]:
+    """A colour for each agent, and a marker for each model."""
+    agents = sorted({one.agent for one in ranking})
+    models = sorted({one.model or "" for one in ranking})
+    return [
+        (
+            _COLOURS[agents.index(one.agent) % len(_COLOURS)],
+            _MARKERS[models.index(one.model or "") % len(_MARKERS)],
+        )
+        for one in ranking
+    ]
+
+
+def _point(
+    axes: Axes, look: tuple[str, str], one: Summary, x: float, across: Interval | None
+) -> Any:
     assert one.lead
-    colour, rate = _COLOURS[number % len(_COLOURS)], one.lead.rate
+    (colour, marker), rate = look, one.lead.rate
     axes.plot([x, x], one.lead.interval, color=colour, linewidth=1.2, alpha=0.6)
     if across:
         axes.plot(across, [rate, rate], color=colour, linewidth=1.2, alpha=0.6)
-    marker = _MARKERS[number // len(_COLOURS) % len(_MARKERS)]
     face = colour if one.complete else "white"
     return axes.plot(x, rate, marker, color=colour, markerfacecolor=face, markersize=7, zorder=3)[0]
 
 
 def _number_points(axes: Axes, places: dict[tuple[float, float], list[str]]) -> None:
+    """Each number goes on the side of its point that has the most room."""
+    share = axes.transData + axes.transAxes.inverted()
+    spots = {place: complex(*share.transform(place) * _PLOT_POINTS) for place in places}
+    taken = list(spots.values())
     for place, numbers in places.items():
-        axes.annotate(", ".join(numbers), place, (5, 5), textcoords="offset points", fontsize=9)
+        others = [spot for spot in taken if spot != spots[place]] or [complex(math.inf)]
+        room = {side: min(abs(spots[place] + side - spot) for spot in others) for side in _SIDES}
+        side = max(_SIDES, key=lambda side: min(room[side], _ENOUGH_ROOM))
+        taken.append(spots[place] + side)
+        offset, text = (side.real, side.imag), ",".join(numbers)
+        axes.annotate(
+            text, place, offset, textcoords="offset points", fontsize=8.5, ha="center", va="center"
+        )
 
 
 def _frontier(axes: Axes, ranking: Sequence[Summary]) -> Any:
@@ -128,6 +158,7 @@ def _frontier(axes: Axes, ranking: Sequence[Summary]) -> Any:
     drawn = None
     for points in lines.values():
         costs, rates = zip(*sorted(points), strict=True)
+        costs, rates = (*costs, axes.get_xlim()[1]), (*rates, rates[-1])
         [drawn] = axes.step(costs, rates, "--", where="post", color=_INK, linewidth=1, zorder=2)
     return drawn
 
@@ -143,7 +174,9 @@ def _scale(axes: Axes, xs: Sequence[float], form: str) -> None:
         widest = max(axes.get_xlim()[1], max(above) * 1.1) if any(xs) else 1
         axes.set_xlim(-0.03 * widest, widest)
         axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
-    axes.xaxis.set_major_formatter(FuncFormatter(lambda x, _: form.format(x)))
+    axes.xaxis.set_major_formatter(
+        FuncFormatter(lambda x, _: form.format(f"{x:.8f}".rstrip("0").rstrip(".")))
+    )
 
 
 def _labels(figure: Figure, ranking: Sequence[Summary]) -> None:

@@ -3,6 +3,7 @@
 import csv
 import os
 import re
+import warnings
 from collections.abc import Iterable, Sequence
 from typing import Any, TextIO
 
@@ -22,7 +23,16 @@ _AS_STORED = (
 )
 _LISTS = ("tags", "flags", "privileges")
 COLUMNS = (
-    *("run", "title", *_AS_STORED, *PROTOCOLS, *_LISTS, "parameters_hit", "parameters_asked"),
+    *(
+        "run",
+        "title",
+        "run_complete",
+        *_AS_STORED,
+        *PROTOCOLS,
+        *_LISTS,
+        "parameters_hit",
+        "parameters_asked",
+    ),
     *(f"tokens_{name}" for name in Tokens.model_fields),
     *(f"seconds_{name}" for name in (*Seconds.model_fields, "total")),
 )
@@ -35,15 +45,19 @@ def load_results(*runs: str | os.PathLike[str]) -> list[Row]:
 
     `pandas.DataFrame(load_results("runs/study"))` makes a table of them.
     """
-    return rows_of(load_runs(runs))
+    stored = load_runs(runs)
+    for run in (run for run in stored if not run.complete):
+        graded = f"{len(run.graded)} of {run.run.planned} episodes are graded"
+        warnings.warn(f"{run.path} is incomplete: {graded}", stacklevel=2)
+    return rows_of(stored)
 
 
 def rows_of(runs: Sequence[StoredRun]) -> list[Row]:
-    return [
-        _row(str(stored.path), title, result)
-        for stored, title in zip(runs, titles(runs), strict=True)
-        for result in stored.results
-    ]
+    rows: list[Row] = []
+    for stored, title in zip(runs, titles(runs), strict=True):
+        run = (str(stored.path), title, stored.complete)
+        rows += [_row(run, result) for result in stored.results]
+    return rows
 
 
 def write_csv(rows: Iterable[Row], stream: TextIO) -> None:
@@ -52,10 +66,9 @@ def write_csv(rows: Iterable[Row], stream: TextIO) -> None:
     writer.writerows([_cell(row[column]) for column in COLUMNS] for row in rows)
 
 
-def _row(run: str, title: str, result: Result) -> Row:
+def _row(run: tuple[str, str, bool], result: Result) -> Row:
     values = (
-        run,
-        title,
+        *run,
         *(getattr(result, name) for name in _AS_STORED),
         *(getattr(result.protocols, name, None) for name in PROTOCOLS),
         *(", ".join(getattr(result, name)) for name in _LISTS),

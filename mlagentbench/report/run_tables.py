@@ -4,7 +4,6 @@ import functools
 from collections.abc import Callable, Iterator, Sequence
 
 from rich.console import Group, RenderableType
-from rich.table import Table
 
 from mlagentbench.records.verdict import LABEL_NAMES
 from mlagentbench.report import measures, wording
@@ -26,12 +25,9 @@ Rows = dict[str, str]
 def summary_table(summaries: Sequence[Summary]) -> Group:
     """A column for each run, a few at a time."""
     parts: list[RenderableType] = []
-    for start in range(0, len(summaries), _COLUMNS):
-        shown = summaries[start : start + _COLUMNS]
-        made, columns = (
-            table("", *map(wording.title, shown)),
-            [_column(one, shown) for one in shown],
-        )
+    for shown in _few_at_a_time(summaries):
+        made = table("", *map(wording.title, shown))
+        columns = [_column(one, shown) for one in shown]
         for name in columns[0]:
             if any(cells := [column[name] for column in columns]):
                 style = "bold" if name == shown[0].leading_protocol else ""
@@ -53,7 +49,7 @@ def leaderboard(summaries: Sequence[Summary]) -> Group:
         note = "frontier" if one.on_frontier else ""
         if not one.complete:
             note = f"INCOMPLETE, {one.graded} of {one.planned}: {wording.outlook(one)}"
-        per_solved = dollars(one.cost_per_solved_usd) if one.solved else ""
+        per_solved = dollars(one.cost_per_lead_pass) if one.lead and one.lead.solved else ""
         per_episode = dollars(one.cost_per_episode_usd) if one.graded else ""
         cells = (wording.title(one), wording.rate(one.lead), per_episode, per_solved, note)
         made.add_row(*map(plain, cells))
@@ -61,17 +57,20 @@ def leaderboard(summaries: Sequence[Summary]) -> Group:
     return Group(made, plain("\n".join(notes), "dim"))
 
 
-def breakdown_table(summaries: Sequence[Summary], by: str) -> Table:
+def breakdown_table(summaries: Sequence[Summary], by: str) -> Group:
     def cell(summary: Summary, found: measures.Group | None) -> str:
         if found and by == "label":
             cost = dollars(found.cost_per_episode_usd)
             return f"{found.graded} ({found.graded / summary.graded:.1%}), {cost} each"
         return wording.rate(found.protocols[summary.leading_protocol]) if found else ""
 
-    made = table(by, *map(wording.title, summaries))
-    for name in sorted({name for one in summaries for name in one.breakdowns[by]}):
-        made.add_row(plain(name), *(plain(cell(s, s.breakdowns[by].get(name))) for s in summaries))
-    return made
+    parts: list[RenderableType] = []
+    for shown in _few_at_a_time(summaries):
+        made = table(by, *map(wording.title, shown))
+        for name in sorted({name for one in summaries for name in one.breakdowns[by]}):
+            made.add_row(plain(name), *(plain(cell(s, s.breakdowns[by].get(name))) for s in shown))
+        parts += [made, ""]
+    return Group(*parts[:-1])
 
 
 def static_table(found: StaticScore) -> Group:
@@ -136,10 +135,14 @@ def forecast_table(found: Forecast) -> Group:
     elif found.overshoot_usd == 0:
         lines.append(f"It can cost at most {dollars(found.max_cost_usd)}.")
     else:
-        worst = f", which add {dollars(found.overshoot_usd)} at worst" * bool(found.overshoot_usd)
+        worst = f" ({dollars(found.overshoot_usd)} at worst)" * bool(found.overshoot_usd)
         most = dollars(found.max_cost_usd)
-        lines.append(f"It can cost at most {most}, and the calls that cross a limit{worst}.")
+        lines.append(f"It can cost at most {most}, plus the calls under way at a limit{worst}.")
     return Group(made, "", plain("\n".join(lines)))
+
+
+def _few_at_a_time(summaries: Sequence[Summary]) -> list[Sequence[Summary]]:
+    return [summaries[start : start + _COLUMNS] for start in range(0, len(summaries), _COLUMNS)]
 
 
 def _column(one: Summary, beside: Sequence[Summary]) -> Rows:
@@ -167,7 +170,7 @@ def _column(one: Summary, beside: Sequence[Summary]) -> Rows:
         "time": _spread(one.seconds, wording.duration),
         "cost": dollars(one.total_cost_usd),
         "  an episode": dollars(one.cost_per_episode_usd) if one.cost_per_episode_usd else "",
-        "  a solved task": dollars(one.cost_per_solved_usd) if one.cost_per_solved_usd else "",
+        "  a solved task": dollars(one.cost_per_lead_pass) if one.cost_per_lead_pass else "",
         "frontier": "on it" if one.on_frontier and len(beside) > 1 else "",
     }
 
@@ -177,12 +180,22 @@ def _passes_rows(one: Summary, beside: Sequence[Summary], protocol: str) -> Rows
     one_shot, passes, rows = bool(one.parameter_hit_precision), one.passes.get(protocol, {}), {}
     shown = functools.partial(_pass_at, with_first=one_shot)
     for k in sorted({*(k for k in _KS if k < most), most}):
-        rows[f"  pass@{k}|{protocol}"] = shown(passes.get(k)) if most > 1 else ""
+        rows[f"  pass@{k}|{protocol}"] = (
+            shown(passes.get(k)) + _fewer(passes, k) if most > 1 else ""
+        )
         for kind in ("bash", "python"):
             part = one.breakdowns["type"].get(kind) if one_shot else None
             rows[f"    {kind}|{protocol}{k}"] = shown(part.passes[protocol].get(k)) if part else ""
     every = passes.get(most) if most > 1 else None
-    return rows | {f"  pass^{most}|{protocol}": percent(every.pass_hat_k) if every else ""}
+    all_of = percent(every.pass_hat_k) + _fewer(passes, most) if every else ""
+    return rows | {f"  pass^{most}|{protocol}": all_of}
+
+
+def _fewer(passes: dict[int, Passes], k: int) -> str:
+    """Only the tasks with k graded attempts count."""
+    if k not in passes or passes[k].tasks == passes[1].tasks:
+        return ""
+    return f", on {passes[k].tasks} of {passes[1].tasks} tasks"
 
 
 def _pass_at(found: Passes | None, with_first: bool) -> str:

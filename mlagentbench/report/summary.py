@@ -11,7 +11,6 @@ from mlagentbench.report import measures
 from mlagentbench.report.measures import PROTOCOLS, Group, Passes, Precision, Rate, Spread
 from mlagentbench.report.statistics import Interval, frontier
 from mlagentbench.runs.reading import StoredRun
-from mlagentbench.runs.resuming import flat_settings
 
 BREAKDOWNS: dict[str, Callable[[Result], Iterable[str | None]]] = {
     "repo": lambda result: [result.repo],
@@ -67,6 +66,13 @@ class Summary(Record):
     def lead(self) -> Rate | None:
         return self.protocols[self.leading_protocol]
 
+    @property
+    def cost_per_lead_pass(self) -> float | None:
+        """`cost_per_solved_usd` is always under the strict protocol."""
+        if self.cost_per_episode_usd is None or not (self.lead and self.lead.solved):
+            return None
+        return self.cost_per_episode_usd * self.graded / self.lead.solved
+
 
 def summarise(runs: Sequence[StoredRun], protocol: str | None = None) -> list[Summary]:
     """Runs that are reported together share a leading protocol, and are given distinct titles."""
@@ -89,6 +95,9 @@ def summarise(runs: Sequence[StoredRun], protocol: str | None = None) -> list[Su
 def leading_protocol(runs: Sequence[StoredRun], asked: str | None) -> str:
     if asked and asked not in PROTOCOLS:
         raise InputError(f"unknown protocol '{asked}'. {suggestion(asked, PROTOCOLS)}")
+    graded = [result for run in runs for result in run.graded] if asked else []
+    if graded and not measures.outcomes(graded, str(asked)):
+        raise InputError(f"no episode here has a {asked} verdict; that is for one-shot answers")
     leads = {preset_named(run.run.settings.preset).protocol for run in runs}
     return asked or (leads.pop() if len(leads) == 1 else "strict")
 
@@ -115,9 +124,7 @@ def titles(runs: Sequence[StoredRun]) -> list[str]:
         alike[stored.run.name or plain].append(number)
     found = {}
     for title, numbers in alike.items():
-        flat = {
-            n: flat_settings(runs[n].run.settings) | {"suite": runs[n].run.suite} for n in numbers
-        }
+        flat = {n: runs[n].run.settings.flat() | {"suite": runs[n].run.suite} for n in numbers}
         keys = dict.fromkeys(
             k for one in flat.values() for k in one if not k.startswith(_UNTELLING)
         )
@@ -138,6 +145,7 @@ def _summary(stored: StoredRun, beside: Sequence[StoredRun], title: str, lead: s
     run, results, graded = stored.run, stored.results, stored.graded
     statuses, whole = Counter(result.status for result in results), measures.group(graded)
     strict, cost = whole.protocols["strict"], measures.total_cost(graded)
+    skipped = {result.task for result in results if result.status == "not_runnable"}
     scored = run.planned - statuses["not_runnable"]
     unpriced = bool(run.settings.model and not run.settings.price and not graded)
     chosen = measures.outcomes_by(graded, lambda result: result.chosen_repo == result.repo)
@@ -148,7 +156,7 @@ def _summary(stored: StoredRun, beside: Sequence[StoredRun], title: str, lead: s
         model=run.settings.model,
         privileges=run.settings.privileges,
         suite=run.suite,
-        task_set=digest(sorted(run.tasks), run.requests),
+        task_set=digest({key: run.requests.get(key) for key in run.tasks.keys() - skipped}),
         planned=run.planned,
         graded=len(graded),
         errors=statuses["error"],

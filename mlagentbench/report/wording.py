@@ -78,9 +78,10 @@ def ungraded(summary: Summary) -> str:
 def outlook(summary: Summary) -> str:
     """What an incomplete run could still come to."""
     if summary.regrading:
-        return "`regrade` has not finished"
-    bounds = summary.bounds.get(summary.leading_protocol)
-    return f"could end from {bounds[0]:.1%} to {bounds[1]:.1%}" if bounds else ""
+        return "grading it again has not finished"
+    applies = summary.leading_protocol in summary.bounds
+    low, high = summary.bounds.get(summary.leading_protocol if applies else "strict", (0, 1))
+    return f"could end from {low:.1%} to {high:.1%}" + " under strict" * (not applies)
 
 
 def caveats(summaries: Sequence[Summary]) -> list[str]:
@@ -91,7 +92,9 @@ def caveats(summaries: Sequence[Summary]) -> list[str]:
         if one.privileges
     ]
     if len({one.task_set for one in summaries}) > 1:
-        notes.append("These runs are not all on the same tasks; `compare` pairs the shared ones.")
+        notes.append(
+            "These runs were not all graded on the same tasks, so only a paired test compares them."
+        )
     if len({version for one in summaries for version in one.grader_versions}) > 1:
         notes.append("These verdicts are from more than one version of the grader.")
     if unconfirmed := sum(one.unconfirmed_cost_usd for one in summaries):

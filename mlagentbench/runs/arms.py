@@ -13,8 +13,7 @@ from mlagentbench.agent.briefing import Briefing
 from mlagentbench.agent.loading import Agent, load_agent
 from mlagentbench.grading import grader
 from mlagentbench.grading.planner import Planner
-from mlagentbench.host.downloads import without_credentials
-from mlagentbench.models.failures import without_secrets
+from mlagentbench.models.failures import scrub_url, without_secrets
 from mlagentbench.models.model import Model
 from mlagentbench.records.base import Record, digest
 from mlagentbench.records.errors import InputError
@@ -74,7 +73,7 @@ class Arm:
             candidates=tuple(repo.name for repo in self.candidates),
             model=options.model,
             model_args=without_secrets(options.model_args),
-            base_url=options.base_url and without_credentials(options.base_url),
+            base_url=options.base_url and scrub_url(options.base_url),
             price=model.price if model else None,
             seed=options.seed,
             sandbox=backend,
@@ -95,7 +94,8 @@ class Arm:
         if self.model and self.model.price is None:
             name = self.model.name
             raise InputError(
-                f"a dollar limit needs a price, and {name} has none; give --price IN,OUT"
+                f"a dollar limit needs a price, and {name} has none. Check its name, or give "
+                "--price IN,OUT (in a study, 'price: [IN, OUT]')"
             )
 
     def check_tasks(self) -> None:
@@ -121,6 +121,7 @@ class Arm:
             tasks={key: whole for key, (whole, _) in digests.items()},
             requests={key: request for key, (_, request) in digests.items()},
             unenforced=machinery.unenforced,
+            keep_files=self.options.keep_files,
         )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from mlagentbench.records.base import Record
 from mlagentbench.runs.arms import Arm
 from mlagentbench.runs.reading import load_run
-from mlagentbench.runs.resuming import changed_settings, refuse
+from mlagentbench.runs.resuming import resumable
 from mlagentbench.runs.runner import pending
 from mlagentbench.runs.store import Store
 
@@ -65,9 +65,7 @@ def _of(arm: Arm, budget: float | None) -> ArmForecast:
         arm.check_price()
     stored = load_run(arm.folder) if Store(arm.folder).stored() else None
     if stored:
-        before, asked = stored.run.settings, arm.options.sandbox
-        now = arm.settings(before.sandbox if asked == "auto" else asked)
-        refuse(list(changed_settings(before, now)), arm.folder)
+        resumable(arm, stored.run)
     left, model, limit = len(pending(arm, stored)), arm.model, arm.options.max_cost
     if not model or (model.price and not any(dict(model.price).values())):
         limit = 0
@@ -75,7 +73,7 @@ def _of(arm: Arm, budget: float | None) -> ArmForecast:
         name=arm.folder.name,
         agent=arm.agent.name,
         model=arm.options.model,
-        episodes=len(arm.tasks) * max(arm.options.repeats, stored.run.repeats if stored else 0),
+        episodes=len(arm.tasks) * arm.options.repeats,
         to_run=left,
         spent_usd=stored.spending.total if stored else 0,
         max_cost_usd=None if limit is None else round(left * limit, 9),

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from pydantic import ValidationError
 
 from mlagentbench.records.base import Record, validate
-from mlagentbench.records.errors import InputError
+from mlagentbench.records.errors import InputError, suggestion
 from mlagentbench.records.result import Result, Run
 from mlagentbench.runs.ledger import Spending, read_spending
 
@@ -81,9 +81,12 @@ def load_runs(paths: Iterable[str | os.PathLike[str]]) -> list[StoredRun]:
 
 def load_run(path: Path) -> StoredRun:
     path = path.parent if path.name == "run.json" else path
+    if not path.exists():
+        beside = [one.name for one in path.parent.glob("[!.]*") if one.is_dir()]
+        raise InputError(f"{path} doesn't exist. {suggestion(path.name, beside) if beside else ''}")
     if not is_run(path):
-        inner = runs_in(path)
-        hint = f"Its subfolders are runs, such as {inner[0]}." if inner else "`run` makes one."
+        inner = runs_in(path) or [file.parent for file in sorted(path.glob("*/*/run.json"))]
+        hint = f"There are runs in it, such as {inner[0]}." if inner else "`run` makes one."
         raise InputError(f"{path} is not a run: it has no run.json. {hint}")
     run = read_record(Run, path / "run.json")
     results, spending = list(_results(path, run)), read_spending(path)

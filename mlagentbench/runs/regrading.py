@@ -37,20 +37,36 @@ class Regrader:
         self.episodes = [result for result in stored.graded if self._files(result).exists()]
         self.lacking = [r for r in stored.graded if r.answer != "" and not self._files(r).exists()]
 
-    def begin(self) -> None:
-        run = self._stored.run
-        if not self.episodes:
-            raise InputError(
-                f"{self._stored.path} has no episode with its files; make the run with --keep-files"
-            )
+    def check(self) -> None:
+        """Raise InputError, with nothing changed, if the run can't be brought up to date whole."""
+        run, path = self._stored.run, self._stored.path
+        digests = {key: task_digests(task, self._provider) for key, task in self._tasks.items()}
         for key, task in self._tasks.items():
-            if task_digests(task, self._provider)[1] != run.requests.get(key):
+            if digests[key][1] != run.requests.get(key):
                 raise InputError(
                     f"the request, repository or inputs of the task {key} have changed since the "
                     "run, so its episodes answered another question. Only checks may be mended."
                 )
             self._grader.planner.check(task)
-        self._store.keep(run.model_copy(update={"regrading": True}), "run.json")
+        if self.lacking and not self.episodes:
+            raise InputError(
+                f"{path} has no episode with its files; make the run with --keep-files"
+            )
+        stale = [
+            str(episode_folder(path, result.task, result.attempt))
+            for result in self.lacking
+            if (result.grader_version, run.tasks[result.task])
+            != (grader.VERSION, digests[result.task][0])
+        ]
+        if stale:
+            raise InputError(
+                "these episodes' files were not kept, so their old verdicts would be mixed with new "
+                "ones. Move them away, regrade, and resume to play them again:\n  "
+                + "\n  ".join(stale)
+            )
+
+    def begin(self) -> None:
+        self._store.keep(self._stored.run.model_copy(update={"regrading": True}), "run.json")
 
     def regrade(self, old: Result) -> Result:
         task, provider = self._tasks[old.task], self._provider

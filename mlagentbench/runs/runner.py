@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, replace
 
 from mlagentbench.models.meter import Budget, BudgetSpent
-from mlagentbench.records.result import Result
+from mlagentbench.records.result import Result, Run
 from mlagentbench.runs.arms import Arm
 from mlagentbench.runs.executors import Executor, Job, LocalExecutor
 from mlagentbench.runs.ledger import Ledger
@@ -22,7 +22,7 @@ class Work:
     budget: Budget
     ledgers: dict[Arm, Ledger]
     executor: Executor
-    backends: list[str]
+    runs: dict[Arm, Run]
 
     def carry_out(self, on_result: Callable[[Job, Result], None]) -> None:
         """Ctrl-C, or an error that every episode would meet, stops the others at once."""
@@ -54,7 +54,7 @@ class Work:
         if self.budget.exhausted and job.arm.model:
             return None
         store, following = Store(job.arm.folder), next(iter(self.jobs[later : later + 1]), None)
-        keep = store.incoming(job.task.id, job.attempt) if job.arm.options.keep_files else None
+        keep = store.incoming(job.task.id, job.attempt) if self.runs[job.arm].keep_files else None
         try:
             finished = self.executor.play(job, following, self.ledgers[job.arm], keep)
         except BudgetSpent:
@@ -88,15 +88,12 @@ def opened(
         jobs = interleaved([pending(arm, run) for arm, run in stored.items()])
         stored.clear()
         ledgers = {arm: Ledger(arm.folder, budget) for arm in arms}
-        yield Work(
-            jobs, budget, ledgers, executor, sorted({r.settings.sandbox for r in runs.values()})
-        )
+        yield Work(jobs, budget, ledgers, executor, runs)
 
 
 def pending(arm: Arm, stored: StoredRun | None) -> list[Job]:
     done = {(result.task, result.attempt) for result in stored.graded} if stored else set()
-    repeats = max(arm.options.repeats, stored.run.repeats if stored else 0)
-    attempts = range(1, repeats + 1)
+    attempts = range(1, arm.options.repeats + 1)
     return [Job(arm, task, n) for n in attempts for task in arm.tasks if (task.id, n) not in done]
 
 

@@ -15,6 +15,7 @@ from mlagentbench.records.base import Record
 from mlagentbench.records.errors import InputError
 from mlagentbench.records.result import Result, Run
 from mlagentbench.records.verdict import Grading
+from mlagentbench.runs.ledger import read_spending
 from mlagentbench.runs.reading import episode_folder, is_run, read_record
 
 KEPT_FILES = "files.tar.gz"
@@ -49,9 +50,12 @@ class Store:
         self._incoming = path / ".incoming"
 
     def stored(self) -> Run | None:
-        """Raises InputError if the folder is taken by something else."""
+        """None too for a run that never got going. Raises InputError if something else is here."""
         if is_run(self.path):
-            return read_record(Run, self.path / "run.json")
+            run = read_record(Run, self.path / "run.json")
+            return (
+                run if (self.path / "episodes").exists() or read_spending(self.path).total else None
+            )
         if visible(self.path):
             raise InputError(
                 f"--out: {self.path} has other files in it; name a new folder or a run"

@@ -1,12 +1,13 @@
 """Reads a study's file into arms. docs/studies.md describes it."""
 
+import contextlib
 import functools
 import itertools
 import json
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -16,33 +17,27 @@ from mlagentbench.agent.loading import load_agent
 from mlagentbench.env.suites import open_suite
 from mlagentbench.host.documents import read_yaml
 from mlagentbench.host.folders import content
-from mlagentbench.models.failures import SECRET
+from mlagentbench.models.failures import SECRET, scrub_url
 from mlagentbench.records.base import digest, validate
 from mlagentbench.records.errors import InputError
 from mlagentbench.runs.arms import Arm, make_arm, make_provider
+from mlagentbench.runs.grids import Fields, axes, merged, nested, respelled
 from mlagentbench.runs.options import Dollars, RunOptions
+from mlagentbench.runs.reading import is_run, runs_in
+from mlagentbench.runs.resuming import resumable
+from mlagentbench.runs.store import Store
 
 MAX_ARMS = 1000
 _LONGEST_NAME = 100
 _OF_THE_MODEL = ("model", "model_args", "base_url", "price")
-_NESTED = ("agent_options", "model_args")
-_SPELLINGS = {
-    "agent_option": "agent_options",
-    "options": "agent_options",
-    "model_arg": "model_args",
-    "allow_host": "allow_hosts",
-    "repo_mirror": "repo_mirrors",
-}
-_EXPONENT = r"[-+]?\d+(\.\d*)?[eE][-+]?\d+"
 
-Fields = dict[str, Any]
 Several = Annotated[list[Any], BeforeValidator(lambda v: v if isinstance(v, list) else [v])]
 
 
 class Entry(RunOptions):
     """What the file, or one of its agents or models, may say."""
 
-    grid: dict[str, Annotated[Several, Field(min_length=1)]] = {}
+    grid: Annotated[dict[str, Annotated[Several, Field(min_length=1)]], BeforeValidator(axes)] = {}
 
 
 class StudyFile(Entry):
@@ -69,11 +64,14 @@ def load_study(file: Path, out: Path | None, overrides: Fields) -> Study:
     documents = read_yaml(file)
     if len(documents) != 1:
         raise InputError(f"{file} should hold one study, with keys such as 'agents' and 'models'")
-    top = validate(StudyFile, _respelled(documents[0]), str(file))
+    top = validate(StudyFile, respelled(documents[0]), str(file))
     if not (top.agents or "agent" in top.model_fields_set or "agent" in top.grid):
         raise InputError(f"{file}: agents: name at least one, such as [react]")
-    named = top.out and file.parent / top.out.expanduser()
-    folder = out or named or Path("runs", _safe(top.name or file.stem))
+    for key in ("agent", "model"):
+        if key in top.model_fields_set and getattr(top, f"{key}s"):
+            raise InputError(f"{file}: it has both '{key}' and '{key}s'; list them all in '{key}s'")
+    named = top.out.expanduser() if top.out else Path("runs", _safe(top.name or file.stem))
+    folder = out or Path(os.path.normpath(file.parent / named))
     arms: dict[str, Arm] = {}
     suite_named = functools.cache(open_suite)
     for name, options in _cells(top, file, overrides):
@@ -85,20 +83,39 @@ def load_study(file: Path, out: Path | None, overrides: Fields) -> Study:
             arms[name.casefold()] = make_arm(options, folder / name, suite_named(options.tasks))
         except InputError as error:
             raise InputError(f"{file}: {name}: {error}") from None
-    return Study(folder, list(arms.values()), top.budget, top.workers, top.executor)
+    return Study(folder, _rehomed([*arms.values()], folder), top.budget, top.workers, top.executor)
+
+
+def _rehomed(arms: list[Arm], folder: Path) -> list[Arm]:
+    """An edit to the grid can rename an arm, which must not be paid for again."""
+    spare = sorted(set(runs_in(folder)) - {arm.folder for arm in arms})
+    former = {path: Store(path).stored() for path in spare}
+
+    def home(arm: Arm) -> Path:
+        for path, run in () if is_run(arm.folder) else list(former.items()):
+            if run and run.tasks.keys() & {task.id for task in arm.tasks}:
+                with contextlib.suppress(InputError):
+                    resumable(arm, run)
+                    del former[path]
+                    return path
+        return arm.folder
+
+    return [replace(arm, folder=home(arm)) for arm in arms]
 
 
 def _cells(top: StudyFile, file: Path, overrides: Fields) -> Iterator[tuple[str, RunOptions]]:
     """A model's options win over an agent's, those over the file's, and the grid's over all."""
     agents, models = _entries(top.agents, "agent", file), _entries(top.models, "model", file)
     count = itertools.count(1)
-    for agent, model in itertools.product(agents, models):
+    # An agent that names its own model has only that.
+    pairs = ((agent, model) for agent in agents for model in ([Entry()] if agent.model else models))
+    for agent, model in pairs:
         grid = top.grid | agent.grid | model.grid
         for values in itertools.product(*grid.values()):
             if next(count) > MAX_ARMS:
                 raise InputError(f"{file}: the grid has more than {MAX_ARMS:,} arms; split it")
-            point = {key.replace("-", "_"): value for key, value in zip(grid, values, strict=True)}
-            common, chosen = [_given(top), _given(agent)], _nested(point)
+            point = dict(zip(grid, values, strict=True))
+            common, chosen = [_given(top), _given(agent)], nested(point)
             options = _options([*common, _given(model), chosen, overrides], file)
             agent_name, takes_models = _about(options, file)
             if not takes_models:
@@ -119,7 +136,9 @@ def _named(
         if key not in ("agent", "model"):
             shown = value if isinstance(value, str) else json.dumps(value)
             private = (
-                SECRET.search(key.replace(".", "_")) or isinstance(value, dict) or "@" in shown
+                SECRET.search(key.replace(".", "_"))
+                or isinstance(value, dict)
+                or shown != scrub_url(shown)
             )
             parts.append(f"{key.rpartition('.')[2]}={digest(value)[:8] if private else shown}")
     title = " · ".join(filter(None, parts)) if agent or model else None
@@ -133,7 +152,8 @@ def _about(options: RunOptions, file: Path) -> tuple[str, bool]:
     try:
         agent = load_agent(options.agent, options.agent_options, make_provider(options).fetch)
     except InputError as error:
-        raise InputError(f"{file}: {error}") from None
+        shared = " An option for one agent goes in its own entry." * ("no option" in str(error))
+        raise InputError(f"{file}: {error}{shared}") from None
     return agent.name, not agent.manifest.ignores_models
 
 
@@ -141,7 +161,7 @@ def _entries(given: list[Any], key: str, file: Path) -> list[Entry]:
     """An entry is a name, or a mapping with that key and any other options."""
     entries = []
     for number, item in enumerate(given, 1):
-        fields = _respelled(item) if isinstance(item, dict) else {key: item}
+        fields = respelled(item) if isinstance(item, dict) else {key: item}
         if key not in fields and "name" in fields:
             fields[key] = fields.pop("name")
         entries.append(validate(Entry, fields, where := f"{file}: {key}s: entry {number}"))
@@ -158,9 +178,7 @@ def _given(entry: Entry) -> Fields:
 def _options(layers: list[Fields], file: Path) -> RunOptions:
     fields: Fields = {}
     for layer in layers:
-        for key, value in layer.items():
-            nested = key in _NESTED and isinstance(value, dict)
-            fields[key] = fields.get(key, {}) | _with_numbers(value) if nested else value
+        fields = merged(fields, layer)
     return _anchored(validate(RunOptions, fields, f"{file}: grid"), file.parent)
 
 
@@ -182,37 +200,11 @@ def _anchored(options: RunOptions, base: Path) -> RunOptions:
     return options.model_copy(update=changes)
 
 
-def _nested(point: Fields) -> Fields:
-    fields: Fields = {}
-    for key, value in point.items():
-        outer, dot, inner = key.partition(".")
-        outer = _SPELLINGS.get(outer, outer)
-        fields[outer] = {**fields.get(outer, {}), inner: value} if dot else value
-    return fields
-
-
 def _without_model(fields: Fields) -> Fields:
     return {
         key: value
         for key, value in fields.items()
-        if _nested({key: value}).keys().isdisjoint(_OF_THE_MODEL)
-    }
-
-
-def _respelled(data: Any) -> Any:
-    """A key may be spelled as its option is on the command line."""
-    if not isinstance(data, dict):
-        return data
-    names = (str(key).replace("-", "_") for key in data)
-    spelled = {_SPELLINGS.get(n, n): v for n, v in zip(names, data.values(), strict=True)}
-    return spelled if len(spelled) == len(data) else data
-
-
-def _with_numbers(values: Fields) -> Fields:
-    """YAML reads 1e-3 as text."""
-    return {
-        key: float(value) if isinstance(value, str) and re.fullmatch(_EXPONENT, value) else value
-        for key, value in values.items()
+        if nested({key: value}).keys().isdisjoint(_OF_THE_MODEL)
     }
 
 

@@ -5,6 +5,7 @@ import shutil
 import tarfile
 from pathlib import Path
 
+import pytest
 import yaml
 
 from mlagentbench import load_results
@@ -29,7 +30,8 @@ def test_a_run_opens_whole():
     assert len(run.results) == 3
     for result in run.results:
         assert holds(result.model_dump(mode="json"), stored(run.path, attempt=result.attempt))
-    rows = load_results(run.path)
+    with pytest.warns(UserWarning, match="incomplete"):
+        rows = load_results(run.path)
     assert [(row["status"], row["success"], row["label"]) for row in rows] == [
         ("graded", True, None),
         ("graded", False, "E2"),

@@ -116,3 +116,23 @@ def test_a_later_format_is_refused_and_unknown_keys_are_passed_over(tmp_path):
     file.write_text(json.dumps(result | {"format": 2}))
     with pytest.raises(InputError, match="has format 2; upgrade"):
         load_results(tmp_path / "run")
+
+
+def test_a_run_that_could_try_only_some_tasks_pushes_no_other_off_the_frontier(tmp_path):
+    make_run(tmp_path / "few", tasks("P---"), cost=0.1)
+    make_run(tmp_path / "most", tasks("PPP2"), cost=0.2)
+    assert reported(tmp_path)[1]["on_frontier"]
+    assert "not all graded on the same tasks" in cli("report", tmp_path).stdout
+
+
+def test_tables_price_a_solved_task_under_the_rule_that_leads(tmp_path):
+    run = make_run(tmp_path / "run", tasks("P112"), cost=3)
+    assert "a solved task $4.00" in " ".join(
+        cli("report", run, "--protocol", "paper_agent").stdout.split()
+    )
+    assert "for one-shot answers" in cli("report", run, "--protocol", "paper_llm").stderr
+
+
+def test_pass_at_k_says_when_it_rests_on_fewer_tasks(tmp_path):
+    run = make_run(tmp_path / "run", {"t-1": "PP", "t-2": "2."})
+    assert cli("report", run).stdout.count("100.0%, on 1 of 2 tasks") == 2

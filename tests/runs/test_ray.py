@@ -56,6 +56,8 @@ def test_two_nodes_that_share_no_file_with_the_run_and_lose_one(one_provider, tm
 
         limited = cli(*arguments, 9, "--budget", 0.01, variables=variables)
         assert (limited.returncode, calls["head"]) == (1, 4)
+        elsewhere = ["--gpus", 2, "--out", tmp_path / "gpus"]
+        assert "no node has that many" in cli(*arguments, 1, *elsewhere, variables=variables).stderr
         logs = os.walk(variables["RAY_TMPDIR"])
         written = [*run.rglob("*"), *(f"{at}/{name}" for at, _, names in logs for name in names)]
         for path in filter(os.path.isfile, written):

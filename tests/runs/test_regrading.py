@@ -51,9 +51,12 @@ def test_what_cannot_be_graded_again_is_said_and_left_as_it_was(one_backend, tmp
     cli(*arguments)
     assert "make the run with --keep-files" in cli("regrade", run).stderr
 
-    cli(*arguments, "--repeats", 3, "--keep-files")
+    cli(*arguments, "--repeats", 2, "--keep-files")
+    cli(*arguments, "--repeats", 3)
     suite.write_text((text := suite.read_text()).replace("12 epochs", "9 epochs"))
     assert "answered another question" in cli("regrade", run).stderr
+    suite.write_text(text.replace("--epochs: 12", "--epochs: 9"))
+    assert f"play them again:\n  {run}/episodes/train/1\n" in cli("regrade", run).stderr
     suite.write_text(text)
 
     kept = run / "episodes/train/3/files.tar.gz"

@@ -8,8 +8,8 @@ import yaml
 
 from mlagentbench import InputError, load_results
 from mlagentbench.runs.studies import load_study
-from tests.servers import says
-from tests.support import RIGHT, TINY, asking_agent, cli, command_line, reported, writing
+from tests.servers import fails, says
+from tests.support import RIGHT, TINY, asking_agent, cli, command_line, own_suite, reported, writing
 
 
 @pytest.fixture
@@ -52,7 +52,8 @@ def test_one_budget_covers_all_arms_even_those_that_have_left(write, one_backend
     model.replies = [says("true")]
     fields = {"sandbox": one_backend, "workers": 1, "repeats": 3, "budget": "$0.008"}
     assert cli("study", write(**fields, models=["a", "b"])).returncode == 1
-    finished = {(row["model"], row["attempt"]) for row in load_results(tmp_path / "out")}
+    with pytest.warns(UserWarning, match="is incomplete: 2 of 3"):
+        finished = {(row["model"], row["attempt"]) for row in load_results(tmp_path / "out")}
     assert finished == {("a", 1), ("b", 1), ("a", 2), ("b", 2)}
     assert "The budget of $0.0080 is spent" in cli("study", write(**fields, models=["c"])).stdout
     assert len(model.requests) == 4
@@ -123,6 +124,10 @@ def test_a_file_saved_on_windows_reads_the_same(write):
         ({"models": []}, "needs a model"),
         ({"grid": {"max_step": [1]}}, "Did you mean 'max_steps'"),
         ({"grid": {"max_steps": []}}, "grid"),
+        ({"grid": {"temperature": [0]}}, "written model_args.temperature"),
+        ({"grid": {"model_args.top_p": "0, 0.7"}}, "in brackets"),
+        ({"grid": {"max_steps.x": [1]}}, "have keys of their own"),
+        ({"agent": "nop"}, "both 'agent' and 'agents'"),
         ({"budget": -1}, "budget"),
         ({"price": {"inptu": 1}}, "unknown key 'inptu'"),
     ],
@@ -130,3 +135,56 @@ def test_a_file_saved_on_windows_reads_the_same(write):
 def test_a_mistake_is_named_with_its_file(write, fields, message):
     with pytest.raises(InputError, match=f"(?s)study.yaml.*{message}"):
         arms(write(**fields))
+
+
+def test_an_edit_that_only_renames_an_arm_is_not_paid_for_again(write, one_backend, model):
+    model.replies = [says("true")]
+    cli("study", write(sandbox=one_backend))
+    done = cli("study", write(sandbox=one_backend, grid={"max_steps": [10, 30]}))
+    assert (done.returncode, len(model.requests)) == (0, 2)
+    assert "No longer in the file" in cli("study", write(), "--dry-run").stderr
+
+
+def test_an_arm_that_never_got_going_can_be_corrected(write, one_backend, model):
+    model.replies = [fails(404, "no such model"), says("true")]
+    for name, status in (("bgi", 2), ("big", 0)):
+        file = write(sandbox=one_backend, models=[{"model": name, "name": "mine"}])
+        assert cli("study", file).returncode == status
+
+
+def test_a_dry_run_refuses_what_the_run_would(write, one_backend, tmp_path):
+    suite = own_suite(tmp_path / "suite")
+    cli("study", file := write(sandbox=one_backend, agents=["nop"], tasks=str(suite)))
+    suite.write_text(suite.read_text().replace("--epochs: 12", "--epochs: 9"))
+    assert "in its checks" in cli("study", file, "--dry-run").stderr
+
+
+def test_leaving_out_what_was_planned_is_explained(write, one_backend, model):
+    model.replies = [says("true")]
+    cli(
+        "study",
+        write(sandbox=one_backend, task=["train", "long"], repeats=2, budget=0.001, workers=1),
+    )
+    done = cli("study", write(sandbox=one_backend))
+    assert (done.returncode, len(model.requests)) == (1, 1)
+    assert "begun with more than this: 2 repeats, long" in done.stdout
+
+
+def test_a_grid_may_be_nested_or_dotted(write):
+    below = {"extra_body": {"top_p": 1}}
+    dotted = arms(write(model_args=below, grid={"model_args.extra_body.top_k": [1, 2]}))
+    assert (
+        arms(write(model_args=below, grid={"model_args": {"extra_body": {"top_k": [1, 2]}}}))
+        == dotted
+    )
+    assert dotted["asking-big-top_k=2"].model_args == {"extra_body": {"top_p": 1, "top_k": 2}}
+
+
+def test_an_agent_with_a_model_of_its_own_has_only_that(write):
+    found = arms(write(agents=["asking", {"agent": "react", "model": "mine"}], models=["a", "b"]))
+    assert list(found) == ["asking-a", "asking-b", "react-mine"]
+
+
+def test_a_key_in_an_address_is_not_stored(write, model):
+    [arm] = load_study(write(grid={"base_url": [f"{model.url}?key=sk-1"]}), None, {}).arms
+    assert "sk-1" not in f"{arm.folder} {arm.settings('bwrap')}"

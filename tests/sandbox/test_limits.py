@@ -99,7 +99,8 @@ def test_limits_are_recorded_and_a_gpu_task_is_not_runnable(backend, tmp_path):
     assert "1 not runnable" in done.stdout
 
 
-def test_only_as_many_cards_as_asked_for_are_passed(tmp_path):
+def test_only_as_many_cards_as_asked_for_are_passed(tmp_path, monkeypatch):
+    monkeypatch.delenv("CUDA_VISIBLE_DEVICES", raising=False)
     for name in ("nvidia10", "nvidia2", "nvidia0", "nvidiactl"):
         (tmp_path / name).touch()
     passed = {
@@ -109,6 +110,12 @@ def test_only_as_many_cards_as_asked_for_are_passed(tmp_path):
     assert "/dev/nvidia10" not in passed
     with pytest.raises(NotRunnable, match="needs 4 GPUs, and this host has 3"):
         gpus.arguments(4, tmp_path, tmp_path)
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "2,1")
+    (tmp_path / "other").mkdir()
+    allotted = set(gpus.arguments(1, tmp_path / "other", tmp_path))
+    assert allotted & {"/dev/nvidia0", "/dev/nvidia2", "/dev/nvidia10"} == {"/dev/nvidia10"}
+    with pytest.raises(NotRunnable, match="CUDA_VISIBLE_DEVICES names 2"):
+        gpus.arguments(3, tmp_path, tmp_path)
 
 
 def test_in_version_2_groups_go_under_the_nearest_that_hands_controllers_down(tmp_path):

@@ -8,6 +8,7 @@ const OUTCOMES = {
   fail: ["✗", "failed"],
   error: ["!", "infrastructure error"],
   not_runnable: ["–", "not runnable"],
+  no_verdict: ["–", "this rule doesn't apply"],
   "": ["", "not run"],
 };
 

@@ -88,7 +88,7 @@ function stepOf(step, number) {
   return element(
     "li",
     {},
-    element("div", { class: "heading" }, element("b", {}, number + 1), element("span", { class: "muted" }, bill)),
+    element("div", { class: "heading" }, element("b", {}, step.actions[0]?.tool === "finish" ? "End" : number + 1), element("span", { class: "muted" }, bill)),
     folded("Sent to the model", step.sent),
     folded("Reasoning", step.reasoning),
     step.said && element("p", { class: "said" }, step.said),

@@ -47,7 +47,9 @@ def embedded(data: object) -> str:
 def _outcome(result: Result, protocol: str) -> str:
     if result.status != "graded":
         return result.status
-    return "pass" if getattr(result.protocols, protocol) else result.label or "fail"
+    if (passed := getattr(result.protocols, protocol)) is None:
+        return "no_verdict"
+    return "pass" if passed else result.label or "fail"
 
 
 def _episode(stored: StoredRun, result: Result) -> dict[str, Any]:

@@ -1,4 +1,5 @@
 const SQUARES_AT_A_TIME = 1500;
+const MOST_NAMED_COLUMNS = 6;
 const [grid, search, show, more, shown] = ["grid", "search", "show", "more", "shown"].map((id) =>
   document.getElementById(id),
 );
@@ -7,7 +8,7 @@ let matching = [];
 function matches(task) {
   const outcomes = task.runs.flat().filter(Boolean);
   const passes = outcomes.filter((outcome) => outcome === "pass").length;
-  const graded = outcomes.filter((outcome) => !["error", "not_runnable"].includes(outcome)).length;
+  const graded = outcomes.filter((outcome) => !["error", "not_runnable", "no_verdict"].includes(outcome)).length;
   const wanted = { all: true, differ: passes > 0 && passes < graded, unsolved: passes === 0 };
   const named = `${task.id} ${task.repo}`.toLowerCase().includes(search.value.trim().toLowerCase());
   return named && (wanted[show.value] ?? outcomes.includes(show.value));
@@ -41,6 +42,7 @@ function filter() {
   extend();
 }
 
+grid.classList.toggle("numbered", index.runs.length > MOST_NAMED_COLUMNS);
 search.addEventListener("input", filter);
 show.addEventListener("change", filter);
 more.addEventListener("click", extend);

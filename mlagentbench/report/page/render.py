@@ -18,7 +18,6 @@ from mlagentbench.report.comparison import Comparison, compare
 from mlagentbench.report.page import episodes
 from mlagentbench.report.summary import Summary, ranked
 from mlagentbench.runs.reading import StoredRun
-from mlagentbench.runs.resuming import flat_settings
 
 _HERE = Path(__file__).parent
 _SCRIPTS = ("elements.js", "episode.js", "grid.js")
@@ -35,7 +34,7 @@ def write_page(runs: Sequence[StoredRun], summaries: Sequence[Summary], stream: 
         ranking=ranking,
         lead=lead,
         runs=[stored.run for stored in runs],
-        settings=[flat_settings(stored.run.settings) for stored in runs],
+        settings=[stored.run.settings.flat() for stored in runs],
         tasks=len(tasks),
         suites=list(dict.fromkeys(Path(one.suite).name for one in ranking)),
         published=paper.results_for([stored.run for stored in runs]),

@@ -3,6 +3,7 @@
 import contextlib
 import logging
 import os
+import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -49,7 +50,8 @@ class RayExecutor:
         self._running: set[Any] = set()
         self._cancelled = threading.Event()
         self._clerks = ThreadPoolExecutor(_CLERKS, thread_name_prefix="desk")
-        threading.Thread(target=self._serve, name="mailbox", daemon=True).start()
+        self._serving = threading.Thread(target=self._serve, name="mailbox", daemon=True)
+        self._serving.start()
 
     def equip(self, arm: Arm) -> Machinery:
         """One node decides what `auto` means, for all of them."""
@@ -68,8 +70,11 @@ class RayExecutor:
 
     def play(self, job: Job, following: Job | None, ledger: Ledger, keep: Path | None) -> Finished:
         (order, stored), task = self._orders[job.arm], self._packer.task(job.task)
-        # With no GPU anywhere, the task would wait for ever, when it is just not runnable.
-        gpus = task.limits.gpus if task.limits.gpus and "GPU" in ray.cluster_resources() else 0
+        # Ray would wait for ever for a node with more GPUs than any has.
+        if (gpus := task.limits.gpus) and gpus > _most_gpus():
+            why = f"the task needs {gpus} GPU{'s' * (gpus > 1)}, and no node has that many"
+            fields = {"status": "not_runnable", "error": why}
+            return Finished(result_of(order.settings, job.task, job.attempt, **fields))
         remote = self._play.options(num_cpus=1, num_gpus=gpus)
         for _ in range(TRIES):
             if keep:
@@ -80,6 +85,8 @@ class RayExecutor:
                     finished: Finished = self._get(remote.remote(*given))
                     return finished
                 except exceptions.RayError as error:
+                    if not self._serving.is_alive():
+                        raise SetupError("the Ray cluster's head has failed; resume") from None
                     lost = f"its Ray worker was lost ({type(error).__name__})"
                     _log.warning("%s #%d: %s", task.id, job.attempt, lost)
         return Finished(
@@ -128,6 +135,11 @@ class RayExecutor:
         self._mailbox.answer.remote(number, answer)
 
 
+def _most_gpus() -> float:
+    nodes: list[dict[str, Any]] = ray.nodes()  # type: ignore[no-untyped-call]
+    return max(float(one["Resources"].get("GPU", 0)) for one in nodes if one["Alive"])
+
+
 def _explained(error: BaseException) -> BaseException:
     if isinstance(error, SetupError | OSError) or "No module named 'mlagentbench'" in str(error):
         return SetupError(f"on a node of the Ray cluster: {error}")
@@ -141,11 +153,14 @@ def _connect() -> None:
         raise SetupError(
             "run this on a node of the cluster, with RAY_ADDRESS as HOST:PORT or unset"
         )
+    ours = signal.getsignal(signal.SIGTERM)
     try:
         if not ray.is_initialized():
             ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
     except (ConnectionError, RuntimeError, ValueError) as error:
         raise SetupError(
             f"no Ray cluster answers ({str(error).partition('.')[0]}). Start one with "
-            "`ray start --head`, or name one in RAY_ADDRESS."
+            "`ray start --head`, or name one in RAY_ADDRESS, with its token in RAY_AUTH_TOKEN."
         ) from None
+    # Ray's own would exit without the closing table.
+    signal.signal(signal.SIGTERM, ours)

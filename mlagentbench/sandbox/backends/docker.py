@@ -1,6 +1,7 @@
 """The Docker back end. Files reach the engine as archives, so it needn't share the host's disk."""
 
 import contextlib
+import os
 import tarfile
 import tempfile
 from collections.abc import Callable, Iterator
@@ -37,7 +38,12 @@ def connect() -> docker.APIClient:
     """The engine that the docker command would use, or a SetupError."""
     try:
         settings: dict[str, Any] = dict(kwargs_from_env())
-        if "base_url" not in settings and (context := docker.ContextAPI.get_current_context()):
+        if "base_url" not in settings:
+            name = os.environ.get("DOCKER_CONTEXT") or None
+            if not (context := docker.ContextAPI.get_context(name)):
+                raise SetupError(
+                    "the current Docker context doesn't exist; see `docker context ls`"
+                )
             settings = {"base_url": context.Host, "tls": context.TLSConfig or False}
         api = docker.APIClient(version="auto", timeout=_PING_SECONDS, **settings)
     except (DockerException, OSError, ValueError) as error:
@@ -65,7 +71,7 @@ class Docker:
             lacking, "the engine lacks that control group; see `docker info`"
         )
         local = self.api.base_url == "http+docker://localhost"
-        self._disk = features.get("DockerRootDir") if local else None
+        self._disk = _where_containers_write(features) if local else None
         self._volumes: set[str] = set()
 
     def find(self, key: str) -> Image | None:
@@ -170,6 +176,13 @@ class Docker:
         variables = (details.get("Config") or {}).get("Env") or []
         pairs = (entry.split("=", 1) for entry in variables if "=" in entry)
         return Image(key or digest(details["Id"]), (details["Id"],), dict(pairs))
+
+
+def _where_containers_write(features: dict[str, Any]) -> str | None:
+    """The containerd image store, the default from Docker 29, is not under the engine's own root."""
+    apart = "io.containerd.snapshotter" in str(features.get("DriverStatus"))
+    rootless = "rootless" in str(features.get("SecurityOptions"))
+    return "/var/lib/containerd" if apart and not rootless else features.get("DockerRootDir")
 
 
 @contextlib.contextmanager

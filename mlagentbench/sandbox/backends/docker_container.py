@@ -14,6 +14,7 @@ from docker.types import DeviceRequest, LogConfig, Mount
 
 from mlagentbench.records.errors import NotRunnable, SandboxDied, SandboxError, WontStart
 from mlagentbench.records.task import Limits
+from mlagentbench.sandbox.backends.gpus import allotted
 from mlagentbench.sandbox.backends.interface import (
     GUEST_COMMAND,
     HOSTNAME,
@@ -89,7 +90,7 @@ class DockerContainer:
                 api.start(self._id)
         except BaseException as error:
             self.close()
-            if limits.gpus and re.search(_NO_GPU, str(error)):
+            if limits.gpus and isinstance(error, SandboxError) and re.search(_NO_GPU, str(error)):
                 raise NotRunnable(
                     f"the task needs a GPU, and the engine has too few: {error}"
                 ) from None
@@ -161,7 +162,10 @@ class DockerContainer:
 
     def _create(self, image: str) -> str:
         limits = self.limits
-        gpus = [DeviceRequest(count=limits.gpus, capabilities=[["gpu"]])]
+        cards = allotted(limits.gpus)
+        asked = DeviceRequest(
+            count=0 if cards else limits.gpus, device_ids=cards, capabilities=[["gpu"]]
+        )
         host = self._api.create_host_config(
             auto_remove=True,
             init=False,
@@ -179,7 +183,7 @@ class DockerContainer:
             pids_limit=limits.processes,
             # Unlike --cpus, a quota may be more than the engine's machine has.
             cpu_quota=int(limits.cpus * 100_000) if limits.cpus else None,
-            device_requests=gpus if limits.gpus else None,
+            device_requests=[asked] if limits.gpus else None,
             log_config=LogConfig(type="none"),
         )
         created = self._api.create_container(

@@ -17,7 +17,6 @@ agents:
   - oracle
   - readme
   - agent: one-shot
-    repeats: 2
     agent_options: {context_window: 1500, tokenizer: HuggingFaceTB/SmolLM2-1.7B-Instruct}
     grid:
       agent_options.context: [oracle, retrieval]

@@ -1,6 +1,7 @@
 description: The paper's ML-Agent. From the request alone, it finds a repository, reads it and answers.
 entry: ml_agent/agent.py:run
 needs_model: true
+needs_tools: true
 one_shot: true
 privileges: [candidates]
 options:

@@ -66,7 +66,7 @@ generate:
     {% endfor %}
 
     Call write_answer with the bash commands or the Python program that do it. Use the repository's
-    own code, and every value in the request. All that it needs is installed.
+    own code, and every value in the request. Its dependencies are installed.
     {% if may_open %}
     To see another of its files first, call open_file.
     {% endif %}

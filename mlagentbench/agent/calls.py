@@ -30,10 +30,19 @@ class Calls:
         self.last_refusal: Exception | None = None
         """What the latest call through the gateway failed with, if it did."""
 
-    def chat(self, messages: Sequence[Message], tools: Sequence[Message] | None) -> Reply:
+    def chat(
+        self, messages: Sequence[Message], tools: Sequence[Message] | None, needs_tools: bool
+    ) -> Reply:
         def ask(model: Model, charge: Callable[[Reply], None]) -> Reply:
             pause = self._referee.pause
-            return model.complete(messages, tools, seed=self._seed, pause=pause, charge=charge)
+            return model.complete(
+                messages,
+                tools,
+                seed=self._seed,
+                pause=pause,
+                charge=charge,
+                needs_tools=needs_tools,
+            )
 
         with self._referee.serving("model", InfrastructureError, InputError, BudgetSpent):
             return self._call({"messages": messages, "tools": tools}, ask)

@@ -94,7 +94,7 @@ class Driver:
             return self._session.housekeep(action)
 
     def chat(self, messages: Sequence[Message], tools: Sequence[Message] | None) -> Reply:
-        return self._calls.chat(messages, tools)
+        return self._calls.chat(messages, tools, self._agent.manifest.needs_tools)
 
     def count_tokens(self, text: str) -> int:
         return self._calls.count_tokens(text)

@@ -58,6 +58,8 @@ class Manifest(Written):
     install: str = ""
     command: str = ""
     needs_model: bool = False
+    needs_tools: bool = False
+    """A model that refuses tools stops the run, and isn't asked without them."""
     metered: bool = True
     """False for an agent that calls a model by itself, so that its cost is unknown and not 0."""
     one_shot: bool = False

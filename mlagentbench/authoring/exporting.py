@@ -13,8 +13,8 @@ from mlagentbench.records.chat import Message
 from mlagentbench.records.task import Task
 from mlagentbench.records.trajectory import conversation_in
 from mlagentbench.runs.reading import StoredRun
+from mlagentbench.tasks.likeness import likenesses, names_of
 from mlagentbench.tasks.sources import Fetch
-from mlagentbench.tasks.templates import likenesses
 
 Example = dict[str, Any]
 DISTRIBUTIONS = ("all", "in", "out")
@@ -27,13 +27,13 @@ class Sieve:
         self._repos: set[str] = set()
         self._taken: set[tuple[str, ...]] = set()
         for task in test:
-            self._repos.add(task.repo.name.lower())
+            self._repos |= names_of(task.repo)
             self._taken |= likenesses(task)
         self._distribution = distribution
         self.left_out = Counter[str]()
 
     def admits(self, task: Task) -> bool:
-        shared = task.repo.name.lower() in self._repos
+        shared = bool(names_of(task.repo) & self._repos)
         if likenesses(task) & self._taken:
             return self.refuse("it is in the test")
         if self._distribution == ("out" if shared else "in"):
@@ -86,6 +86,9 @@ def from_episodes(stored: StoredRun, tasks: Mapping[str, Task], sieve: Sieve) ->
     for result in stored.graded:
         if result.success and sieve.admits(tasks[result.task]):
             trajectory = stored.trajectory(result)
+            if result.chosen_repo not in (None, result.repo):
+                sieve.refuse("it chose another repository")
+                continue
             if not (messages := conversation_in(trajectory)):
                 sieve.refuse("it called no model")
                 continue

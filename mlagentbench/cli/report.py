@@ -9,6 +9,8 @@ from mlagentbench.cli import options
 from mlagentbench.records.errors import InputError, suggestion
 
 if TYPE_CHECKING:
+    from rich.console import RenderableType
+
     from mlagentbench.report.summary import Summary
     from mlagentbench.runs.reading import StoredRun
 
@@ -52,7 +54,7 @@ def report(
             entry["judge"] = labels.model_dump(mode="json")
         options.print_json({"runs": entries})
     else:
-        tables = [breakdown_table(summaries, name) for name in by or ()]
+        tables: list[RenderableType] = [breakdown_table(summaries, name) for name in by or ()]
         tables += [judge_table(summaries, judged)] if judged else []
         options.output().print(summary_table(summaries))
         for table in tables:

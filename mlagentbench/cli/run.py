@@ -5,6 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from mlagentbench.cli import options
+from mlagentbench.records.errors import InputError
 
 
 def run(
@@ -58,6 +59,8 @@ def run(
     from mlagentbench.runs.arms import make_arm
     from mlagentbench.runs.options import RunOptions
 
+    if context and agent == "react":
+        raise InputError("--context is for one-shot answers; add --agent one-shot")
     shown = {} if context is None else {"context": context}
     asked = {
         "agent": agent,

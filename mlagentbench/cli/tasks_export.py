@@ -21,8 +21,11 @@ def export(
         Option("--run", metavar="RUN", help="Its solved episodes, and not tasks. Repeatable."),
     ] = None,
     context: Annotated[
-        str, Option(metavar="oracle|readme|retrieval|code", help="What a task's prompt shows.")
-    ] = "readme",
+        str | None,
+        Option(
+            metavar="oracle|readme|retrieval|code", help="What a prompt shows. Default: readme."
+        ),
+    ] = None,
     agent_option: Annotated[
         list[str] | None,
         Option(metavar="KEY=VALUE", help="Another of one-shot's, such as context_window=2048."),
@@ -50,13 +53,21 @@ def export(
         raise InputError(
             f"unknown distribution '{distribution}'. {suggestion(distribution, known)}"
         )
+    if run and (task or context or agent_option):
+        raise InputError(
+            "--run exports episodes as they were, with no --task, --context or --agent-option"
+        )
+    if test == ["none"] and distribution != "all":
+        raise InputError("--distribution goes by the test's repositories; name one with --test")
     runs = [(stored, tasks_of(stored, tasks)) for stored in load_runs(run or ())]
     chosen = [] if runs else open_suite(tasks or "lite-train").select(task or ())
     sources = [*chosen, *(one for _, own in runs for one in own.values())]
     tests = test or sorted({"ml-bench:full" if one.published else "lite" for one in sources})
     held = (one for name in tests if name != "none" for one in open_suite(name).tasks.values())
     sieve, written = exporting.Sieve(held, distribution), 0
-    asked = options.pairs("--agent-option", agent_option) | {"context": context}
+    asked = options.pairs("--agent-option", agent_option) | (
+        {"context": context} if context else {}
+    )
     fetch = options.provider("auto", None, "none", None, repo_mirror).repository
     parts = [exporting.from_episodes(stored, own, sieve) for stored, own in runs]
     with output_file(out, "--out") as stream:

@@ -117,8 +117,9 @@ class Model:
         seed: int | None,
         pause: Callable[[float], None],
         charge: Callable[[Reply], None] = lambda _: None,
+        needs_tools: bool = False,
     ) -> Reply:
-        """One reply. A model that refuses tools is asked without them.
+        """One reply. A model that refuses tools is asked without them, unless they are needed.
 
         `pause` waits between tries, and `charge` sees every reply, usable or not.
         """
@@ -128,6 +129,8 @@ class Model:
                 request = {"messages": list(messages), "tools": offered}
                 return self.relay(request, seed=seed, pause=pause, charge=charge)[0]
             except _NoTools:
+                if needs_tools:
+                    raise
                 self._takes_tools = False
 
     def relay(

@@ -17,6 +17,7 @@ class Side(Record):
     run: str
     title: str
     complete: bool
+    privileges: tuple[str, ...]
     success_rate: float
     cost_per_episode_usd: float | None
     unpaired: list[str]
@@ -89,6 +90,7 @@ def _side(stored: StoredRun, title: str, found: measures.Outcomes, shared: list[
         run=str(stored.path),
         title=title,
         complete=stored.complete,
+        privileges=stored.run.settings.privileges,
         success_rate=float(sum(Fraction(*_tally(found[task])) for task in shared) / len(shared)),
         cost_per_episode_usd=None if cost is None else cost / len(episodes),
         unpaired=[task for task in found if task not in paired],

@@ -88,7 +88,9 @@ def static_table(found: StaticScore) -> Group:
     passes = table("all three", *found.passes)
     for k in filter(found.passes["all"].get, _KS):
         passes.add_row(f"pass@{k}", *(_pass_at(part[k], True) for part in found.passes.values()))
-    note = plain("Nothing was run, so an answer that passes here may still fail paper_llm.", "dim")
+    note = plain(
+        f"Nothing was run, so an answer that passes here may still fail. {wording.PAPER_LLM}", "dim"
+    )
     return Group(tests, "", passes, "", note)
 
 
@@ -181,7 +183,7 @@ def _passes_rows(one: Summary, beside: Sequence[Summary], protocol: str) -> Rows
     shown = functools.partial(_pass_at, with_first=one_shot)
     for k in sorted({*(k for k in _KS if k < most), most}):
         rows[f"  pass@{k}|{protocol}"] = (
-            shown(passes.get(k)) + _fewer(passes, k) if most > 1 else ""
+            shown(passes.get(k)) + _fewer(passes, k) if most > 1 or one_shot else ""
         )
         for kind in ("bash", "python"):
             part = one.breakdowns["type"].get(kind) if one_shot else None
@@ -215,6 +217,8 @@ def _tallies(flip: Flip) -> Iterator[str]:
 
 def _comparison_notes(found: Comparison) -> Iterator[str]:
     for letter, side in zip("AB", (found.a, found.b), strict=True):
+        if side.privileges:
+            yield f"{letter} was given the {' and the '.join(side.privileges)}."
         if not side.complete:
             yield f"{letter} is INCOMPLETE, so these figures can change."
         if alone := [task for task in side.unpaired if task not in found.other_requests]:

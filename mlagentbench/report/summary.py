@@ -61,6 +61,7 @@ class Summary(Record):
     breakdowns: dict[str, dict[str, Group]]
     parameter_hit_precision: Precision | None
     right_repository: Rate | None
+    cut: dict[str, int]
 
     @property
     def lead(self) -> Rate | None:
@@ -194,7 +195,14 @@ def _summary(stored: StoredRun, beside: Sequence[StoredRun], title: str, lead: s
         breakdowns={by: measures.groups(graded, names) for by, names in BREAKDOWNS.items()},
         parameter_hit_precision=measures.precision([r.parameters for r in graded if r.parameters]),
         right_repository=measures.rate(chosen) if run.settings.candidates else None,
+        cut={
+            name: sum(_was_cut(result, name) for result in graded) for name in ("context", "reply")
+        },
     )
+
+
+def _was_cut(result: Result, name: str) -> bool:
+    return isinstance(note := result.notes.get(name), dict) and note.get("cut") is True
 
 
 def _bounds(rate: Rate | None, left: int) -> Interval:

@@ -11,6 +11,11 @@ _CONTROLS = re.compile(
     r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 )
 
+PAPER_LLM = (
+    "paper_llm fails many right answers: it needs each value verbatim, and takes an answer with no "
+    ".py or .sh file for Python."
+)
+
 
 def harmless(text: object) -> str:
     """With no escape code, and nothing that reorders the letters around it."""
@@ -91,6 +96,15 @@ def caveats(summaries: Sequence[Summary]) -> list[str]:
         for one in summaries
         if one.privileges
     ]
+    for one in summaries:
+        for name, how in (("context", "to fit the window"), ("reply", "short by max_tokens")):
+            if number := one.cut[name]:
+                many = (
+                    f"{number} {name.replace('y', 'ie')}s were" if number > 1 else f"1 {name} was"
+                )
+                notes.append(f"In {one.title}, {many} cut {how}.")
+    if any(one.protocols["paper_llm"] for one in summaries):
+        notes.append(PAPER_LLM)
     if len({one.task_set for one in summaries}) > 1:
         notes.append(
             "These runs were not all graded on the same tasks, so only a paired test compares them."

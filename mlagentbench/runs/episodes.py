@@ -84,7 +84,10 @@ class Player:
 
     def needs_sandbox(self, task: Task, attempt: int) -> bool:
         recorded = self._briefing.agent.recorded
-        return recorded is None or bool(answers.code_in(recorded.get((task.id, attempt), "")))
+        # Where a task can't run, its missing answers must be left out along with the rest.
+        if recorded is None or task.limits.gpus:
+            return True
+        return bool(answers.code_in(recorded.get((task.id, attempt), "")))
 
     def play(
         self,
@@ -163,7 +166,9 @@ class Player:
     def _briefed(self, task: Task, attempt: int) -> Briefing:
         agent = self._briefing.agent
         if (recorded := agent.recorded) is not None:
-            agent = replace(agent, run=lambda episode: episode.answer(recorded[task.id, attempt]))
+            agent = replace(
+                agent, run=lambda episode: episode.answer(recorded.get((task.id, attempt), ""))
+            )
         return replace(self._briefing, agent=agent)
 
     def _keeper(self, task: Task, file: Path) -> Callable[[Sandbox], None]:

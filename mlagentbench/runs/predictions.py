@@ -1,7 +1,11 @@
 """Reads answers that were made elsewhere, in ML-LLM-Bench's format."""
 
 import ast
+import contextlib
+import io
 import json
+import re
+import tokenize
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -95,15 +99,21 @@ def _outputs(row: Row) -> list[str]:
     given = row.cells["output"]
     given = _listed(given) if isinstance(given, str) else [] if given is None else given
     if not (isinstance(given, list) and all(isinstance(one, str | None) for one in given)):
-        raise InputError(f"{row.where}: output: should be a list of answers, each of them text")
+        raise InputError(
+            f"{row.where}: output: should be a list of answers, as text; is it cut short?"
+        )
     return [(one or "").encode(errors="replace").decode() for one in given]
 
 
 def _listed(text: str) -> Any:
-    """One answer, or a list of them that a CSV cell has made into text."""
-    for parse in (json.loads, ast.literal_eval) if text.lstrip().startswith("[") else ():
-        try:
-            return parse(text.strip())
-        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-            continue
-    return [text]
+    """One answer, or a list that a CSV cell has made into text, as JSON, Python or NumPy write it."""
+    if not re.match(r"""\s*\[\s*(['"\]]|null|None)""", text):
+        return [text]
+    with contextlib.suppress(ValueError, RecursionError):
+        return json.loads(text)
+    with contextlib.suppress(ValueError, SyntaxError, tokenize.TokenError):
+        tokens = tokenize.generate_tokens(io.StringIO(text.strip()).readline)
+        words = [token.string for token in tokens if token.string.strip() not in ("", ",")]
+        if words[-1] == "]":
+            return [ast.literal_eval(word) for word in words[1:-1]]
+    return None

@@ -17,6 +17,7 @@ from mlagentbench.records.base import Written, digest, validate
 from mlagentbench.records.errors import InputError
 from mlagentbench.records.task import FileName, Task
 from mlagentbench.tasks import files
+from mlagentbench.tasks.likeness import likenesses
 from mlagentbench.tasks.numerals import NUMBER
 from mlagentbench.tasks.statements import other_number, states, times_stated
 
@@ -160,18 +161,6 @@ def sift(drafts: Iterable[Draft], others: Iterable[Task]) -> tuple[list[Draft], 
             # Two drafts may well be checked alike, where a slot is beyond what checks can see.
             taken |= {likeness: task.id for likeness in own if likeness[1] != "expect"}
     return kept, dropped
-
-
-def likenesses(task: Task) -> set[tuple[str, ...]]:
-    """Two tasks that share any of these are the same task, even if worded differently."""
-    options = re.split(r"\s+(?=--?[A-Za-z])", " ".join(task.reference.replace("=", " ").split()))
-    found = {
-        ("instruction", *task.instruction.split()),
-        ("reference", *sorted(options)),
-    }
-    if task.expect:
-        found.add(("expect", digest(task.model_dump(include={"expect"}))))
-    return {(task.repo.name, *parts) for parts in found if parts[1:]}
 
 
 def _as_numbers(value: Any) -> Any:

@@ -31,6 +31,7 @@ repositories:
     git: https://github.com/salesforce/LAVIS
     commit: 7f00a0891b2890843f61c002a8e9532a40343648
     modules: [lavis]
+    released: salesforce-lavis
     gpu: optional
     python: "3.9"
     system: [libmagic1]
@@ -45,6 +46,7 @@ repositories:
     git: https://github.com/deep-floyd/IF
     commit: ffc8163891682beaca0c5eb6b9077860a3bc6509
     modules: [deepfloyd_if]
+    released: deepfloyd-if
     gpu: required
     python: "3.9"
     packages: [torch==1.13.1, torchvision==0.14.1, numpy==1.23.5, transformers==4.25.1,
@@ -67,6 +69,7 @@ repositories:
     git: https://github.com/facebookresearch/esm
     commit: 2b369911bb5b4b0dda914521b9475cad1656b2ac
     modules: [esm]
+    released: fair-esm
     gpu: optional
     python: "3.9"
     system: [g++]
@@ -80,6 +83,7 @@ repositories:
     git: https://github.com/mlfoundations/open_clip
     commit: 91923dfc376afb9d44577a0c9bd0930389349438
     modules: [open_clip, training]
+    released: open-clip-torch
     gpu: optional
     python: "3.9"
     packages: [torch==1.12.1, torchvision==0.13.1, numpy==1.23.5, timm==0.9.8,
@@ -102,6 +106,7 @@ repositories:
     git: https://github.com/xmu-xiaoma666/External-Attention-pytorch
     commit: 90e774ed4a2a734fe91dde6a4a737de0f0c54122
     modules: [model, fightingcv_attention]
+    released: fightingcv-attention
     gpu: none
     python: "3.9"
     # The last is its own release, under the name that its README and its rows' prefix_code give.
@@ -121,6 +126,7 @@ repositories:
     git: https://github.com/huggingface/pytorch-image-models
     commit: c82598fc5eb8dd696bf55db112b7c3fda24f69b8
     modules: [timm]
+    released: timm
     gpu: optional
     python: "3.9"
     packages: [torch==1.12.1, torchvision==0.13.1, numpy==1.23.5, huggingface-hub==0.25.2,

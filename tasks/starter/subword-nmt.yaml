@@ -9,7 +9,7 @@
   type: bash
   arguments: {input: data/article.txt, symbols: 150, min frequency: 3, output: codes.bpe}
   inputs: {data/article.txt: inputs/article.txt}
-  setup: pip install tqdm==4.67.1
+  setup: pip install subword-nmt==0.3.8 tqdm==4.67.1
   reference: >-
     python subword_nmt/learn_bpe.py --input data/article.txt --symbols 150 --min-frequency 3
     --output codes.bpe
@@ -35,7 +35,7 @@
   type: bash
   arguments: {input: data/article.txt, symbols: 80, text: data/sentences.txt, separator: "##", output: segmented.txt}
   inputs: {data/article.txt: inputs/article.txt, data/sentences.txt: inputs/reference.txt}
-  setup: pip install tqdm==4.67.1
+  setup: pip install subword-nmt==0.3.8 tqdm==4.67.1
   reference: |
     python subword_nmt/learn_bpe.py --input data/article.txt --symbols 80 --output codes.bpe
     python subword_nmt/apply_bpe.py --codes codes.bpe --separator '##' --input data/sentences.txt --output segmented.txt

@@ -127,3 +127,10 @@ def test_documents_are_cut_when_the_provider_refuses_them(play):
     result, prompts = play(SEARCH, wrong, *[overflow] * 4)
     assert len(prompts[2]) > len(prompts[3]) > len(prompts[4]) > len(prompts[5])
     assert (result["ended_by"], result["label"]) == ("context", "E1")
+
+
+def test_a_model_that_refuses_functions_stops_the_run(one_backend, model, suite, tmp_path):
+    model.replies = [fails(400, "this model does not support tools")]
+    more = ["--agent", "ml-agent", "--task", "train", *model.arguments]
+    done = cli(*run_arguments(one_backend, tmp_path, *more, tasks=suite))
+    assert (done.returncode, len(model.requests), "takes no tools" in done.stderr) == (2, 1, True)

@@ -127,8 +127,9 @@ def test_the_cut_is_by_tokens_and_is_recorded(play, model, tmp_path, filler):
     run = play("--task", "train", "--agent-option", "context_window=1000", tasks=suite)
     sent, cut = model.requests[0]["messages"][0]["content"], stored(run)["notes"]["context"]
     assert 675 <= count_tokens(sent) == cut["prompt_tokens"] <= 1000 - 250 - 64
-    assert (cut["cut"], cut["bytes"]) == (True, 5000 * len(filler.encode()))
+    assert (cut["cut"], cut["bytes"]) == (True, len(f"==> README.md <==\n{filler * 5000}".encode()))
     assert "Train on the moons data" in sent
+    assert "1 context was cut to fit" in cli("report", run).stdout
 
 
 def test_a_models_own_tokenizer_can_be_named(tmp_path):

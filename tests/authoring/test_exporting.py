@@ -3,8 +3,15 @@ import json
 import pytest
 import yaml
 
+from mlagentbench.authoring.exporting import Sieve
+from mlagentbench.host.tables import Row
+from mlagentbench.tasks.ml_bench.rows import tasks_of
+from mlagentbench.tasks.suites import load_suite
 from tests.servers import says
 from tests.support import RIGHT, TINY, cli, own_suite, run_arguments, writing
+from tests.tasks.ml_bench.rows import ROW
+
+ATTENTION = "https://github.com/xmu-xiaoma666/External-Attention-pytorch"
 
 
 def export(folder, *more):
@@ -57,3 +64,17 @@ def test_solved_episodes_are_exported_as_their_conversations(one_backend, model,
         "tasks", "export", "--out", tmp_path / "x", "--run", tmp_path / "run", "--test", TINY
     )
     assert "1 left out: it is in the test" in refused.stderr
+
+
+def test_a_published_row_is_known_however_it_is_worded_and_wherever_its_code_is_from():
+    def task(**changes):
+        return tasks_of([Row("row", ROW | {"github": ATTENTION} | changes)])[0]
+
+    sieve = Sieve([task()], "out")
+    assert not sieve.admits(task(instruction="Other words.", output="ls"))
+    assert not sieve.admits(task(arguments={}, instruction=ROW["instruction"].upper(), output="ls"))
+    assert not sieve.admits(
+        task(arguments={}, instruction="Else.", output=f"# so\n{ROW['output']}")
+    )
+    assert not sieve.admits(load_suite("lite").get("fightingcv-attention-halo"))
+    assert sieve.left_out == {"it is in the test": 3, "its repository is in the test": 1}

@@ -94,3 +94,10 @@ def test_answers_are_run_and_a_missing_one_fails(one_backend, tmp_path):
     assert (
         "2 episodes graded again\n  No verdict changed" in cli("regrade", tmp_path / "run").stdout
     )
+
+
+def test_a_list_as_numpy_prints_it_is_read_and_one_cut_short_is_refused(rows, tmp_path):
+    (file := tmp_path / "a.csv").write_text(f"github_id,id,output\n1,7,\"['{GOOD}'\n 'ls']\"\n")
+    assert json.loads(static(file, rows, "--json").stdout)["answered"] == 2
+    file.write_text(f"github_id,id,output\n1,7,\"['{GOOD}', 'l\"\n")
+    assert "is it cut short" in static(file, rows).stderr

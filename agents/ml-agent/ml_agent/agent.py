@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 import bm25s
 
-from mlagentbench import Episode, Repository
+from mlagentbench import Episode, InputError, Repository
 
 from .asking import ask
 
@@ -14,6 +14,9 @@ LISTED_FILES = 1000
 
 
 def run(episode: Episode) -> None:
+    for name, value in episode.options.items():
+        if value < (least := int(name in ("repositories", "readmes"))):
+            raise InputError(f"the option {name} must be at least {least}, not {value}")
     found = rank(episode, retrieve(episode))
     episode.note("ranking", [repository.name for repository in found])
     for repository in found:
@@ -28,7 +31,9 @@ def retrieve(episode: Episode) -> list[Repository]:
     query = " ".join(arguments.get("keywords") or [episode.instruction])
     candidates = episode.repositories
     texts = [f"{words(one.name)} " * 3 + main_readme(one) for one in candidates]
-    *corpus, terms = bm25s.tokenize([*texts, words(query)], return_ids=False, show_progress=False)
+    *corpus, terms = bm25s.tokenize(
+        [*texts, words(query)], stopwords="en_plus", return_ids=False, show_progress=False
+    )
     scores = [0.0] * len(candidates)
     if terms and any(corpus):
         index = bm25s.BM25()

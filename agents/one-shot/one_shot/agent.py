@@ -23,6 +23,9 @@ TRIES = 6
 def run(episode: Episode) -> None:
     """A provider that finds the prompt too long, and so has made no answer, gets a shorter one."""
     options, parts = episode.options, parts_of(episode)
+    for name in ("context_window", "answer_tokens"):
+        if options[name] < 0:
+            raise InputError(f"the option {name} can't be negative")
     count = counter(options["tokenizer"]) if options["tokenizer"] else episode.count_tokens
     known = options["context_window"] or episode.context_window
     window = known or ASSUMED_WINDOW
@@ -36,6 +39,7 @@ def run(episode: Episode) -> None:
         except ContextOverflow:
             room = cut["prompt_tokens"] * (3 if refusals < 2 else 2) // 4
         else:
+            episode.note("reply", {"cut": reply.finish_reason == "length"})
             episode.answer(reply.text)
             return
     raise ContextOverflow("the prompt doesn't fit, however much of its context is cut")
@@ -58,6 +62,8 @@ def counter(source: str) -> Count:
     from tokenizers import Tokenizer
 
     path = os.path.expanduser(source)
+    if source.endswith(".json") and not os.path.exists(path):
+        raise InputError(f"the tokenizer '{source}' doesn't exist")
     try:
         file = os.path.join(path, "tokenizer.json") if os.path.isdir(path) else path
         tokenizer = Tokenizer.from_file(

@@ -37,7 +37,9 @@ def parts_of(episode: Episode) -> list[Part]:
 def _retrieved(repository: Repository, instruction: str) -> list[Part]:
     windows = list(_windows(repository))
     texts = [f"{path} {text}" for path, text in windows]
-    *corpus, query = bm25s.tokenize([*texts, instruction], return_ids=False, show_progress=False)
+    *corpus, query = bm25s.tokenize(
+        [*texts, instruction], stopwords="en_plus", return_ids=False, show_progress=False
+    )
     best = 0
     if query and any(corpus):
         index = bm25s.BM25()

@@ -40,8 +40,8 @@ def fit(
         "prompt_tokens": tokens,
         "parts": len(parts),
         "whole_parts": whole,
-        "bytes": sum(part.size for part in parts),
-        "bytes_shown": len(context.encode()),
+        "bytes": sum(len(part.heading.encode()) + part.size for part in parts),
+        "bytes_shown": len(context.rstrip().encode()),
     }
 
 

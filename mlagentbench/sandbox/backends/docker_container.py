@@ -162,7 +162,7 @@ class DockerContainer:
 
     def _create(self, image: str) -> str:
         limits = self.limits
-        cards = allotted(limits.gpus)
+        cards = allotted(limits.gpus) or []
         asked = DeviceRequest(
             count=0 if cards else limits.gpus, device_ids=cards, capabilities=[["gpu"]]
         )

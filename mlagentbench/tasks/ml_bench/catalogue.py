@@ -8,6 +8,7 @@ from typing import Literal
 from mlagentbench.host.documents import read_yaml
 from mlagentbench.host.folders import content
 from mlagentbench.records.base import Written, validate
+from mlagentbench.records.expect import Names
 
 NAME = "ml-bench"
 _HOME = "/opt/python"
@@ -19,6 +20,8 @@ class Entry(Written):
     commit: str
     modules: tuple[str, ...]
     """The names under which its code is imported."""
+    released: Names = ()
+    """Its names on package indexes, where those differ from its own."""
     gpu: Literal["none", "optional", "required"]
     python: str
     system: tuple[str, ...] = ()

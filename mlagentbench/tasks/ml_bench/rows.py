@@ -22,6 +22,7 @@ _TEXTS = ("instruction", "output", "prefix_code", "oracle", "path", "github", "c
 _NUMBERS = ("github_id", "repo_id", "id")
 _BLANKS = ("", "null", "none", "nan", "n/a", "na", "#n/a", "\\n")
 _LONGEST_LITERAL = 100_000
+HERE_DOCUMENT = re.compile(r"""(?ms)^[\w./][^\n"'(]*<<-? *["']?([A-Za-z_]\w*)\b.*?^\s*\1$""")
 _FENCED = re.compile(r"(?ms)^```[^\n]*\n(.*?)(?:^```|\Z)")
 
 
@@ -40,9 +41,11 @@ def tasks_of(rows: Iterable[Row]) -> list[Task]:
 def language(code: str) -> str:
     """By what the code does, since `python3 main.py` and `x=1` may parse as either."""
     code = fenced[1] if (fenced := _FENCED.search(code)) else code
+    if HERE_DOCUMENT.search(code):
+        return "bash"
     if re.search(r"(?m)^\s*(\$ )?(\w+=\S+ +)*(python[\d.]*|bash|sh|torchrun|cd) +[^=(\s]", code):
         return "bash"
-    python = r"(?m)^\s*(import \w|from [\w.]+ import |def \w|[\w.]+\(|[\w., ]+ = )"
+    python = r"(?m)^\s*(import \w|from [\w.]+ import |def \w|[\w.]+\((?!\) *\{)|[\w., ]+ = )"
     return "python" if re.search(python, code) else "bash"
 
 

@@ -143,7 +143,9 @@ def load_agent(
     if not file.is_file() and re.fullmatch(r".+:\w+", source):
         return _function_agent(source, dict(options or {}))
     if not file.is_file():
-        hint = suggestion(source, [*built_in, *_ALIASES])
+        here = [str(found.parent) for found in Path().glob("*/agent.yaml")]
+        hint = suggestion(source, [*built_in, *here])
+        hint = f"Name its function too: {source}:run" if source.endswith(".py") else hint
         raise InputError(f"'{source}' is not an agent, nor a folder with agent.yaml. {hint}")
     manifest = validate(Manifest, next(iter(read_yaml(file)), {}), str(file))
     name, chosen = manifest.name or folder.name, _options(manifest, options or {}, file)

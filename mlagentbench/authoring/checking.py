@@ -1,6 +1,7 @@
 """Proves a task in real sandboxes: right answers pass, and wrong ones fail."""
 
 import re
+from collections.abc import Iterator
 from typing import Literal
 
 from mlagentbench.authoring.variants import Variant, variants
@@ -13,6 +14,7 @@ from mlagentbench.records.task import Task
 from mlagentbench.records.verdict import Protocols, Verdict
 from mlagentbench.sandbox.provider import Provider
 from mlagentbench.sandbox.sandbox import Sandbox
+from mlagentbench.tasks.statements import states
 
 _TIMES_THE_ORACLE = 3
 _SHORTEST_SECONDS = 3
@@ -35,6 +37,8 @@ class TaskCheck(Record):
     task: str
     status: Literal["ok", "broken", "not_runnable"]
     problems: tuple[str, ...] = ()
+    doubts: tuple[str, ...] = ()
+    """What may be a mistake, and can't be shown to be one."""
     trials: tuple[Trial, ...] = ()
     unbound: dict[str, str] = {}
 
@@ -59,6 +63,15 @@ def error_rates(checks: list[TaskCheck]) -> dict[str, ErrorRates]:
             right_answers=judged.count((True, False)) + judged.count((True, True)),
         )
     return rates
+
+
+def _doubts(task: Task) -> Iterator[str]:
+    if not task.arguments:
+        yield "it has no 'arguments', so no wrong value was tried"
+    # A published row's faults are in its flags.
+    for name, value in () if task.published else task.arguments.items():
+        if not states(task.instruction, value):
+            yield f"the instruction doesn't seem to state {name}: {value}"
 
 
 class Checker:
@@ -87,6 +100,7 @@ class Checker:
             task=task.id,
             status=status,
             problems=problems,
+            doubts=tuple(_doubts(task)),
             trials=tuple(trials),
             unbound=plan.unbound,
         )

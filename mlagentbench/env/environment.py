@@ -70,6 +70,7 @@ class Environment(gymnasium.Env[str, Action | str]):
         self._grader = Grader(self._provider, stop_on_progress=stop_on_progress)
         self._session: Session | None = None
         self._trajectory: Trajectory | None = None
+        self._about: Info = {}
         self._unstarted: Exception | None = None
         self._clearing: threading.Thread | None = None
 
@@ -89,7 +90,7 @@ class Environment(gymnasium.Env[str, Action | str]):
             if old:
                 self._clear_away(old)
         prompt = self._session.prompt if self._session else ""
-        self._trajectory = Trajectory("policy", "1", None, prompt)
+        self._trajectory, self._about = Trajectory("policy", "1", None, prompt), dict(info)
         return prompt, info
 
     def step(self, action: Action | str) -> Transition:
@@ -118,6 +119,10 @@ class Environment(gymnasium.Env[str, Action | str]):
         finally:
             self._clear_away(session)
         info.update(verdict=verdict.model_dump(mode="json"), ended_by=session.ended_by)
+        self._about = self._about | {
+            "ended_by": session.ended_by,
+            "verdict": verdict.model_dump(mode="json"),
+        }
         exited = session.ended_by == "exit"
         return observation.text, float(verdict.success), exited, not exited, info
 
@@ -136,9 +141,12 @@ class Environment(gymnasium.Env[str, Action | str]):
 
     def trajectory(self) -> Info:
         """The episode so far, in ATIF. It stays until the next reset."""
-        return copy.deepcopy(self._recording().document(Tokens(), None))
+        document = self._recording().document(Tokens(), None)
+        # The policy's model is not ours to count.
+        document["final_metrics"] = {"total_steps": len(document["steps"])}
+        return copy.deepcopy(document | {"extra": self._about})
 
-    def abort(self) -> None:
+    def _abort(self) -> None:
         """From any thread: end its sandboxes for good, and those of its forks and copies."""
         self._provider.abort()
 

@@ -137,7 +137,9 @@ class Session:
         if seconds <= 0:
             return Observation("", observations.TIMED_OUT, timed_out=True)
         try:
-            return observations.observe(self.sandbox.run(action, seconds), seconds)
+            outcome = self.sandbox.run(action, seconds)
         except SandboxDied:
             self.end("sandbox_died")
             return Observation("", 1)
+        self.sandbox.proxy.check()
+        return observations.observe(outcome, seconds)

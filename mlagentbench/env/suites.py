@@ -6,6 +6,7 @@ from pathlib import Path
 
 from mlagentbench.grading.lint import linted
 from mlagentbench.host.tables import read_rows
+from mlagentbench.records.errors import InputError, suggestion
 from mlagentbench.records.task import Task
 from mlagentbench.tasks.ml_bench import catalogue, hub, rows
 from mlagentbench.tasks.suites import SIDES, Suite, load_suite
@@ -22,6 +23,8 @@ def open_suite(source: str | os.PathLike[str]) -> Suite:
     whole, _, side = source.rpartition(":")
     if side in SIDES and not os.path.exists(source):
         return open_suite(whole).side(side)
+    if whole and not (is_split(source) or os.path.exists(source)):
+        raise InputError(f"'{source}': a suite has no side '{side}'. {suggestion(side, SIDES)}")
     if is_split(source):
         revision, files = hub.download(source)
         return Suite(source, {task.id: task for task in import_rows(files)}, revision)

@@ -10,7 +10,7 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from mlagentbench.env.environment import Environment, Info, Transition
-from mlagentbench.records.errors import InputError
+from mlagentbench.records.errors import InfrastructureError, InputError
 
 T = TypeVar("T")
 
@@ -51,12 +51,17 @@ class Vector(VectorEnv[Any, Any, Any]):
             self._ended[number] = False
             return info
 
-        infos = self._stacked(self._together(reset))
-        return tuple(self._texts), infos
+        infos = self._together(reset)
+        if all("error" in info for info in infos):
+            raise InfrastructureError(f"no environment could start: {infos[0]['error']}")
+        return tuple(self._texts), self._stacked(infos)
 
     def step(self, actions: Any) -> tuple[tuple[str, ...], Any, Any, Any, Info]:
         """One whose episode has ended takes no action, and starts another."""
         given = self._each("actions", actions)
+        for action, ended in zip(given, self._ended, strict=True):
+            if not (ended or action in self.single_action_space):
+                raise InputError(f"an action is Bash, IPython, Exit or text, not {action!r}")
 
         def step(number: int) -> Transition:
             if self._ended[number]:
@@ -93,7 +98,7 @@ class Vector(VectorEnv[Any, Any, Any]):
             wait(futures)
         except KeyboardInterrupt:
             # Python would wait for each thread's command, however long it is.
-            self.envs[0].abort()
+            self.envs[0]._abort()
             raise
         return [future.result() for future in futures]
 

@@ -76,6 +76,8 @@ class Grader:
             label = labels.Labelled("E2" if submission.answer else "E5", reason, str(error))
             verdict = _failed(plan, submission, label, False)
             grading = Grading(verdict=verdict, script=None, log="", diff="", seconds=0)
+        if not grading.verdict.success:
+            sandbox.proxy.check()
         return grading.model_copy(update={"seconds": time.monotonic() - started})
 
     def _restart(self, sandbox: Sandbox, task: Task, last: bool) -> Sandbox:

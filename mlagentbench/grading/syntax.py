@@ -1,16 +1,23 @@
 """Reads Python source without running it."""
 
 import ast
+import threading
 import warnings
 from collections.abc import Iterator
 
 FunctionNode = ast.FunctionDef | ast.AsyncFunctionDef
 
+_parsing = threading.Lock()
+"""On Python 3.11, a parse raises SystemError if another thread's, even a library's, comes in its midst."""
+
 
 def parse(source: bytes | str) -> ast.Module | None:
     try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(source)
+        with _parsing, warnings.catch_warnings(action="ignore"):
+            try:
+                return ast.parse(source)
+            except SystemError:
+                return ast.parse(source)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None
 

@@ -50,6 +50,10 @@ class Downloader:
         try:
             with self._request(url, headers) as response:
                 yield response
+        except requests.ConnectionError as error:
+            cause = re.search(r"\[(?:Errno|SSL)[^]]*\] [^\"')]*", str(error))
+            said = f"can't reach {url} ({cause[0] if cause else error}). Check the network and its proxy."
+            raise DownloadError(without_credentials(said)) from None
         except requests.RequestException as error:
             raise DownloadError(without_credentials(f"can't download {url}: {error}")) from None
 

@@ -18,6 +18,7 @@ from mlagentbench.host.downloads import Downloader
 from mlagentbench.host.folders import cache, make_once
 from mlagentbench.host.pip import PipSettings, pip_settings
 from mlagentbench.records.base import digest
+from mlagentbench.records.errors import DownloadError
 
 _ACCEPT = {
     "Accept": "application/vnd.pypi.simple.v1+json, text/html;q=0.1",
@@ -78,6 +79,14 @@ class PackageIndex:
             for file in files
             if (release := file.release) and allowed.contains(release[1], prereleases=True)
         ]
+
+    def is_down(self) -> bool:
+        """Asked of a project that every index has, so that no request of an agent's can decide it."""
+        try:
+            self._list("pip")
+        except DownloadError:
+            return True
+        return False
 
     def fetch(self, file: PackageFile) -> Path:
         """The file on the host's disk."""

@@ -98,7 +98,7 @@ def _cost_against_success(figure: Figure, ranking: Sequence[Summary]) -> None:
         names.append("Pareto frontier")
     scale = "" if axes.get_xscale() == "linear" else " (log scale)"
     axes.set_xlabel(f"{'Cost' if priced else 'Time'} per episode{scale}")
-    axes.set_ylabel(f"Success rate ({ranking[0].leading_protocol})")
+    axes.set_ylabel(f"Success rate ({ranking[0].leading_protocol}), 95% interval")
     axes.set_ylim(-0.04, 1.06)
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.grid(color=_FAINT)
@@ -159,7 +159,7 @@ def _frontier(axes: Axes, ranking: Sequence[Summary]) -> Any:
     for points in lines.values():
         costs, rates = zip(*sorted(points), strict=True)
         costs, rates = (*costs, axes.get_xlim()[1]), (*rates, rates[-1])
-        [drawn] = axes.step(costs, rates, "--", where="post", color=_INK, linewidth=1, zorder=2)
+        [drawn] = axes.step(costs, rates, "--", where="post", color=_INK, linewidth=0.8, zorder=1.5)
     return drawn
 
 

@@ -35,6 +35,9 @@ def mark(result: Result) -> Text:
 def result_line(result: Result, arm: str = "") -> Text:
     name = result.task + (f" #{result.attempt}" if result.attempt > 1 else "")
     why = "" if result.success else (result.reason or result.error or "").partition("\n")[0]
+    if result.ended_by == "agent_crash":
+        last = (result.error or "").strip().rpartition("\n")[2]
+        why = f"the agent crashed (the rest is in its result.json): {last}"
     (shown := mark(result)).align("left", 8)
     return Text.assemble(shown, plain(f"{arm}  {name}".strip()), plain(f"  {why[:200]}", "dim"))
 
@@ -80,6 +83,7 @@ def check_lines(check: TaskCheck) -> Text:
     tried = f"  {right} right and {len(check.trials) - right} wrong answers" if check.trials else ""
     notes = [
         *check.problems,
+        *check.doubts,
         *(f"'{key}' is not checked: {why}" for key, why in check.unbound.items()),
     ]
     details = plain("".join(f"\n{'':8}{note}" for note in notes))

@@ -163,7 +163,7 @@ def limited(task: Task, preset: str | None, gpus: int | None) -> Task:
 
 def task_digests(task: Task, provider: Provider) -> tuple[str, str]:
     """Of all that can change a result, and of only what an agent starts from."""
-    files = (task.repo.name, provider.checkout(task).digest)
+    files = (task.repo.name, provider.checkout(task).files_digest)
     whole = task.model_dump(exclude=_UNSEEN, exclude_defaults=True)
     return digest(whole, *files), digest(task.model_dump(include=_REQUEST), *files)
 

@@ -18,7 +18,7 @@ def resumed(stored: Run, asked: Run, path: Path) -> Run:
     for key, now in asked.tasks.items():
         if stored.tasks.get(key, now) != now:
             given = stored.requests.get(key) != asked.requests.get(key)
-            part = "request, repository or inputs" if given else _CHECKS
+            part = "request, inputs or any file of its repository" if given else _CHECKS
             differences.append(f"the task {key} has changed, in its {part}")
     for key, now in asked.images.items():
         differences += [f"the image {key} has changed"] * (stored.images.get(key, now) != now)

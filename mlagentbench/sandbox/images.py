@@ -164,8 +164,7 @@ def _failure(problem: str, lines: list[str]) -> SetupError:
     ending = "".join(f"\n  {line}" for line in lines[-12:])
     return SetupError(
         f"{problem}.{ending}\nThe whole output is in {log}. The build downloads from the host's "
-        "apt, pip and conda-forge mirrors; check that they can be reached. Rootless Docker and "
-        "Docker Desktop can't reach a mirror or proxy on this machine's loopback."
+        "apt, pip and conda-forge mirrors; check that they can be reached."
     )
 
 

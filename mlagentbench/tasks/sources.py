@@ -26,6 +26,7 @@ from mlagentbench.tasks.files import STAND_INS, SUFFIXES
 UNTOUCHED = 1_577_836_800
 """The modification time of every file in a checkout, so that changed ones stand out."""
 
+_STUDY_KEYS = (rb"(?m)^agents:", rb"(?m)^tasks: +[^\s\[{#]")
 _TASK_KEYS = (rb"\binstructions?\W?\s*:", rb"\brepo\W?\s*:", rb"\b(reference|expect)\W?\s*:")
 
 
@@ -33,6 +34,8 @@ _TASK_KEYS = (rb"\binstructions?\W?\s*:", rb"\brepo\W?\s*:", rb"\b(reference|exp
 class Checkout:
     tree: Path
     digest: str
+    files_digest: str
+    """Without its folders, which a run that is stored among them adds to."""
 
 
 Fetch = Callable[[Repo], Checkout]
@@ -109,10 +112,12 @@ def cached(key: str, fill: Callable[[Path], None]) -> Checkout:
             os.utime(path, (UNTOUCHED, UNTOUCHED))
             if ".git" not in name.split("/"):
                 contents.append((name, "" if path.is_dir() else file_sha256(path), runs))
-        (folder / "digest").write_text(digest(contents))
+        files = [entry for entry in contents if entry[1]]
+        (folder / "digest").write_text(f"{digest(contents)} {digest(files)}")
 
     folder = make_once(cache("sources") / key, make)
-    return Checkout(folder / "tree", (folder / "digest").read_text())
+    digests = (folder / "digest").read_text().split()
+    return Checkout(folder / "tree", digests[0], digests[-1])
 
 
 def shown(folder: Path) -> Iterator[os.DirEntry[str]]:
@@ -120,28 +125,34 @@ def shown(folder: Path) -> Iterator[os.DirEntry[str]]:
     with os.scandir(folder) as entries:
         listed = sorted(entries, key=lambda entry: entry.name)
     for entry in listed:
-        if entry.name in (".git", "__pycache__"):
+        if entry.name in (".git", "__pycache__", ".env", ".env.local", ".lock"):
             continue
         if entry.is_dir(follow_symlinks=False):
             if not _holds_answers_or_tools(entry.path):
                 yield entry
                 yield from shown(Path(entry.path))
-        elif entry.is_symlink() or (entry.is_file() and not _is_task_file(entry)):
+        elif entry.is_symlink() or (entry.is_file() and not _is_ours(entry)):
             yield entry
 
 
 def _holds_answers_or_tools(folder: str) -> bool:
     """True for a stored run, a virtual environment and our own cache."""
     marks = (("run.json", "episodes"), ("pyvenv.cfg",), ("sources", "locks"))
+    with contextlib.suppress(OSError), open(f"{folder}/run.json", "rb") as run:
+        if b'"agent_digest"' in run.read(4096):
+            return True
     return any(all(os.path.exists(f"{folder}/{name}") for name in names) for names in marks)
 
 
-def _is_task_file(entry: os.DirEntry[str]) -> bool:
-    """People keep tasks in the repository that they test, and a task holds its answer."""
+def _is_ours(entry: os.DirEntry[str]) -> bool:
+    """People keep tasks, studies and reports in the repository that they test. Those hold answers."""
+    if entry.name.endswith(".html"):
+        with open(entry.path, "rb") as page:
+            return b"mlagentbench</title>" in page.read(2048)
     if not entry.name.lower().endswith(SUFFIXES):
         return False
     text = Path(entry.path).read_bytes().replace(b"\0", b"")
-    return all(re.search(key, text) for key in _TASK_KEYS)
+    return any(all(re.search(key, text) for key in keys) for keys in (_TASK_KEYS, _STUDY_KEYS))
 
 
 @contextlib.contextmanager

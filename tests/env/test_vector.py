@@ -63,6 +63,7 @@ def test_rewards_trajectories_and_a_fork(vector):
     first, second, _ = json.loads(json.dumps(envs.call("trajectory")))
     assert [step["message"] for step in first["steps"][1:]] == [said, ""]
     assert second["steps"][1]["observation"]["results"][0]["content"] == "one\n"
+    assert (first["extra"]["task"], first["extra"]["verdict"]["success"]) == ("train", True)
     texts, *_ = envs.step([Bash("ls kept")] * 3)
     assert ("# Request" in texts[0], texts[2]) == (True, "kept\n")
     texts, _ = envs.reset(options={"reset_mask": numpy.array([True, False, False])})
@@ -96,6 +97,12 @@ def test_a_lone_environment_tries_again_and_then_raises(start_one, monkeypatch):
     assert "# Request" in env.reset()[0]
     with pytest.raises(InfrastructureError, match="hiccuped"):
         env.reset()
+
+
+def test_a_vector_in_which_nothing_starts_raises(vector, monkeypatch):
+    failing(monkeypatch, Provider, "start", lambda *_: True)
+    with pytest.raises(InfrastructureError, match="no environment could start"):
+        vector(2).reset()
 
 
 def test_a_wrong_number_of_actions_is_refused(vector):

@@ -6,6 +6,7 @@ import pytest
 
 from mlagentbench import InputError
 from mlagentbench.tasks.sources import check_out
+from tests.report.made import make_run
 from tests.servers import Response, serve
 from tests.support import TINY, tiny_task
 
@@ -88,6 +89,7 @@ def test_a_local_repository_is_shown_without_its_answers(tmp_path):
     repo = tmp_path / "repo"
     for name in (
         ".git/HEAD",
+        ".env",
         "runs/a/run.json",
         "runs/a/episodes/run.sh",
         "config.yaml",
@@ -100,5 +102,9 @@ def test_a_local_repository_is_shown_without_its_answers(tmp_path):
     first = check_out(task)
     files = {str(path.relative_to(first.tree)) for path in first.tree.rglob("*") if path.is_file()}
     assert files == {"config.yaml", "train.py", "data/in.txt"}
+    make_run(repo / "new/study/arm", {"t-1": "."})
+    (repo / "study.yaml").write_text("tasks: suite.yaml\nagents: [nop]")
+    (repo / "report.html").write_text("<title>lite · mlagentbench</title>")
+    assert check_out(task).files_digest == first.files_digest
     (repo / "config.yaml").write_text("lr: 2")
     assert check_out(task).digest != first.digest

@@ -12,7 +12,7 @@ from typing import BinaryIO
 from urllib.parse import quote, unquote, urlsplit
 
 from mlagentbench.host.packages import PackageFile, package_index
-from mlagentbench.records.errors import InfrastructureError
+from mlagentbench.records.errors import DownloadError, InfrastructureError
 from mlagentbench.sandbox.guest.wire import PROXY_PORT
 
 INDEX_URL = f"http://127.0.0.1:{PROXY_PORT}/simple"
@@ -27,6 +27,8 @@ class Page:
     body: BinaryIO
     hosts: tuple[str, ...] = ()
     """The servers that it stands for."""
+    outage: str = ""
+    """The cause, if the host's index is down as a whole."""
 
 
 def look_up(path: str) -> Page:
@@ -35,7 +37,8 @@ def look_up(path: str) -> Page:
         page = route and (_file(route[1], route[2]) if route[2] else _listing(route[1]))
     except (InfrastructureError, OSError, ValueError) as error:
         cause = error if isinstance(error, InfrastructureError) else type(error).__name__
-        return Page(502, "text/plain", io.BytesIO(f"{cause}\n".encode()))
+        down = isinstance(error, DownloadError) and package_index().is_down()
+        return Page(502, "text/plain", io.BytesIO(f"{cause}\n".encode()), outage=str(cause) * down)
     return page or Page(404, "text/plain", io.BytesIO(b"No such package.\n"))
 
 

@@ -9,6 +9,7 @@ from http.server import BaseHTTPRequestHandler
 from typing import Any
 from urllib.parse import urlsplit
 
+from mlagentbench.records.errors import DownloadError
 from mlagentbench.sandbox.guest import wire
 from mlagentbench.sandbox.network import package_pages
 from mlagentbench.sandbox.network.policy import Policy
@@ -28,7 +29,17 @@ class Proxy:
         self.refused: Counter[str] = Counter()
         self.own_ports: set[int] = set()
         """Servers of ours on the host's loopback, which any policy allows."""
+        self._outage = ""
         self._lock = threading.Lock()
+
+    def check(self) -> None:
+        """Raise DownloadError if an install has failed, since the last check, for the host's index."""
+        outage, self._outage = self._outage, ""
+        if outage:
+            raise DownloadError(f"the host's package index is down: {outage}")
+
+    def note_outage(self, cause: str) -> None:
+        self._outage = cause or self._outage
 
     def serve(self, tunnel: Tunnel, port: int) -> None:
         if port == wire.PROXY_PORT:
@@ -97,6 +108,7 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_error(405, "The package index is read-only")
             return
         page = package_pages.look_up(path)
+        self._proxy.note_outage(page.outage)
         for host in page.hosts:
             self._proxy.count(self._proxy.hosts, host)
         with page.body as body:

@@ -12,8 +12,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import trustme
 
+from mlagentbench import InfrastructureError
 from tests.servers import Response, serve
-from tests.support import bash, cli, make_agent, run_arguments, status, stored
+from tests.support import bash, cli, make_agent, run_arguments, status, stored, submit
 
 CURL = "curl --silent --show-error --fail --noproxy ''"
 
@@ -171,3 +172,15 @@ def test_the_hosts_own_proxy_is_used(start_one, site, monkeypatch):
         "http://127.0.0.2:9/file",
         "Basic bWU6cHc=",
     )
+
+
+@pytest.mark.parametrize("when", ["acting", "grading"])
+def test_an_index_that_is_down_is_not_the_agents_failure(start_one, monkeypatch, when):
+    broken = {"/simple/odd/"}
+    with serve(lambda request: Response(status=401 if request.path in broken else 404)) as url:
+        monkeypatch.setenv("PIP_INDEX_URL", f"{url}/simple")
+        env, install = start_one(), "pip install --retries 0 odd"
+        assert status(env, install) == 1
+        broken.add("/simple/pip/")
+        with pytest.raises(InfrastructureError, match="package index is down"):
+            status(env, install) if when == "acting" else submit(env, install)

@@ -39,7 +39,9 @@ def summary_table(summaries: Sequence[Summary]) -> Group:
     known = {name for summary in summaries for name in summary.subsets}
     if known == {"unflagged"} and all(summary.agent != "oracle" for summary in summaries):
         notes.append("Report a run of the oracle too, for the rate over the tasks that it passes.")
-    return Group(*parts, plain("\n".join([*notes, *wording.caveats(summaries)]), "dim"))
+    notes += wording.caveats(summaries)
+    notes += [wording.PAPER_LLM] * any(one.protocols["paper_llm"] for one in summaries)
+    return Group(*parts, plain("\n".join(dict.fromkeys(notes)), "dim"))
 
 
 def leaderboard(summaries: Sequence[Summary]) -> Group:

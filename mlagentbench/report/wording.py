@@ -103,7 +103,7 @@ def caveats(summaries: Sequence[Summary]) -> list[str]:
                     f"{number} {name.replace('y', 'ie')}s were" if number > 1 else f"1 {name} was"
                 )
                 notes.append(f"In {one.title}, {many} cut {how}.")
-    if any(one.protocols["paper_llm"] for one in summaries):
+    if summaries[0].leading_protocol == "paper_llm":
         notes.append(PAPER_LLM)
     if len({one.task_set for one in summaries}) > 1:
         notes.append(

@@ -22,6 +22,16 @@ for name in [name for name in os.environ if name.endswith("_API_KEY")]:
     del os.environ[name]
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if (
+            item.get_closest_marker("slow_on_docker")
+            and item.callspec.params["backend"] == "docker"
+        ):
+            item.add_marker("slow")
+
+
 @functools.cache
 def _problem(name):
     try:

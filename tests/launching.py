@@ -13,12 +13,12 @@ _FORKS = multiprocessing.get_context("forkserver")
 _FORKS.set_forkserver_preload(["tests.slow_libraries"])
 
 
-def launch(arguments, before=None):
+def launch(arguments, before=None, variables=None):
     """`before` is called in the new process, which has a process group of its own."""
-    arguments = list(map(str, arguments))
+    arguments, variables = list(map(str, arguments)), dict(variables or os.environ)
     with tempfile.TemporaryDirectory() as folder:
         outputs = [Path(folder, name) for name in ("stdout", "stderr")]
-        process = _FORKS.Process(target=_main, args=(arguments, dict(os.environ), outputs, before))
+        process = _FORKS.Process(target=_main, args=(arguments, variables, outputs, before))
         process.start()
         try:
             process.join()

@@ -64,10 +64,10 @@ def interruptible(command, **keywords):
 
 
 def cli(*arguments, variables=None, **keywords):
-    """Libraries read variables as they are imported, so a command with its own starts afresh."""
-    if variables is None and not keywords:
-        return launch(arguments)
+    """Libraries read some variables as they are imported, so a command with those starts afresh."""
     environment = {**os.environ, **(variables or {})}
+    if set(variables or ()) <= {"OPENAI_API_KEY"} and not keywords:
+        return launch(arguments, variables=environment)
     return subprocess.run(
         command_line(*arguments), capture_output=True, text=True, env=environment, **keywords
     )

@@ -22,6 +22,7 @@ def check(backend, suite, *more):
     return done.returncode, json.loads(done.stdout)
 
 
+@pytest.mark.slow
 def test_a_sound_suite_passes_and_the_papers_rules_do_not(one_backend):
     status, report = check(one_backend, TINY)
     assert status == 0, [task["problems"] for task in report["tasks"]]

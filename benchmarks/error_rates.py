@@ -31,7 +31,9 @@ def main(backend: str = "bwrap") -> None:
 
     def judge(job: tuple[dict[str, Any], str | Path]) -> Trial:
         case, task = job[0], load_suite(job[1]).get(job[0]["task"])
-        with provider.start_set_up(task) as sandbox:
+        # That one's set-up is meant to fail, so that its checks can't come from a trace.
+        start = provider.start if task.id == "unrunnable" else provider.start_set_up
+        with start(task) as sandbox:
             sandbox.run(Bash(case.get("before", "")), 600)
             staging.write_script(sandbox, task, case["script"])
             verdict = grader.grade(sandbox, Submission(task), last=True).verdict

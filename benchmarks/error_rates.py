@@ -14,6 +14,7 @@ from mlagentbench import Bash
 from mlagentbench.authoring.checking import TaskCheck, Trial, error_rates
 from mlagentbench.grading import staging
 from mlagentbench.grading.grader import Grader, Submission
+from mlagentbench.records.errors import SetupFailed
 from mlagentbench.sandbox.provider import Provider
 from mlagentbench.tasks.suites import load_suite
 
@@ -31,9 +32,12 @@ def main(backend: str = "bwrap") -> None:
 
     def judge(job: tuple[dict[str, Any], str | Path]) -> Trial:
         case, task = job[0], load_suite(job[1]).get(job[0]["task"])
-        # That one's set-up is meant to fail, so that its checks can't come from a trace.
-        start = provider.start if task.id == "unrunnable" else provider.start_set_up
-        with start(task) as sandbox:
+        try:
+            sandbox = provider.start_set_up(task)
+        # Some cases are about a task whose reference can't be run.
+        except SetupFailed:
+            sandbox = provider.start(task)
+        with sandbox:
             sandbox.run(Bash(case.get("before", "")), 600)
             staging.write_script(sandbox, task, case["script"])
             verdict = grader.grade(sandbox, Submission(task), last=True).verdict

@@ -4,13 +4,14 @@ import contextlib
 import ctypes
 import fcntl
 import os
-import signal
 import socket
 import struct
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
+
+import psutil
 
 from mlagentbench.host.folders import cache
 from tests.servers import Response, serve
@@ -82,6 +83,13 @@ def _node(options, hidden, variables):
                 line = process.stdout.readline()
                 assert line, said
                 said += line
-            yield lambda: process.send_signal(signal.SIGKILL)
+            yield lambda: _kill(process)
         finally:
             process.kill()
+
+
+def _kill(unshare):
+    """Returns when the node's last process has gone, which its first one waits for."""
+    (first,) = psutil.Process(unshare.pid).children()
+    first.kill()
+    unshare.wait()

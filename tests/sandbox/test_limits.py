@@ -137,3 +137,15 @@ def test_in_version_2_groups_go_under_the_nearest_that_hands_controllers_down(tm
     cgroups.Groups(Limits(memory_mb=64, processes=16, cpus=1), under)
     written = {file.name: file.read_text() for file in slice_.glob("mlagentbench-*/*")}
     assert written == {"memory.max": str(64 << 20), "pids.max": "16"}
+
+
+def test_a_sweep_spares_the_groups_of_a_runner_that_it_cannot_see(tmp_path, monkeypatch):
+    monkeypatch.setattr(cgroups, "usable", lambda: {"pids": tmp_path})
+    here, no_process = os.stat("/proc/self/ns/pid").st_ino, 2**23
+    living, unseen = f"{here}-{os.getpid()}-0", f"1-{no_process}-0"
+    dead, old = f"{here}-{no_process}-0", f"1-{no_process}-1"
+    for name in (living, unseen, dead, old):
+        (tmp_path / f"mlagentbench-{name}").mkdir()
+    os.utime(tmp_path / f"mlagentbench-{old}", (0, 0))
+    cgroups.sweep()
+    assert set(os.listdir(tmp_path)) == {f"mlagentbench-{living}", f"mlagentbench-{unseen}"}

@@ -4,6 +4,7 @@ import contextlib
 import functools
 import itertools
 import os
+import time
 from pathlib import Path
 
 from mlagentbench.records.task import Limits
@@ -13,6 +14,7 @@ CONTROLLERS = {"memory_mb": "memory", "processes": "pids", "cpus": "cpu"}
 _ROOT = Path("/sys/fs/cgroup")
 _PREFIX = "mlagentbench-"
 _PERIOD = 100_000
+_ABANDONED_SECONDS = 3600
 _numbers = itertools.count()
 
 
@@ -43,7 +45,7 @@ class Groups:
     """One sandbox's groups."""
 
     def __init__(self, limits: Limits, under: dict[str, Path]) -> None:
-        name = f"{_PREFIX}{os.getpid()}-{next(_numbers)}"
+        name = f"{_PREFIX}{_namespace()}-{os.getpid()}-{next(_numbers)}"
         wanted = (controller for limit, controller in CONTROLLERS.items() if getattr(limits, limit))
         self._groups = {c: under[c] / name for c in wanted if c in under}
         for controller, group in self._groups.items():
@@ -58,12 +60,10 @@ class Groups:
     def mounts(self) -> list[str]:
         """Shows the sandbox its own limits, where libraries and the guest look for them."""
         mounts = {
-            str(_ROOT if (group / "cgroup.controllers").exists() else _ROOT / controller): str(
-                group
-            )
+            _ROOT if (group / "cgroup.controllers").exists() else _ROOT / controller: group
             for controller, group in self._groups.items()
         }
-        return [part for inside, group in mounts.items() for part in ("--ro-bind", group, inside)]
+        return [str(part) for at, group in mounts.items() for part in ("--ro-bind", group, at)]
 
     def admit(self, pid: int) -> None:
         for group in set(self._groups.values()):
@@ -78,10 +78,23 @@ class Groups:
 def sweep() -> None:
     """Remove the groups of runners that are gone. The kernel refuses while one has processes."""
     for parent in set(usable().values()):
-        for group in parent.glob(f"{_PREFIX}*-*"):
-            if not Path("/proc", group.name.split("-")[1]).exists():
-                with contextlib.suppress(OSError):
+        for group in parent.glob(f"{_PREFIX}*-*-*"):
+            with contextlib.suppress(OSError):
+                if _is_abandoned(group):
                     group.rmdir()
+
+
+def _is_abandoned(group: Path) -> bool:
+    """A new group is empty until its sandbox starts, and its runner may be one that we can't see."""
+    _, namespace, pid, *_ = group.name.split("-")
+    if namespace == _namespace():
+        return not Path("/proc", pid).exists()
+    return time.time() - group.stat().st_mtime > _ABANDONED_SECONDS
+
+
+def _namespace() -> str:
+    """Runners in different ones can have the same process id."""
+    return str(os.stat("/proc/self/ns/pid").st_ino)
 
 
 def _settings(controller: str, limits: Limits, second_version: bool) -> dict[str, str]:

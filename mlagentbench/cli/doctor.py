@@ -27,7 +27,9 @@ def doctor(sandbox: options.SandboxName = "auto", as_json: options.AsJson = Fals
 
     from mlagentbench.report.tables import plain, table
 
-    findings = [*_host(), *_sandboxes(sandbox)]
+    sandboxes = list(_sandboxes(sandbox))
+    built = any(name.endswith(" image") and state for name, state, _ in sandboxes)
+    findings = [*_host(built), *sandboxes]
     if as_json:
         keys = ("check", "ok", "detail")
         options.print_json({"checks": [dict(zip(keys, found, strict=True)) for found in findings]})
@@ -45,10 +47,8 @@ def doctor(sandbox: options.SandboxName = "auto", as_json: options.AsJson = Fals
         raise typer.Exit(1)
 
 
-def _host() -> Iterator[Finding]:
-    from mlagentbench.host.downloads import without_credentials
+def _host(image_is_built: bool) -> Iterator[Finding]:
     from mlagentbench.host.folders import cache
-    from mlagentbench.host.packages import package_index
 
     try:
         free = shutil.disk_usage(cache()).free / 2**30
@@ -57,16 +57,7 @@ def _host() -> Iterator[Finding]:
         return
     advice = "" if free > 3 else "; make room, or set MLAGENTBENCH_CACHE to a larger disk"
     yield "cache", free > 3 or None, f"{cache()}, with {free:.0f} GB free{advice}"
-    try:
-        index = package_index()
-        where = without_credentials(", ".join(index.settings.indexes))
-        yield "package index", bool(index.files("pip")) or None, where or "pip is set to use none"
-    except InfrastructureError as error:
-        yield (
-            "package index",
-            None,
-            f"{str(error)[:200]}. `pip config set global.index-url URL` names a mirror",
-        )
+    yield _package_index(image_is_built)
     git = shutil.which("git")
     yield "git", bool(git) or None, git or "git sources need it: `sudo apt-get install git`"
     keys = [name for name in _KEYS if os.environ.get(name)]
@@ -75,6 +66,25 @@ def _host() -> Iterator[Finding]:
         bool(keys) or None,
         ", ".join(keys) or "none; hosted models need one: `export OPENAI_API_KEY=...`",
     )
+
+
+def _package_index(image_is_built: bool) -> Finding:
+    from mlagentbench.host.downloads import without_credentials
+    from mlagentbench.host.packages import package_index
+
+    try:
+        index = package_index()
+        where = without_credentials(", ".join(index.settings.indexes))
+        if index.files("pip"):
+            return "package index", True, where
+        if not where:
+            return "package index", None, "pip is set to use none"
+        problem = f"{where} doesn't offer pip, or needs a login."
+    except InfrastructureError as error:
+        problem = str(error)
+    effect = "Installs will fail" if image_is_built else "The image can't be built"
+    remedy = "`pip config set global.index-url URL` names a mirror"
+    return "package index", None if image_is_built else False, f"{problem}\n{effect}; {remedy}"
 
 
 def _sandboxes(asked: str) -> Iterator[Finding]:

@@ -1,4 +1,5 @@
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -6,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.servers import Response, serve
 from tests.support import (
     RIGHT,
     TINY,
@@ -117,6 +119,20 @@ def test_tasks_are_listed_and_shown():
 
 def test_doctor_passes_a_working_back_end(backend):
     assert cli("doctor", "--sandbox", backend).returncode == 0
+
+
+def test_doctor_fails_a_host_that_can_build_no_image(tmp_path):
+    with serve(lambda _: Response(status=403)) as index:
+        variables = {
+            "PIP_INDEX_URL": index,
+            "PIP_EXTRA_INDEX_URL": "",
+            "PIP_CONFIG_FILE": os.devnull,
+        }
+        variables["MLAGENTBENCH_CACHE"] = str(tmp_path)
+        done = cli("doctor", "--json", "--sandbox", "bwrap", variables=variables)
+    found = {check["check"]: check for check in json.loads(done.stdout)["checks"]}
+    assert (done.returncode, found["package index"]["ok"]) == (1, False)
+    assert "The image can't be built" in found["package index"]["detail"]
 
 
 @pytest.mark.skipif(

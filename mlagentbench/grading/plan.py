@@ -1,6 +1,8 @@
 """A task's checks, tied to the files and functions of its repository."""
 
+import difflib
 import posixpath
+import re
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -68,8 +70,8 @@ def _goal(block: Block, task: Task, repository: Repository) -> Goal:
             if function := repository.find_function(name, near):
                 return function
         raise InputError(
-            f"{where}.{field}: {task.repo.name} defines no Python function '{name}'. Write "
-            "package.module.Class.method, or path/file.py:Class.method."
+            f"{where}.{field}: {task.repo.name} defines no Python function '{name}'. "
+            + _function_hint(name, repository)
         )
 
     calls = tuple(WantedCall(resolve(c.function, "calls"), c.arguments) for c in block.calls)
@@ -82,6 +84,15 @@ def _goal(block: Block, task: Task, repository: Repository) -> Goal:
     if block.progress:
         progress = resolve(block.progress.function, "progress"), block.progress.times
     return Goal(entry, block.options, calls, progress, files)
+
+
+def _function_hint(name: str, repository: Repository) -> str:
+    known = repository.defined_names.union(repository.packages)
+    for part in re.findall(r"\w+", name):
+        for near in () if part in known else difflib.get_close_matches(part, known, 1, 0.75):
+            if repository.find_function(mended := re.sub(rf"\b{part}\b", near, name), "."):
+                return f"Did you mean '{mended}'?"
+    return "Write package.module.Class.method, or path/file.py:Class.method."
 
 
 def _check_parameters(call: WantedCall, repository: Repository, where: str) -> None:

@@ -1,5 +1,6 @@
 """The strict protocol: did the repository's own code run, with the values asked for, and finish?"""
 
+import difflib
 import posixpath
 from collections.abc import Iterator
 from typing import Any
@@ -94,17 +95,16 @@ class Strict:
     def _check_option(self, key: str, value: Any, run: Execution, title: str) -> Finding:
         option, asked = run.option(key, value), values.show(value)
         if option is None:
-            return found(
-                "option",
-                key,
-                asked,
-                "not given",
-                f"asked for {key} {asked}; {title} ran without it",
-            )
+            listed = (one for _, report in run.reports for one in report)
+            known = [spelled for name, _, spellings in listed for spelled in (name, *spellings)]
+            near = "".join(difflib.get_close_matches(key, known, 1, 0.75))
+            lack = f"has no such option, but has {near}" if near else "ran without it"
+            reason = f"asked for {key} {asked}; {title} {lack}"
+            return found("option", key, asked, "not given", reason)
         given = values.show(option.value)
         right = values.matches(value, option.value, self._places(option.event))
-        reason = None if right else f"asked for {key} {asked}; {title} ran with {given}"
-        return found("option", key, asked, given, reason)
+        wrong = f"asked for {key} {asked}; {title} ran with {given}"
+        return found("option", key, asked, given, None if right else wrong)
 
     def _check_ending(
         self, goal: Goal, run: Execution, calls: Calls, title: str

@@ -99,7 +99,8 @@ def show_beside(expected: Any, observed: Any) -> str:
 def _spell(value: Any) -> str:
     if is_matcher(value):
         [(name, operand)] = value.items()
-        return f"{name.replace('_', ' ')} {_spell(operand)}"
+        inner = "an item that " if isinstance(operand, dict) and "contains" in operand else ""
+        return f"{name.replace('_', ' ')} {inner}{_spell(operand)}"
     if isinstance(value, dict):
         for key in ("$items", "$set"):
             if key in value:

@@ -55,6 +55,14 @@ def test_a_sound_suite_passes_and_the_papers_rules_do_not(one_backend):
             "lr changed: it passes",
         ),
         (
+            {"expect": {"entry": "train.py", "options": {"--epohcs": 12}}},
+            "has no such option, but has --epochs",
+        ),
+        (
+            {"expect": {"calls": [{"function": "tinylearn.model.Clasifier.step"}]}},
+            "Did you mean 'tinylearn.model.Classifier.step'?",
+        ),
+        (
             {"expect": {"entry": "train.py", "options": {"--lr": 0.03}}},
             "the oracle: it fails, since asked for --lr 0.03",
         ),

@@ -76,9 +76,14 @@ class Vector(VectorEnv[Any, Any, Any]):
         rewards, terminated, truncated = map(numpy.array, numbers)
         return texts, rewards, terminated, truncated, self._stacked(infos)
 
-    def call(self, name: str, *arguments: Any) -> tuple[Any, ...]:
-        """That method of each environment."""
-        return tuple(self._together(lambda number: getattr(self.envs[number], name)(*arguments)))
+    def call(self, name: str, *arguments: Any, **keywords: Any) -> tuple[Any, ...]:
+        """That method of each environment, or that attribute, as in Gymnasium's own vectors."""
+
+        def call(number: int) -> Any:
+            found = getattr(self.envs[number], name)
+            return found(*arguments, **keywords) if callable(found) else found
+
+        return tuple(self._together(call))
 
     def close_extras(self, **_: Any) -> None:
         for env in self.envs:

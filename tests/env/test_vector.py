@@ -108,3 +108,11 @@ def test_a_vector_in_which_nothing_starts_raises(vector, monkeypatch):
 def test_a_wrong_number_of_actions_is_refused(vector):
     with pytest.raises(InputError, match="actions: there are 1, for 2 environments"):
         vector(2).step([Exit()])
+
+
+def test_call_reads_attributes_and_passes_keywords(vector):
+    envs = vector(2)
+    assert envs.call("render_mode") == (None, None)
+    assert [info["task"] for _, info in envs.call("reset", options={"task": "long"})] == [
+        "long"
+    ] * 2

@@ -57,7 +57,7 @@ def test_the_command_line_agent(one_backend, model, tmp_path):
     model.replies = [says(f"Here it is:\n```bash\n{RIGHT}\n```")]
     more = ["--agent", tmp_path / "agent", "--task", "train", *model.arguments]
     cli(*run_arguments(one_backend, tmp_path / "run", *more))
-    assert stored(tmp_path / "run")["success"], stored(tmp_path / "run")["error"]
+    assert stored(tmp_path / "run")["success"], stored(tmp_path / "run")
 
 
 def test_the_studys_file(tmp_path):

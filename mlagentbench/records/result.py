@@ -47,7 +47,10 @@ class Result(Record):
     flags: tuple[str, ...] = ()
     status: Literal["graded", "error", "not_runnable"]
     error: str | None = None
+    """Why it was not graded."""
     ended_by: EndedBy | None = None
+    crash: str | None = None
+    """The traceback or last output of an agent that crashed."""
     success: bool | None = None
     protocols: Protocols | None = None
     label: Label | None = None

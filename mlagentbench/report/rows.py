@@ -19,7 +19,7 @@ Row = dict[str, Any]
 _AS_STORED = (
     *("agent", "model", "task", "attempt", "repo", "type", "status", "success", "label"),
     *("strength", "ended_by", "cost_usd", "steps", "reason", "error", "checks_source"),
-    *("grader_version", "chosen_repo"),
+    *("grader_version", "chosen_repo", "crash"),
 )
 _LISTS = ("tags", "flags", "privileges")
 COLUMNS = (

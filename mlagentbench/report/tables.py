@@ -36,7 +36,7 @@ def result_line(result: Result, arm: str = "") -> Text:
     name = result.task + (f" #{result.attempt}" if result.attempt > 1 else "")
     why = "" if result.success else (result.reason or result.error or "").partition("\n")[0]
     if result.ended_by == "agent_crash":
-        last = (result.error or "").strip().rpartition("\n")[2]
+        last = (result.crash or "").strip().rpartition("\n")[2]
         why = f"the agent crashed (the rest is in its result.json): {last}"
     (shown := mark(result)).align("left", 8)
     return Text.assemble(shown, plain(f"{arm}  {name}".strip()), plain(f"  {why[:200]}", "dim"))

@@ -194,7 +194,7 @@ def _outcome(session: Session, driver: Driver) -> dict[str, Any]:
     proxy = session.sandbox.proxy
     return {
         "status": "graded",
-        "error": driver.crash,
+        "crash": driver.crash,
         "ended_by": session.ended_by,
         "hosts": dict(proxy.hosts),
         "refused_hosts": dict(proxy.refused),

@@ -108,7 +108,7 @@ def test_it_solves_a_real_task_at_the_exact_cost_and_leaves_the_host_alone(
         *finish(agent),
     ]
     result, trajectory = play()
-    assert (result["success"], result["ended_by"], result["error"]) == (True, "exit", None), (
+    assert (result["success"], result["ended_by"], result["crash"]) == (True, "exit", None), (
         trajectory["extra"]
     )
     assert len(model.requests) == len(model.replies)
@@ -190,7 +190,7 @@ def test_swe_agents_runtime_keeps_to_swe_rexs_types(one_backend, tmp_path):
         "exit",
         1,
         "all held\n",
-    ), result["error"]
+    ), result["error"] or result["crash"]
 
 
 @pytest.mark.parametrize("agent", ["openhands"])

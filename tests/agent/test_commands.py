@@ -76,7 +76,7 @@ def test_limits_bind_a_command_and_what_it_left_is_graded(
     result = stored(tmp_path / "run")
     assert (result["success"], result["ended_by"], len(model.requests)) == (True, ended_by, calls)
     assert calls or "stuck here" in json.dumps(stored(tmp_path / "run", name="trajectory.json"))
-    assert ended_by != "agent_crash" or "status 3.\nstuck here" in result["error"]
+    assert ended_by != "agent_crash" or "status 3.\nstuck here" in result["crash"]
 
 
 def test_a_failed_install_stops_the_run_and_is_nobodys_failure(play, tmp_path):

@@ -39,7 +39,8 @@ def test_what_a_crashed_agent_left_is_graded(play):
         True,
         "agent_crash",
     )
-    assert "ZeroDivisionError" in result["error"]
+    assert "ZeroDivisionError" in result["crash"]
+    assert result["error"] is None
 
 
 def test_an_agent_that_hangs_is_graded(play):

@@ -55,7 +55,7 @@ def play(model, one_backend):
             Agent("a", Manifest(), "", {}, agent), llm, Provider(backend, network="none"), settings
         )
         finished = player.play(tiny_task(), 1, budget or Budget(None))
-        assert finished.result.ended_by != "agent_crash", finished.result.error
+        assert finished.result.ended_by != "agent_crash", finished.result.crash
         assert REAL_KEY not in repr(finished)
         return finished
 
@@ -278,7 +278,7 @@ def test_it_answers_at_the_same_address_in_a_sandbox_with_no_network(play, model
 def test_the_cost_limit_refuses_the_next_call(play, model):
     model.replies = [says("hi")]
     result = play(lambda create, _: [create() for _ in range(9)], max_cost=0.01).result
-    assert (result.ended_by, result.cost_usd, result.error) == ("max_cost", 0.0135, None)
+    assert (result.ended_by, result.cost_usd, result.crash) == ("max_cost", 0.0135, None)
 
 
 def test_a_budget_holds_under_parallel_workers(play, model):

@@ -48,6 +48,7 @@ function verdictOf(result) {
     element("strong", {}, headline),
     result.reason && element("p", {}, result.reason),
     result.error && code(result.error),
+    result.crash && code(result.crash),
     element("p", { class: "muted" }, facts.filter(Boolean).join(" · ")),
   );
 }

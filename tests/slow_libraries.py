@@ -1,12 +1,15 @@
 """Imported once, by the process that `launching` forks."""
 
 import gc
+import importlib
 
-import docker  # noqa: F401
-import openai.resources.chat  # noqa: F401
-import scipy.special  # noqa: F401
-
+from mlagentbench.host.pip import pip_settings
 from mlagentbench.models.library import litellm
 
+for name in ("docker", "openai.resources.chat", "scipy.special"):
+    importlib.import_module(name)
+for name in ("cli.main", "cli.playing", "report.run_tables", "runs.runner"):
+    importlib.import_module(f"mlagentbench.{name}")
 litellm()
+pip_settings()
 gc.freeze()

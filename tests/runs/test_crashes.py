@@ -98,6 +98,7 @@ def test_nothing_is_lost_or_paid_for_twice(command, model, tmp_path, how, seed):
     assert not list(run.glob("episodes/**/.*"))
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.geteuid() != 0, reason="mounting a small disk needs root")
 def test_a_disk_that_really_fills(command, model, tmp_path):
     (disk := tmp_path / "disk").mkdir()

@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from tests.servers import says
 from tests.support import (
     RIGHT,
@@ -13,6 +15,7 @@ from tests.support import (
 )
 
 
+@pytest.mark.slow_on_docker
 def test_a_mended_check_is_applied_to_all_that_the_agent_left(backend, model, tmp_path):
     suite, run = own_suite(tmp_path / "suite"), tmp_path / "run"
     right = suite.read_text()

@@ -106,6 +106,7 @@ def test_a_long_line_of_forks_keeps_every_change(leftovers, env, monkeypatch):
     assert leftovers() == []
 
 
+@pytest.mark.slow_on_docker
 def test_episodes_leave_no_descriptor_thread_or_file(leftovers, env):
     def held():
         for thread in threading.enumerate():

@@ -31,17 +31,9 @@ _MISSING = (
 )
 _SHELL_LINE = r"\s*(!|(python[\d.]*|pip3?|cd|export|bash|sh|conda|source|apt-get|mkdir) +[^=(\s])"
 _SHELL_OWN = {
-    "_",
-    "BASH",
-    "BASH_SOURCE",
-    "EUID",
-    "HOSTNAME",
-    "IFS",
-    "LINENO",
-    "OLDPWD",
-    "PIPESTATUS",
+    *("_", "BASH", "BASH_SOURCE", "EUID", "HOSTNAME", "IFS", "LINENO", "OLDPWD", "PIPESTATUS"),
+    *("PPID", "PWD", "RANDOM", "SECONDS", "UID", "PYTHONPATH", "LD_LIBRARY_PATH"),
 }
-_SHELL_OWN |= {"PPID", "PWD", "RANDOM", "SECONDS", "UID", "PYTHONPATH", "LD_LIBRARY_PATH"}
 
 
 @dataclass(frozen=True)

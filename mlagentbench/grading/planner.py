@@ -1,7 +1,6 @@
 """Gives each task its checks: the written ones, or derived ones."""
 
 import functools
-import os
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -61,10 +60,9 @@ class Planner:
                 elif key not in self._derived:
                     self._derived[key] = derived = self._survey(task)
                     if derived.traced:
-                        stored.with_suffix(".new").write_text(
-                            derived.model_dump_json(by_alias=True)
-                        )
-                        os.replace(stored.with_suffix(".new"), stored)
+                        partial = stored.with_suffix(".new")
+                        partial.write_text(derived.model_dump_json(by_alias=True), encoding="utf-8")
+                        partial.replace(stored)
         return self._derived[key]
 
     def _survey(self, task: Task) -> Derived:

@@ -232,7 +232,6 @@ def _unpack(archive: Path, tree: Path) -> None:
     except (tarfile.TarError, zipfile.BadZipFile) as error:
         raise InputError(f"repo.pypi: the source distribution is broken: {error}") from None
     top = list(outer.iterdir())
-    (top[0] if len(top) == 1 and top[0].is_dir() and not top[0].is_symlink() else outer).rename(
-        tree
-    )
+    wrapped = len(top) == 1 and top[0].is_dir() and not top[0].is_symlink()
+    (top[0] if wrapped else outer).rename(tree)
     remove(outer)

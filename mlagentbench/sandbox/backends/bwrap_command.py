@@ -101,8 +101,7 @@ def _try_out(folder: Path) -> None:
 
 def _program() -> str:
     # `make install` may have put a newer one than the system's beside this Python.
-    if found := shutil.which("bwrap", path=os.path.dirname(sys.executable)) or shutil.which(
-        "bwrap"
-    ):
+    beside = shutil.which("bwrap", path=os.path.dirname(sys.executable))
+    if found := beside or shutil.which("bwrap"):
         return found
     raise SetupError("bubblewrap is not installed: `sudo apt-get install bubblewrap mmdebstrap`")

@@ -1,5 +1,6 @@
 """Proves a task in real sandboxes: right answers pass, and wrong ones fail."""
 
+import difflib
 import re
 from collections.abc import Iterator
 from typing import Literal
@@ -10,6 +11,7 @@ from mlagentbench.grading.grader import Grader, Submission
 from mlagentbench.grading.plan import Plan
 from mlagentbench.records.base import Record
 from mlagentbench.records.errors import InputError, NotRunnable, SetupFailed
+from mlagentbench.records.expect import MATCHERS
 from mlagentbench.records.task import Task
 from mlagentbench.records.verdict import Protocols, Verdict
 from mlagentbench.sandbox.provider import Provider
@@ -74,6 +76,16 @@ def _doubts(task: Task) -> Iterator[str]:
             yield f"the instruction doesn't seem to state {name}: {value}"
 
 
+def _mistyped_matchers(plan: Plan) -> Iterator[str]:
+    """Any mapping is a valid literal, so these can't be refused when the file is read."""
+    for goal in plan.goals:
+        for expected in (goal.options, *(call.arguments for call in goal.calls)):
+            mappings = (one for one in expected.values() if isinstance(one, dict) and len(one) == 1)
+            for key in (str(key) for one in mappings for key in one if key not in MATCHERS):
+                for near in difflib.get_close_matches(key.lower(), MATCHERS, 1):
+                    yield f"'{key}' is no matcher, so it is read as a value. Did you mean '{near}'?"
+
+
 class Checker:
     """Threads can share one."""
 
@@ -99,7 +111,7 @@ class Checker:
         return TaskCheck(
             task=task.id,
             status=status,
-            problems=problems,
+            problems=problems and (*problems, *_mistyped_matchers(plan)),
             doubts=tuple(_doubts(task)),
             trials=tuple(trials),
             unbound=plan.unbound,

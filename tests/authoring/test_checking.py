@@ -66,6 +66,10 @@ def test_a_sound_suite_passes_and_the_papers_rules_do_not(one_backend):
             {"expect": {"entry": "train.py", "options": {"--lr": 0.03}}},
             "the oracle: it fails, since asked for --lr 0.03",
         ),
+        (
+            {"expect": {"entry": "train.py", "options": {"--lr": {"oneof": [0.003]}}}},
+            "Did you mean 'one_of'?",
+        ),
         ({"setup": "echo no such package; false"}, "the setup of train fails"),
         ({"expect": {"entry": "main.py"}}, "has no file 'main.py'"),
     ],

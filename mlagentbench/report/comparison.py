@@ -20,6 +20,8 @@ class Side(Record):
     privileges: tuple[str, ...]
     success_rate: float
     cost_per_episode_usd: float | None
+    crashed: int
+    """Episodes in which the agent crashed."""
     unpaired: list[str]
     """Its graded tasks that the other run lacks."""
 
@@ -93,5 +95,6 @@ def _side(stored: StoredRun, title: str, found: measures.Outcomes, shared: list[
         privileges=stored.run.settings.privileges,
         success_rate=float(sum(Fraction(*_tally(found[task])) for task in shared) / len(shared)),
         cost_per_episode_usd=None if cost is None else cost / len(episodes),
+        crashed=sum(result.ended_by == "agent_crash" for result in episodes),
         unpaired=[task for task in found if task not in paired],
     )

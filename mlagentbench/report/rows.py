@@ -19,20 +19,12 @@ Row = dict[str, Any]
 _AS_STORED = (
     *("agent", "model", "task", "attempt", "repo", "type", "status", "success", "label"),
     *("strength", "ended_by", "cost_usd", "steps", "reason", "error", "checks_source"),
-    *("grader_version", "chosen_repo", "crash"),
+    *("grader_version", "evidence", "crash", "answer", "chosen_repo"),
 )
-_LISTS = ("tags", "flags", "privileges")
+_LISTS = ("tags", "flags", "privileges", "unbound", "patches", "unenforced")
 COLUMNS = (
-    *(
-        "run",
-        "title",
-        "run_complete",
-        *_AS_STORED,
-        *PROTOCOLS,
-        *_LISTS,
-        "parameters_hit",
-        "parameters_asked",
-    ),
+    *("run", "title", "run_complete", *_AS_STORED, *PROTOCOLS, *_LISTS),
+    *("parameters_hit", "parameters_asked"),
     *(f"tokens_{name}" for name in Tokens.model_fields),
     *(f"seconds_{name}" for name in (*Seconds.model_fields, "total")),
 )
@@ -71,7 +63,7 @@ def _row(run: tuple[str, str, bool], result: Result) -> Row:
         *run,
         *(getattr(result, name) for name in _AS_STORED),
         *(getattr(result.protocols, name, None) for name in PROTOCOLS),
-        *(", ".join(getattr(result, name)) for name in _LISTS),
+        *(", ".join(getattr(result, name) or ()) for name in _LISTS),
         *(getattr(result.parameters, name, None) for name in ("hit", "asked")),
         *vars(result.tokens).values(),
         *vars(result.seconds).values(),

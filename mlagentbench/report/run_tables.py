@@ -223,6 +223,8 @@ def _comparison_notes(found: Comparison) -> Iterator[str]:
             yield f"{letter} was given the {' and the '.join(side.privileges)}."
         if not side.complete:
             yield f"{letter} is INCOMPLETE, so these figures can change."
+        if side.crashed:
+            yield f"{letter}'s agent crashed in {count(side.crashed, 'episode')}."
         if alone := [task for task in side.unpaired if task not in found.other_requests]:
             yield f"Left out, as only {letter} has graded them: {some(alone)}."
     if found.other_requests:

@@ -6,6 +6,7 @@ import pandas
 import pytest
 
 from mlagentbench import InputError, load_results
+from mlagentbench.records.result import Result
 from tests.report.made import make_run, tasks
 from tests.support import cli, reported
 
@@ -75,6 +76,21 @@ def test_compare_pairs_the_shared_tasks(tmp_path):
     shown = cli("compare", a, b).stdout
     assert "+28.6 points on 21 shared tasks (95% interval +1.3 to +50.8; p = 0.070" in shown
     assert "only A has graded them: t-21" in shown
+
+
+def test_compare_says_that_an_agent_crashed(tmp_path):
+    a, b = (make_run(tmp_path / name, tasks("P5")) for name in "ab")
+    file = b / "episodes/t-1/1/result.json"
+    file.write_text(json.dumps(json.loads(file.read_text()) | {"ended_by": "agent_crash"}))
+    shown = cli("compare", a, b).stdout
+    assert ("B's agent crashed in 1 episode." in shown, "A's agent" in shown) == (True, False)
+
+
+def test_a_row_has_every_field_that_the_docs_do_not_leave_out(tmp_path):
+    [row] = load_results(make_run(tmp_path / "a", tasks("P")))
+    spread = {"protocols", "tokens", "seconds", "parameters"}
+    left_out = {"format", "checks", "limits", "notes", "hosts", "refused_hosts"}
+    assert Result.model_fields.keys() - row.keys() == spread | left_out
 
 
 def test_compare_refuses_runs_with_no_task_in_common(tmp_path):

@@ -53,7 +53,7 @@ def label_missing(path: str, strays: Sequence[str], history: Sequence[Step]) -> 
     if attempts and (line := _find(_SYNTAX, attempts[-1].observation.text)):
         return Labelled("E4", "the last attempt to write run.sh had a syntax error", line)
     idle = sum(step.action is None for step in history)
-    how = f"{len(history)} steps, {idle} of them with no action"
+    how = f"steps taken: {len(history)}; with no action: {idle}"
     return Labelled("E5", f"there is no run.sh at {path}, or it is blank", how)
 
 

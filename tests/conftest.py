@@ -26,7 +26,7 @@ for name in [name for name in os.environ if name.endswith("_API_KEY")]:
 def pytest_collection_modifyitems(items):
     for item in items:
         if (
-            item.get_closest_marker("slow_on_docker")
+            item.get_closest_marker("slow_in_containers")
             and item.callspec.params["backend"] == "docker"
         ):
             item.add_marker("slow")

@@ -84,7 +84,7 @@ def test_five_samples_give_the_papers_metrics(play, model):
     assert "70.0% (first k: 0.0%)" in cli("report", run).stdout
 
 
-@pytest.mark.slow_on_docker
+@pytest.mark.slow_in_containers
 def test_a_set_up_runs_once_and_each_sample_has_a_new_copy(backend, model, tmp_path):
     suite = edited(
         tmp_path / "suite", setup=f"cat /proc/sys/kernel/random/uuid >/made # {tmp_path}"

@@ -25,7 +25,7 @@ def check_after_setup(case, start, suite):
 
 
 @pytest.mark.parametrize("case", cases("grader/scripts.yaml"), ids=lambda case: case["name"])
-@pytest.mark.slow_on_docker
+@pytest.mark.slow_in_containers
 def test_case(case, start):
     check(case, start(case["task"], TINY))
 

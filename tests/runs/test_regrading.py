@@ -15,7 +15,7 @@ from tests.support import (
 )
 
 
-@pytest.mark.slow_on_docker
+@pytest.mark.slow_in_containers
 def test_a_mended_check_is_applied_to_all_that_the_agent_left(backend, model, tmp_path):
     suite, run = own_suite(tmp_path / "suite"), tmp_path / "run"
     right = suite.read_text()

@@ -9,7 +9,7 @@ CASES = cases("actions.yaml") + cases("more-actions.yaml")
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
-@pytest.mark.slow_on_docker
+@pytest.mark.slow_in_containers
 def test_case(case, env):
     for step in case["steps"]:
         kind, key = (Bash, "bash") if "bash" in step else (IPython, "ipython")

@@ -90,7 +90,7 @@ def test_forking_a_wrecked_sandbox_is_not_an_error(env, damage, seen):
         assert seen in twin.step(Bash("echo hi"))[0]
 
 
-@pytest.mark.slow_on_docker
+@pytest.mark.slow_in_containers
 def test_a_long_line_of_forks_keeps_every_change(leftovers, env, monkeypatch):
     # Past these, layers can't be stacked any higher.
     monkeypatch.setattr(bwrap_container, "_LAYER_NAMES_BYTES", 0)
@@ -106,7 +106,7 @@ def test_a_long_line_of_forks_keeps_every_change(leftovers, env, monkeypatch):
     assert leftovers() == []
 
 
-@pytest.mark.slow_on_docker
+@pytest.mark.slow_in_containers
 def test_episodes_leave_no_descriptor_thread_or_file(leftovers, env):
     def held():
         for thread in threading.enumerate():

@@ -11,12 +11,12 @@ from typing import Any
 import yaml
 
 from mlagentbench import Bash
-from mlagentbench.authoring.checking import TaskCheck, Trial, error_rates
+from mlagentbench.authoring.validate import TaskCheck, Trial, error_rates
 from mlagentbench.grading import staging
 from mlagentbench.grading.grader import Grader, Submission
 from mlagentbench.records.errors import SetupFailed
-from mlagentbench.sandbox.provider import Provider
-from mlagentbench.tasks.suites import load_suite
+from mlagentbench.sandbox.factory import Provider
+from mlagentbench.tasks.suite import load_suite
 
 CASES = Path(__file__).parent.parent / "tests/cases"
 SETS = {

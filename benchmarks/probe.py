@@ -10,8 +10,8 @@ from pathlib import Path
 from mlagentbench import Bash, Task
 from mlagentbench.grading import staging
 from mlagentbench.grading.grader import Grader, Submission
-from mlagentbench.sandbox.provider import Provider
-from mlagentbench.tasks.suites import load_suite
+from mlagentbench.sandbox.factory import Provider
+from mlagentbench.tasks.suite import load_suite
 
 ROUNDS = 7
 SCRIPT = "TIMEFORMAT=%R; time python train.py --epochs 9000 --out /tmp/$RANDOM$RANDOM >/dev/null"

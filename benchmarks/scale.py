@@ -16,8 +16,8 @@ import gymnasium
 
 from benchmarks import speed, subjects
 from mlagentbench import Bash
-from mlagentbench.host.folders import cache
-from mlagentbench.sandbox.backends import cgroups
+from mlagentbench.host.cache import cache
+from mlagentbench.sandbox.backends.bwrap import cgroups
 
 AT_ONCE, RESETS = 200, 1000
 

@@ -17,8 +17,8 @@ from pathlib import Path
 from benchmarks import subjects
 from benchmarks.subjects import Run
 from mlagentbench import IPython, Task
-from mlagentbench.sandbox.provider import Provider
-from mlagentbench.tasks.suites import load_suite
+from mlagentbench.sandbox.factory import Provider
+from mlagentbench.tasks.suite import load_suite
 
 ROUNDS = 9
 BACKENDS = ("bwrap", "docker")

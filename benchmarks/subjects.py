@@ -13,7 +13,7 @@ from pathlib import Path
 import gymnasium
 
 from mlagentbench import Bash, IPython, Task
-from mlagentbench.sandbox.backends import bwrap_command
+from mlagentbench.sandbox.backends.bwrap import command
 
 Run = Callable[[str], str]
 IMAGE = str(Path(__file__).parent / "image")
@@ -86,7 +86,7 @@ def swe_rex(image: str) -> Iterator[Run]:
 def bare_shell(layers: tuple[str, ...]) -> Iterator[Run]:
     """The floor: bash in bubblewrap, on pipes, with nothing that a hard command would need."""
     root = [
-        *bwrap_command.overlay(layers),
+        *command.overlay(layers),
         "--tmp-overlay",
         "/",
         "--proc",
@@ -95,7 +95,7 @@ def bare_shell(layers: tuple[str, ...]) -> Iterator[Run]:
         "/dev",
     ]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
-    with bwrap_command.launch(root, ["bash"], **pipes) as shell:
+    with command.launch(root, ["bash"], **pipes) as shell:
 
         def run(command: str) -> str:
             shell.stdin.write(f"{command}; printf '{_PROMPT}'\n".encode())

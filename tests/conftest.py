@@ -7,8 +7,8 @@ import pytest
 from hypothesis import settings
 
 from mlagentbench.records.errors import SetupError
-from mlagentbench.sandbox.backends.choose import BACKENDS, open_backend
-from mlagentbench.sandbox.provider import Provider
+from mlagentbench.sandbox.backends.registry import BACKENDS, open_backend
+from mlagentbench.sandbox.factory import Provider
 from tests.servers import ScriptedModel, serve
 from tests.support import CASES
 

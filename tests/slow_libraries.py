@@ -3,12 +3,12 @@
 import gc
 import importlib
 
-from mlagentbench.host.pip import pip_settings
-from mlagentbench.models.library import litellm
+from mlagentbench.host.mirrors.pip import pip_settings
+from mlagentbench.models.litellm_setup import litellm
 
 for name in ("docker", "openai.resources.chat", "scipy.special"):
     importlib.import_module(name)
-for name in ("cli.main", "cli.playing", "report.run_tables", "runs.runner"):
+for name in ("cli.main", "cli.playing", "report.terminal.runs", "runs.scheduler"):
     importlib.import_module(f"mlagentbench.{name}")
 litellm()
 pip_settings()

@@ -13,7 +13,7 @@ from pathlib import Path
 import yaml
 
 from mlagentbench import Bash, Exit, Task
-from mlagentbench.tasks.suites import load_suite
+from mlagentbench.tasks.suite import load_suite
 from tests.launching import launch
 
 ROOT = Path(__file__).parent.parent

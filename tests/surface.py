@@ -11,16 +11,16 @@ from pydantic import BaseModel
 
 import mlagentbench
 from mlagentbench.agent.episode import Gateway, Reference
-from mlagentbench.agent.loading import Manifest
-from mlagentbench.agent.routes import model_routes
+from mlagentbench.agent.manifest import Manifest
 from mlagentbench.cli.main import app
 from mlagentbench.env.environment import Environment
 from mlagentbench.env.vector import Vector
+from mlagentbench.models.gateway.dialects.openai_chat import model_routes
 from mlagentbench.records.result import Result, Run
 from mlagentbench.report import rows
 from mlagentbench.report.comparison import Comparison
 from mlagentbench.report.summary import Summary
-from mlagentbench.runs.studies import StudyFile
+from mlagentbench.runs.study.file import StudyFile
 from mlagentbench.tasks.templates import Choices
 
 RECORDS = (Result, Run, Summary, Comparison, Manifest, StudyFile, Choices)

@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Iterator
 
-from mlagentbench.env.session import Session
+from mlagentbench.env.state import Session
 from mlagentbench.models.meter import Meter
 from mlagentbench.records.errors import EpisodeOver
 

@@ -11,8 +11,8 @@ def clean(
     ] = False,
 ) -> None:
     """Reclaim the disk that killed runs left in use. Results are never touched."""
-    from mlagentbench.sandbox import cleaning
+    from mlagentbench.sandbox import cleanup
 
-    removed = cleaning.clean(everything=everything)
+    removed = cleanup.clean(everything=everything)
     listed = ", ".join(f"{kind} ({count})" for kind, count in removed.items())
     print(f"Removed: {listed}." if removed else "There was nothing to remove.")

@@ -16,9 +16,9 @@ def compare(
 ) -> None:
     """Test the difference between two runs, on the tasks that they share."""
     from mlagentbench.report import comparison
-    from mlagentbench.report.run_tables import comparison_table
     from mlagentbench.report.summary import leading_protocol
-    from mlagentbench.runs.reading import load_run
+    from mlagentbench.report.terminal.runs import comparison_table
+    from mlagentbench.runs.reader import load_run
 
     first, second = load_run(a), load_run(b)
     found = comparison.compare(first, second, leading_protocol([first, second], protocol))

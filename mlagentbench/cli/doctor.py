@@ -25,7 +25,7 @@ def doctor(sandbox: options.SandboxName = "auto", as_json: options.AsJson = Fals
     """Say what is missing on this host, and the command that mends it."""
     from rich.text import Text
 
-    from mlagentbench.report.tables import plain, table
+    from mlagentbench.report.terminal.episodes import plain, table
 
     sandboxes = list(_sandboxes(sandbox))
     built = any(name.endswith(" image") and state for name, state, _ in sandboxes)
@@ -48,7 +48,7 @@ def doctor(sandbox: options.SandboxName = "auto", as_json: options.AsJson = Fals
 
 
 def _host(image_is_built: bool) -> Iterator[Finding]:
-    from mlagentbench.host.folders import cache
+    from mlagentbench.host.cache import cache
 
     try:
         free = shutil.disk_usage(cache()).free / 2**30
@@ -70,7 +70,7 @@ def _host(image_is_built: bool) -> Iterator[Finding]:
 
 def _package_index(image_is_built: bool) -> Finding:
     from mlagentbench.host.downloads import without_credentials
-    from mlagentbench.host.packages import package_index
+    from mlagentbench.host.mirrors.pypi import package_index
 
     try:
         index = package_index()
@@ -88,8 +88,8 @@ def _package_index(image_is_built: bool) -> Finding:
 
 
 def _sandboxes(asked: str) -> Iterator[Finding]:
-    from mlagentbench.sandbox.backends.choose import BACKENDS, check_name, open_backend
-    from mlagentbench.sandbox.images import Images
+    from mlagentbench.sandbox.backends.registry import BACKENDS, check_name, open_backend
+    from mlagentbench.sandbox.images.build import Images
 
     check_name(asked)
     working, problems = [], {}

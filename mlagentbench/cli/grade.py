@@ -20,11 +20,11 @@ def grade(
     as_json: options.AsJson = False,
 ) -> None:
     """Grade one script, in a new sandbox after the task's setup."""
-    from mlagentbench.env.suites import open_suite
     from mlagentbench.grading import staging
     from mlagentbench.grading.grader import Grader, Submission
-    from mlagentbench.host.documents import read_text
-    from mlagentbench.report.tables import plain, verdict_table
+    from mlagentbench.host.yaml_files import read_text
+    from mlagentbench.report.terminal.episodes import plain, verdict_table
+    from mlagentbench.suites.open import open_suite
 
     chosen, text = open_suite(tasks).one(task), read_text(script)
     provider = options.provider(sandbox, image, network, allow_host, repo_mirror)

@@ -16,7 +16,7 @@ def build(
     sandbox: options.SandboxName = "auto",
 ) -> None:
     """Build an image and the tools now, so that no episode has to wait for them."""
-    from mlagentbench.sandbox.provider import Provider
+    from mlagentbench.sandbox.factory import Provider
 
     provider, name = Provider(sandbox), image or name
     print(f"{name} is ready for {provider.backend.name}, with digest {provider.base(name).key}")

@@ -82,7 +82,7 @@ def main() -> None:
 
 
 def _fail(problem: object, status: int) -> None:
-    from mlagentbench.report.wording import harmless
+    from mlagentbench.report.formatting import harmless
 
     print(f"mlagentbench: {harmless(problem)}", file=sys.stderr)
     sys.exit(status)

@@ -26,15 +26,16 @@ def mcp(
     ] = None,
 ) -> None:
     """Serve one task to an MCP client, on standard input and output, and grade the episode."""
-    from mlagentbench.agent.loading import Agent, Manifest
-    from mlagentbench.agent.mcp_seat import McpSeat, verdict_line
+    from mlagentbench.agent.loader import Agent
+    from mlagentbench.agent.manifest import Manifest
+    from mlagentbench.agent.mcp import McpSeat, verdict_line
     from mlagentbench.env.prompt import make_prompt
-    from mlagentbench.env.suites import open_suite
     from mlagentbench.host.progress import console
-    from mlagentbench.report.tables import plain
-    from mlagentbench.runs import runner
-    from mlagentbench.runs.arms import make_arm
+    from mlagentbench.report.terminal.episodes import plain
+    from mlagentbench.runs import scheduler
     from mlagentbench.runs.options import RunOptions
+    from mlagentbench.runs.plan import make_arm
+    from mlagentbench.suites.open import open_suite
 
     suite, seat, folder = open_suite(tasks), McpSeat(), out or options.new_run_folder("mcp")
     chosen = suite.one(task)
@@ -45,7 +46,7 @@ def mcp(
 
     def play() -> None:
         try:
-            seat.result.set_result(runner.add_episode(arm))
+            seat.result.set_result(scheduler.add_episode(arm))
         except BaseException as error:
             seat.result.set_exception(error)
 

@@ -11,10 +11,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 from rich.console import Console
 from typer import Option
 
+from mlagentbench.models.model import Model
+from mlagentbench.models.prices import parse_price
 from mlagentbench.records.errors import InputError
 
 if TYPE_CHECKING:
-    from mlagentbench.sandbox.provider import Provider
+    from mlagentbench.sandbox.factory import Provider
 
 Tasks = Annotated[
     str,
@@ -102,7 +104,7 @@ def provider(
     allow_hosts: list[str] | None,
     repo_mirrors: list[Path] | None,
 ) -> "Provider":
-    from mlagentbench.sandbox.provider import Provider
+    from mlagentbench.sandbox.factory import Provider
 
     hosts, mirrors = allow_hosts or (), repo_mirrors or ()
     return Provider(sandbox, image=image, network=network, allow_hosts=hosts, repo_mirrors=mirrors)
@@ -146,3 +148,10 @@ def pairs(option: str, texts: list[str] | None) -> dict[str, Any]:
         except ValueError:
             found[key] = value
     return found
+
+
+def make_model(
+    name: str, arguments: list[str] | None, base_url: str | None, price: str | None
+) -> Model:
+    given, asked = pairs("--model-arg", arguments), parse_price(price) if price else None
+    return Model(name, arguments=given, base_url=base_url, price=asked)

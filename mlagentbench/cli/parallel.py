@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from mlagentbench.cli import options
 from mlagentbench.host.progress import Activity
-from mlagentbench.sandbox.provider import Provider
+from mlagentbench.sandbox.factory import Provider
 
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")

@@ -25,10 +25,10 @@ def play(
     max_steps: options.MaxSteps = 30,
 ) -> None:
     """Take the agent's seat for one episode. With no --task, it is the suite's first."""
-    from mlagentbench.env.session import Session
-    from mlagentbench.env.suites import open_suite
+    from mlagentbench.env.state import Session
     from mlagentbench.grading.grader import Grader
-    from mlagentbench.report.tables import plain, verdict_table
+    from mlagentbench.report.terminal.episodes import plain, verdict_table
+    from mlagentbench.suites.open import open_suite
 
     if sys.stdin.isatty():
         with contextlib.suppress(ImportError):

@@ -11,14 +11,15 @@ from mlagentbench.cli.progress import Watch
 from mlagentbench.host.progress import console
 from mlagentbench.models.meter import Budget
 from mlagentbench.records.errors import InputError, SetupError, suggestion
-from mlagentbench.report.run_tables import leaderboard, summary_table
+from mlagentbench.report.formatting import dollars, some
 from mlagentbench.report.summary import Summary, summarise
-from mlagentbench.report.tables import plain
-from mlagentbench.report.wording import dollars, some
-from mlagentbench.runs import runner
-from mlagentbench.runs.arms import Arm
-from mlagentbench.runs.executors import Executor, LocalExecutor
-from mlagentbench.runs.reading import load_run
+from mlagentbench.report.terminal.episodes import plain
+from mlagentbench.report.terminal.runs import leaderboard, summary_table
+from mlagentbench.runs import scheduler
+from mlagentbench.runs.executors.base import Executor
+from mlagentbench.runs.executors.local import LocalExecutor
+from mlagentbench.runs.plan import Arm
+from mlagentbench.runs.reader import load_run
 
 _EXECUTORS = ("local", "ray")
 
@@ -29,7 +30,7 @@ def make_executor(name: str | None, workers: int | None) -> Executor:
     if name not in _EXECUTORS:
         raise InputError(f"unknown executor '{name}'. {suggestion(name, _EXECUTORS)}")
     try:
-        from mlagentbench.runs.cluster.executor import RayExecutor
+        from mlagentbench.runs.executors.ray.executor import RayExecutor
     except ModuleNotFoundError as error:
         if error.name != "ray":
             raise
@@ -49,7 +50,7 @@ def play(arms: Sequence[Arm], executor: Executor, limit: float | None, spent: fl
     """Ctrl-C ends this early, and what has finished is summed up as ever."""
     suites = ", ".join(dict.fromkeys(arm.suite.name for arm in arms))
     title = f"{f'{len(arms)} arms' if arms[1:] else arms[0].agent.name} on {suites}"
-    with runner.opened(arms, executor, limit, spent) as work:
+    with scheduler.opened(arms, executor, limit, spent) as work:
         backends = ", ".join(sorted({run.settings.sandbox for run in work.runs.values()}))
         try:
             with Watch(f"{title}, in {backends}", work) as watch:

@@ -11,10 +11,10 @@ from rich.text import Text
 
 from mlagentbench.host.progress import console
 from mlagentbench.records.result import Result
-from mlagentbench.report.tables import plain, result_line
-from mlagentbench.report.wording import count, dollars, duration
-from mlagentbench.runs.executors import Job
-from mlagentbench.runs.runner import Work
+from mlagentbench.report.formatting import count, dollars, duration
+from mlagentbench.report.terminal.episodes import plain, result_line
+from mlagentbench.runs.executors.base import Job
+from mlagentbench.runs.scheduler import Work
 
 _MOST_BARS = 12
 

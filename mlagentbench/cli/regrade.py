@@ -12,8 +12,8 @@ from mlagentbench.records.errors import InfrastructureError, InputError, NotRunn
 
 if TYPE_CHECKING:
     from mlagentbench.records.result import Result
-    from mlagentbench.runs.regrading import Regrader
-    from mlagentbench.sandbox.provider import Provider
+    from mlagentbench.runs.regrade import Regrader
+    from mlagentbench.sandbox.factory import Provider
 
 
 def regrade(
@@ -29,9 +29,9 @@ def regrade(
     as_json: options.AsJson = False,
 ) -> None:
     """Grade a run again, with today's grader and checks. No model is called."""
-    from mlagentbench.runs.reading import load_run, load_runs
-    from mlagentbench.runs.regrading import Regrader, tasks_of
-    from mlagentbench.runs.store import Store
+    from mlagentbench.runs.reader import load_run, load_runs
+    from mlagentbench.runs.regrade import Regrader, tasks_of
+    from mlagentbench.runs.writer import Store
 
     entries, work = [], []
     with contextlib.ExitStack() as locks:
@@ -54,8 +54,8 @@ def regrade(
 
 
 def _show(entry: dict[str, Any]) -> None:
-    from mlagentbench.report.tables import plain
-    from mlagentbench.report.wording import count
+    from mlagentbench.report.formatting import count
+    from mlagentbench.report.terminal.episodes import plain
 
     lines = [f"{entry['run']}: {count(entry['regraded'], 'episode')} graded again"]
     lines += [f"  {name}: {change}" for name, change in entry["changed"].items()]
@@ -66,7 +66,7 @@ def _show(entry: dict[str, Any]) -> None:
 
 def _regrade(regrader: "Regrader", provider: "Provider", workers: int | None) -> dict[str, Any]:
     from mlagentbench.cli.parallel import mapped
-    from mlagentbench.report.tables import mark
+    from mlagentbench.report.terminal.episodes import mark
 
     def attempt(old: "Result") -> "Result | str":
         try:

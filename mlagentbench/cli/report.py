@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from rich.console import RenderableType
 
     from mlagentbench.report.summary import Summary
-    from mlagentbench.runs.reading import StoredRun
+    from mlagentbench.runs.reader import StoredRun
 
 
 def report(
@@ -35,18 +35,17 @@ def report(
     price: options.PriceText = None,
 ) -> None:
     """Show success rates, costs and labels, with runs side by side."""
-    from mlagentbench.cli.models import make_model
     from mlagentbench.report import judge as judging
-    from mlagentbench.report.run_tables import breakdown_table, summary_table
     from mlagentbench.report.summary import BREAKDOWNS, summarise
-    from mlagentbench.report.tables import judge_table
-    from mlagentbench.runs.reading import load_runs
+    from mlagentbench.report.terminal.episodes import judge_table
+    from mlagentbench.report.terminal.runs import breakdown_table, summary_table
+    from mlagentbench.runs.reader import load_runs
 
     for name in set(by or ()) - BREAKDOWNS.keys():
         raise InputError(f"--by: unknown breakdown '{name}'. {suggestion(name, BREAKDOWNS)}")
     stored = load_runs(runs)
     summaries = summarise(stored, protocol)
-    model = make_model(judge, model_arg, base_url, price) if judge else None
+    model = options.make_model(judge, model_arg, base_url, price) if judge else None
     judged = [judging.judge(run, model) for run in stored] if model else []
     if as_json:
         entries = [summary.model_dump(mode="json") for summary in summaries]
@@ -69,17 +68,17 @@ def _write_files(
     csv: Path | None,
     svg: Path | None,
 ) -> None:
+    from mlagentbench.host.atomic import output_file
     from mlagentbench.host.progress import console
-    from mlagentbench.host.writing import output_file
     from mlagentbench.report.rows import rows_of, write_csv
     from mlagentbench.report.summary import ranked
-    from mlagentbench.report.tables import plain
+    from mlagentbench.report.terminal.episodes import plain
 
     if csv:
         with output_file(csv, "--csv") as stream:
             write_csv(rows_of(stored), stream)
     if html:
-        from mlagentbench.report.page.render import write_page
+        from mlagentbench.report.html.render import write_page
 
         with output_file(html, "--html") as stream:
             write_page(stored, summaries, stream)

@@ -53,11 +53,11 @@ def run(
 ) -> None:
     """Run an agent on a suite, and grade each episode."""
     from mlagentbench.cli import playing
-    from mlagentbench.env.suites import open_suite
     from mlagentbench.models.prices import parse_price
     from mlagentbench.records.base import validate
-    from mlagentbench.runs.arms import make_arm
     from mlagentbench.runs.options import RunOptions
+    from mlagentbench.runs.plan import make_arm
+    from mlagentbench.suites.open import open_suite
 
     if context and agent == "react":
         raise InputError("--context is for one-shot answers; add --agent one-shot")

@@ -33,14 +33,14 @@ def score(
 ) -> None:
     """Grade ML-LLM-Bench predictions that were made elsewhere."""
     from mlagentbench.cli import playing
-    from mlagentbench.env.suites import open_suite
     from mlagentbench.host.progress import console
-    from mlagentbench.report.run_tables import static_table
     from mlagentbench.report.static import score as score_text
-    from mlagentbench.report.tables import plain
-    from mlagentbench.runs.arms import make_arm
+    from mlagentbench.report.terminal.episodes import plain
+    from mlagentbench.report.terminal.runs import static_table
     from mlagentbench.runs.options import RunOptions
+    from mlagentbench.runs.plan import make_arm
     from mlagentbench.runs.predictions import read_predictions
+    from mlagentbench.suites.open import open_suite
 
     suite = open_suite(tasks)
     chosen = suite.select(task or ())
@@ -67,7 +67,7 @@ def score(
 
 
 def _described(found: "Mismatches", repeats: int) -> Iterator[str]:
-    from mlagentbench.report.wording import count, some
+    from mlagentbench.report.formatting import count, some
 
     kinds = (
         (found.unknown, "row", "Not scored, for an unknown id"),

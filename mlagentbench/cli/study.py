@@ -32,14 +32,14 @@ def study(
     """
     from mlagentbench.cli import playing
     from mlagentbench.host.progress import console
-    from mlagentbench.report.run_tables import forecast_table
-    from mlagentbench.report.tables import plain
-    from mlagentbench.report.wording import some
-    from mlagentbench.runs.forecast import forecast
+    from mlagentbench.report.formatting import some
+    from mlagentbench.report.terminal.episodes import plain
+    from mlagentbench.report.terminal.runs import forecast_table
     from mlagentbench.runs.ledger import read_spending
-    from mlagentbench.runs.reading import is_run, runs_in
-    from mlagentbench.runs.store import locked
-    from mlagentbench.runs.studies import load_study
+    from mlagentbench.runs.reader import is_run, runs_in
+    from mlagentbench.runs.study.file import load_study
+    from mlagentbench.runs.study.forecast import forecast
+    from mlagentbench.runs.writer import locked
 
     mirrors = [mirror.absolute() for mirror in repo_mirror or ()]
     overrides = options.sandboxing(sandbox, None, network, None, mirrors)

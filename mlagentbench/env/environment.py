@@ -10,9 +10,9 @@ from typing import Any
 import gymnasium
 from gymnasium.error import ResetNeeded
 
-from mlagentbench.env.session import Session
 from mlagentbench.env.spaces import Actions, AnyText
-from mlagentbench.env.suites import open_suite
+from mlagentbench.env.state import Session
+from mlagentbench.env.trajectory import Trajectory
 from mlagentbench.grading.grader import Grader
 from mlagentbench.records.actions import Action
 from mlagentbench.records.chat import Tokens
@@ -27,8 +27,8 @@ from mlagentbench.records.errors import (
     suggestion,
 )
 from mlagentbench.records.task import Task
-from mlagentbench.records.trajectory import Trajectory
-from mlagentbench.sandbox.provider import Provider
+from mlagentbench.sandbox.factory import Provider
+from mlagentbench.suites.open import open_suite
 
 Info = dict[str, Any]
 Transition = tuple[str, float, bool, bool, Info]

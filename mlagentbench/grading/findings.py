@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from mlagentbench.grading.executions import Execution
+from mlagentbench.grading.observe.invocations import Execution
 from mlagentbench.records.verdict import Check, Strength
 
 

@@ -4,19 +4,20 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from mlagentbench.grading import identity, labels, paper
-from mlagentbench.grading.changes import Files, diff
-from mlagentbench.grading.evidence import Evidence
+from mlagentbench.grading import labels, paper
+from mlagentbench.grading.checks import Strict
 from mlagentbench.grading.findings import Assessment
-from mlagentbench.grading.observer import Observer
+from mlagentbench.grading.observe.diff import Files, diff
+from mlagentbench.grading.observe.events import Evidence
+from mlagentbench.grading.observe.observer import Observer
 from mlagentbench.grading.plan import Plan
 from mlagentbench.grading.planner import Planner
-from mlagentbench.grading.strict import Strict
+from mlagentbench.grading.source import integrity
 from mlagentbench.records.actions import Step
 from mlagentbench.records.errors import SandboxDied, WontStart
 from mlagentbench.records.task import Task
 from mlagentbench.records.verdict import Check, Grading, Protocols, Verdict
-from mlagentbench.sandbox.provider import Provider
+from mlagentbench.sandbox.factory import Provider
 from mlagentbench.sandbox.sandbox import Sandbox
 
 VERSION = "1"
@@ -192,5 +193,5 @@ def _verdict(
         strength=None if label else assessment.strength,
         grader_version=VERSION,
         unbound=tuple(plan.unbound),
-        patches=tuple(map(identity.describe_changes, versions.values()))[:50],
+        patches=tuple(map(integrity.describe_changes, versions.values()))[:50],
     )

@@ -9,10 +9,10 @@ import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
-from mlagentbench.grading import syntax
-from mlagentbench.grading.evidence import Crash, Evidence, Module, only
 from mlagentbench.grading.findings import Assessment
+from mlagentbench.grading.observe.events import Crash, Evidence, Module, only
 from mlagentbench.grading.plan import Plan
+from mlagentbench.grading.source import syntax
 from mlagentbench.records.actions import Step
 from mlagentbench.records.verdict import Label
 

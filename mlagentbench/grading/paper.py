@@ -1,7 +1,7 @@
 """The two rules of the ML-Bench paper, as published."""
 
-from mlagentbench.grading import answers
-from mlagentbench.grading.evidence import Ending
+from mlagentbench.grading import one_shot
+from mlagentbench.grading.observe.events import Ending
 from mlagentbench.records.result import Parameters
 from mlagentbench.records.task import Task
 
@@ -17,7 +17,7 @@ def paper_llm(task: Task, answer: str, ending: Ending) -> bool:
     """The answer doesn't fail in time, holds every requested value, and is of the right type."""
     failed = bool(ending.exit_code) and ending.seconds < ONE_SHOT_SECONDS
     # The paper's harness picks the interpreter by its rule for types, and the wrong one fails.
-    failed |= type_of(answer) != answers.language(answer)
+    failed |= type_of(answer) != one_shot.language(answer)
     hits = parameters(task, answer)
     return not failed and hits.hit == hits.asked and has_the_type(task, answer)
 

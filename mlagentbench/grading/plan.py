@@ -6,8 +6,8 @@ import re
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from mlagentbench.grading import syntax
-from mlagentbench.grading.repository import Function, Repository
+from mlagentbench.grading.source import syntax
+from mlagentbench.grading.source.index import Function, Repository
 from mlagentbench.records.errors import InputError, suggestion
 from mlagentbench.records.expect import Block, Expect, alternatives
 from mlagentbench.records.task import Task

@@ -5,17 +5,17 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from mlagentbench.grading import staging
-from mlagentbench.grading.derivation import derive
-from mlagentbench.grading.derivation.derive import Derived
-from mlagentbench.grading.derivation.trace import Trace
-from mlagentbench.grading.observer import Observer
+from mlagentbench.grading.derive import derive
+from mlagentbench.grading.derive.derive import Derived
+from mlagentbench.grading.derive.profile import Trace
+from mlagentbench.grading.observe.observer import Observer
 from mlagentbench.grading.plan import Plan, make_plan
-from mlagentbench.grading.repository import Repository, open_repository
-from mlagentbench.host.folders import cache, folder_digest, lock
+from mlagentbench.grading.source.index import Repository, open_repository
+from mlagentbench.host.cache import cache, folder_digest, lock
 from mlagentbench.records.base import digest
 from mlagentbench.records.errors import InputError, SetupFailed
 from mlagentbench.records.task import Task
-from mlagentbench.sandbox.provider import Provider
+from mlagentbench.sandbox.factory import Provider
 from mlagentbench.sandbox.sandbox import Sandbox
 
 

@@ -5,7 +5,7 @@ import shutil
 import tarfile
 from pathlib import Path
 
-from mlagentbench.host.folders import remove
+from mlagentbench.host.cache import remove
 
 _MAX_LINKS = 40
 

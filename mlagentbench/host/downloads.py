@@ -10,9 +10,9 @@ from urllib.parse import urlsplit
 
 import requests
 
-from mlagentbench.host.folders import cache, make_once
-from mlagentbench.host.mirrors import certificates
-from mlagentbench.host.pip import pip_settings
+from mlagentbench.host.cache import cache, make_once
+from mlagentbench.host.mirrors.pip import pip_settings
+from mlagentbench.host.mirrors.system import certificates
 from mlagentbench.records.errors import DownloadError
 
 _PAUSES = (0.5, 2.0)

@@ -9,9 +9,9 @@ import random
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from mlagentbench.models import failures, prices, streams
-from mlagentbench.models.library import litellm
-from mlagentbench.models.replies import read_reply
+from mlagentbench.models import errors, prices
+from mlagentbench.models.litellm_setup import litellm
+from mlagentbench.models.responses import Cut, forward_stream, read_reply
 from mlagentbench.records.chat import Message, Price, Reply, Tokens
 from mlagentbench.records.errors import ContextOverflow, InfrastructureError, InputError, ModelError
 
@@ -160,22 +160,22 @@ class Model:
                 for message in request["messages"]
             ]
             try:
-                body, estimated = streams.forward(request, send) if send else _ask(request)
+                body, estimated = forward_stream(request, send) if send else _ask(request)
                 charge(reply := read_reply(body, asked, self.price, estimated))
                 if not body.get("choices"):
                     raise _NoChoice("the reply had no message in it")
-            except streams.Cut as cut:
+            except Cut as cut:
                 charge(read_reply(cut.body, asked, self.price, True))
                 raise StreamCut(f"the reply of {self.name} was cut short") from None
             except InfrastructureError:
                 raise
             except Exception as error:
-                if (salvaged := failures.unreadable_reply(error)) is not None:
+                if (salvaged := errors.unreadable_reply(error)) is not None:
                     charge(read_reply(salvaged, asked, self.price, False))
-                if request.get("tools") and failures.classify(error) == "no_tools":
+                if request.get("tools") and errors.classify(error) == "no_tools":
                     raise self._no_tools() from None
                 sent = _ECHOED & {key for message in request["messages"] for key in message}
-                if refused := failures.unsupported_among(sent, error):
+                if refused := errors.unsupported_among(sent, error):
                     self._unwanted |= refused
                 else:
                     pause(self._pause_after(error, tries))
@@ -197,7 +197,7 @@ class Model:
 
     def _pause_after(self, error: Exception, tries: int) -> float:
         """How long to wait before trying again, if that is worth doing."""
-        kind, said = failures.classify(error), failures.describe(error, self.arguments)
+        kind, said = errors.classify(error), errors.describe(error, self.arguments)
         if kind == "overflow":
             raise ContextOverflow(said) from None
         never_worked = not self._has_answered and (
@@ -207,7 +207,7 @@ class Model:
             raise InputError(
                 f"the model {self.name} can't be used: {said}\n{_REMEDIES[kind]}"
             ) from None
-        asked = failures.retry_after(error)
+        asked = errors.retry_after(error)
         if kind in ("request", "refused"):
             raise RequestRefused(f"{self.name} failed on try {tries}: {said}") from None
         if tries >= _TRIES or (asked or 0) > _LONGEST_ASKED_PAUSE:

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from mlagentbench.models.library import litellm
+from mlagentbench.models.litellm_setup import litellm
 from mlagentbench.records.chat import Price
 from mlagentbench.records.errors import InputError
 

@@ -18,7 +18,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter, PercentFormatter
 
 from mlagentbench.records.verdict import LABEL_NAMES
-from mlagentbench.report import wording
+from mlagentbench.report import formatting
 from mlagentbench.report.statistics import Interval
 from mlagentbench.report.summary import Summary
 
@@ -212,5 +212,5 @@ def _labels(figure: Figure, ranking: Sequence[Summary]) -> None:
 
 
 def _name(one: Summary, width: int) -> str:
-    name = wording.harmless(wording.title(one))[:150] + " (incomplete)" * (not one.complete)
+    name = formatting.harmless(formatting.title(one))[:150] + " (incomplete)" * (not one.complete)
     return textwrap.fill(name, width, subsequent_indent="    ")

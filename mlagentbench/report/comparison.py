@@ -5,10 +5,10 @@ from typing import Literal
 
 from mlagentbench.records.base import Record
 from mlagentbench.records.errors import InputError
-from mlagentbench.report import measures
+from mlagentbench.report import metrics
 from mlagentbench.report.statistics import Interval, paired_interval, sign_flip_test
 from mlagentbench.report.summary import titles
-from mlagentbench.runs.reading import StoredRun
+from mlagentbench.runs.reader import StoredRun
 
 
 class Side(Record):
@@ -53,7 +53,7 @@ class Comparison(Record):
 
 
 def compare(a: StoredRun, b: StoredRun, protocol: str) -> Comparison:
-    before, after = (measures.outcomes(stored.graded, protocol) for stored in (a, b))
+    before, after = (metrics.outcomes(stored.graded, protocol) for stored in (a, b))
     both = [task for task in before if task in after]
     other = [task for task in both if a.run.requests.get(task) != b.run.requests.get(task)]
     if not (shared := sorted(set(both) - set(other))):
@@ -84,10 +84,10 @@ def _tally(attempts: dict[int, bool]) -> tuple[int, int]:
     return sum(attempts.values()), len(attempts)
 
 
-def _side(stored: StoredRun, title: str, found: measures.Outcomes, shared: list[str]) -> Side:
+def _side(stored: StoredRun, title: str, found: metrics.Outcomes, shared: list[str]) -> Side:
     paired = set(shared)
     episodes = [result for result in stored.graded if result.task in paired]
-    cost = measures.total_cost(episodes)
+    cost = metrics.total_cost(episodes)
     return Side(
         run=str(stored.path),
         title=title,

@@ -16,8 +16,8 @@ from mlagentbench.models.model import Model
 from mlagentbench.records.base import Record, digest
 from mlagentbench.records.errors import ContextOverflow
 from mlagentbench.records.result import Result
-from mlagentbench.runs.reading import StoredRun
-from mlagentbench.runs.store import Store
+from mlagentbench.runs.reader import StoredRun
+from mlagentbench.runs.writer import Store
 
 _SIZES = ((2000, 30), (300, 6))
 """Characters of each text and steps shown: at first, and if that overflows the judge's window."""

@@ -9,10 +9,10 @@ from typing import Any, TextIO
 
 from mlagentbench.records.chat import Tokens
 from mlagentbench.records.result import Result, Seconds
-from mlagentbench.report.measures import PROTOCOLS
+from mlagentbench.report.formatting import harmless
+from mlagentbench.report.metrics import PROTOCOLS
 from mlagentbench.report.summary import titles
-from mlagentbench.report.wording import harmless
-from mlagentbench.runs.reading import StoredRun, load_runs
+from mlagentbench.runs.reader import StoredRun, load_runs
 
 Row = dict[str, Any]
 

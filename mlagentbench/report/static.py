@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 
-from mlagentbench.grading import answers, lint, paper
+from mlagentbench.grading import one_shot, paper
 from mlagentbench.records.base import Record
 from mlagentbench.records.task import Task
-from mlagentbench.report import measures
-from mlagentbench.report.measures import Passes, Precision
+from mlagentbench.report import metrics
+from mlagentbench.report.metrics import Passes, Precision
+from mlagentbench.suites import ml_bench_lint
 
 
 class StaticScore(Record):
@@ -27,7 +28,7 @@ class StaticScore(Record):
 
 def score(given: Mapping[tuple[str, int], str], tasks: Sequence[Task], repeats: int) -> StaticScore:
     codes = [
-        (task, attempt, answers.code_in(given.get((task.id, attempt), "")))
+        (task, attempt, one_shot.code_in(given.get((task.id, attempt), "")))
         for task in tasks
         for attempt in range(1, repeats + 1)
     ]
@@ -36,13 +37,13 @@ def score(given: Mapping[tuple[str, int], str], tasks: Sequence[Task], repeats: 
         (
             hit.hit == hit.asked,
             paper.has_the_type(task, code),
-            lint.parses(code, answers.language(code)),
+            ml_bench_lint.parses(code, one_shot.language(code)),
         )
         if code
         else (False, False, False)
         for (task, _, code), hit in zip(codes, hits, strict=True)
     ]
-    found: dict[str, measures.Outcomes] = {"all": {}, "bash": {}, "python": {}}
+    found: dict[str, metrics.Outcomes] = {"all": {}, "bash": {}, "python": {}}
     for (task, attempt, _), passed in zip(codes, tests, strict=True):
         for part in ("all", task.type):
             found[part].setdefault(task.id, {})[attempt] = all(passed)
@@ -55,6 +56,6 @@ def score(given: Mapping[tuple[str, int], str], tasks: Sequence[Task], repeats: 
         right_type=right_type,
         parses=parses,
         passed=sum(map(all, tests)),
-        passes={part: measures.passes(outcomes) for part, outcomes in found.items() if outcomes},
-        parameter_hit_precision=measures.precision(hits),
+        passes={part: metrics.passes(outcomes) for part, outcomes in found.items() if outcomes},
+        parameter_hit_precision=metrics.precision(hits),
     )

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable, Sequence
 
 from mlagentbench.records.base import Record, digest
 from mlagentbench.records.errors import InputError, suggestion
-from mlagentbench.records.presets import preset_named
 from mlagentbench.records.result import Result
-from mlagentbench.report import measures
-from mlagentbench.report.measures import PROTOCOLS, Group, Passes, Precision, Rate, Spread
+from mlagentbench.report import metrics
+from mlagentbench.report.metrics import PROTOCOLS, Group, Passes, Precision, Rate, Spread
 from mlagentbench.report.statistics import Interval, frontier
-from mlagentbench.runs.reading import StoredRun
+from mlagentbench.runs.presets import preset_named
+from mlagentbench.runs.reader import StoredRun
 
 BREAKDOWNS: dict[str, Callable[[Result], Iterable[str | None]]] = {
     "repo": lambda result: [result.repo],
@@ -97,7 +97,7 @@ def leading_protocol(runs: Sequence[StoredRun], asked: str | None) -> str:
     if asked and asked not in PROTOCOLS:
         raise InputError(f"unknown protocol '{asked}'. {suggestion(asked, PROTOCOLS)}")
     graded = [result for run in runs for result in run.graded] if asked else []
-    if graded and not measures.outcomes(graded, str(asked)):
+    if graded and not metrics.outcomes(graded, str(asked)):
         raise InputError(f"no episode here has a {asked} verdict; that is for one-shot answers")
     leads = {preset_named(run.run.settings.preset).protocol for run in runs}
     return asked or (leads.pop() if len(leads) == 1 else "strict")
@@ -144,12 +144,12 @@ def titles(runs: Sequence[StoredRun]) -> list[str]:
 
 def _summary(stored: StoredRun, beside: Sequence[StoredRun], title: str, lead: str) -> Summary:
     run, results, graded = stored.run, stored.results, stored.graded
-    statuses, whole = Counter(result.status for result in results), measures.group(graded)
-    strict, cost = whole.protocols["strict"], measures.total_cost(graded)
+    statuses, whole = Counter(result.status for result in results), metrics.group(graded)
+    strict, cost = whole.protocols["strict"], metrics.total_cost(graded)
     skipped = {result.task for result in results if result.status == "not_runnable"}
     scored = run.planned - statuses["not_runnable"]
     unpriced = bool(run.settings.model and not run.settings.price and not graded)
-    chosen = measures.outcomes_by(graded, lambda result: result.chosen_repo == result.repo)
+    chosen = metrics.outcomes_by(graded, lambda result: result.chosen_repo == result.repo)
     return Summary(
         run=str(stored.path),
         title=title,
@@ -178,23 +178,23 @@ def _summary(stored: StoredRun, beside: Sequence[StoredRun], title: str, lead: s
         subsets=_subsets(stored, beside),
         passes=whole.passes,
         total_cost_usd=None
-        if unpriced or measures.total_cost(results) is None
+        if unpriced or metrics.total_cost(results) is None
         else stored.spending.known,
         unconfirmed_cost_usd=stored.spending.estimated,
         cost_per_episode_usd=whole.cost_per_episode_usd,
-        cost_interval=measures.cost_interval(graded),
+        cost_interval=metrics.cost_interval(graded),
         cost_per_solved_usd=cost / strict.solved
         if cost is not None and strict and strict.solved
         else None,
-        steps=measures.spread([result.steps for result in graded]),
-        seconds=measures.spread([result.seconds.total for result in graded]),
+        steps=metrics.spread([result.steps for result in graded]),
+        seconds=metrics.spread([result.seconds.total for result in graded]),
         labels=whole.labels,
         strengths=Counter(result.strength for result in graded if result.strength),
         ended_by=Counter(result.ended_by for result in graded if result.ended_by),
         grader_versions=sorted({str(result.grader_version) for result in graded}),
-        breakdowns={by: measures.groups(graded, names) for by, names in BREAKDOWNS.items()},
-        parameter_hit_precision=measures.precision([r.parameters for r in graded if r.parameters]),
-        right_repository=measures.rate(chosen) if run.settings.candidates else None,
+        breakdowns={by: metrics.groups(graded, names) for by, names in BREAKDOWNS.items()},
+        parameter_hit_precision=metrics.precision([r.parameters for r in graded if r.parameters]),
+        right_repository=metrics.rate(chosen) if run.settings.candidates else None,
         cut={
             name: sum(_was_cut(result, name) for result in graded) for name in ("context", "reply")
         },
@@ -218,7 +218,7 @@ def _subsets(stored: StoredRun, beside: Sequence[StoredRun]) -> dict[str, dict[s
     if passed := _oracle_verdicts(stored, beside):
         subsets["oracle_passes"] = [result for result in graded if passed.get(result.task)]
     return {
-        name: {rule: measures.rate(measures.outcomes(results, rule)) for rule in PROTOCOLS}
+        name: {rule: metrics.rate(metrics.outcomes(results, rule)) for rule in PROTOCOLS}
         for name, results in subsets.items()
     }
 

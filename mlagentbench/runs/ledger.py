@@ -11,7 +11,7 @@ import threading
 from dataclasses import dataclass
 from pathlib import Path
 
-from mlagentbench.host.writing import explaining
+from mlagentbench.host.atomic import explaining
 from mlagentbench.models.meter import Budget
 
 NAME = "spending.log"

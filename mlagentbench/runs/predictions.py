@@ -12,13 +12,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from mlagentbench.agent.loading import Agent, Manifest
-from mlagentbench.host.tables import Row, read_rows
+from mlagentbench.agent.loader import Agent
+from mlagentbench.agent.manifest import Manifest
+from mlagentbench.host.row_files import Row, read_rows
 from mlagentbench.records.base import Record, digest
 from mlagentbench.records.errors import InputError
 from mlagentbench.records.task import Task
 from mlagentbench.tasks.ml_bench.rows import whole_number
-from mlagentbench.tasks.suites import Suite
+from mlagentbench.tasks.suite import Suite
 
 
 class Mismatches(Record):

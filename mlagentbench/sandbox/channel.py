@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import Any
 
 from mlagentbench.records.errors import SandboxDied
-from mlagentbench.sandbox.backends.interface import Stream
+from mlagentbench.sandbox.backends.base import Stream
 from mlagentbench.sandbox.guest import wire
 from mlagentbench.sandbox.network.tunnel import Tunnel
 

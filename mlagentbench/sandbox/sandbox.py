@@ -9,12 +9,12 @@ from typing import Literal
 
 from mlagentbench.records.actions import Bash, IPython
 from mlagentbench.records.errors import Cancelled, SandboxDied, WontStart
-from mlagentbench.sandbox import disk_watch
-from mlagentbench.sandbox.backends.interface import Container, Snapshot
+from mlagentbench.sandbox import disk_quota
+from mlagentbench.sandbox.backends.base import Container, Snapshot
 from mlagentbench.sandbox.channel import Channel, Message, Roster
 from mlagentbench.sandbox.guest import wire
 from mlagentbench.sandbox.network.proxy import Proxy
-from mlagentbench.sandbox.text import render
+from mlagentbench.sandbox.terminal import render
 
 OUTPUT_CHARACTERS = 16_000
 MAX_ACTION_BYTES = 16 * 2**20
@@ -86,7 +86,7 @@ class Sandbox:
             raise
         self._news = ["forked_state"] if shell == "copied" and not restored else []
         """Notes for the next outcome."""
-        disk_watch.watch(
+        disk_quota.watch(
             container.disk_used, disk_bytes, self._channel.stop_writers, self._channel.ended
         )
 
@@ -139,9 +139,9 @@ class Sandbox:
         except SandboxDied as error:
             if self._roster.aborted:
                 raise Cancelled from None
-            disk_watch.check_host(self._container.host_disk)
+            disk_quota.check_host(self._container.host_disk)
             raise SandboxDied(self._container.diagnose() or str(error)) from None
-        disk_watch.check_host(self._container.host_disk, data)
+        disk_quota.check_host(self._container.host_disk, data)
         if "error" in reply:
             raise SandboxDied(str(reply["error"])[:500])
         return reply, data

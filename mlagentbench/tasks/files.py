@@ -8,8 +8,8 @@ from typing import Any
 
 import yaml
 
-from mlagentbench.host.documents import read_yaml
-from mlagentbench.host.folders import remove
+from mlagentbench.host.cache import remove
+from mlagentbench.host.yaml_files import read_yaml
 from mlagentbench.records.base import validate
 from mlagentbench.records.errors import InputError
 from mlagentbench.records.task import Task

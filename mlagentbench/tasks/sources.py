@@ -13,9 +13,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mlagentbench.host.archives import extract
+from mlagentbench.host.cache import cache, make_once, remove
 from mlagentbench.host.downloads import file_sha256
-from mlagentbench.host.folders import cache, make_once, remove
-from mlagentbench.host.packages import package_index
+from mlagentbench.host.mirrors.pypi import package_index
 from mlagentbench.host.progress import Activity, console
 from mlagentbench.records.base import digest
 from mlagentbench.records.errors import InputError

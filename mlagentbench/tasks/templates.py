@@ -17,9 +17,9 @@ from mlagentbench.records.base import Written, digest, validate
 from mlagentbench.records.errors import InputError
 from mlagentbench.records.task import FileName, Task
 from mlagentbench.tasks import files
-from mlagentbench.tasks.likeness import likenesses
-from mlagentbench.tasks.numerals import NUMBER
-from mlagentbench.tasks.statements import other_number, states, times_stated
+from mlagentbench.tasks.instruction.mentions import other_number, states, times_stated
+from mlagentbench.tasks.instruction.numerals import NUMBER
+from mlagentbench.tasks.overlap import likenesses
 
 _JINJA = SandboxedEnvironment(
     undefined=jinja2.StrictUndefined,

@@ -8,7 +8,7 @@ import uuid
 import pytest
 import yaml
 
-from mlagentbench.tasks.suites import load_suite
+from mlagentbench.tasks.suite import load_suite
 from tests.servers import fails, says
 from tests.support import ROOT, cli, run_arguments, stored
 

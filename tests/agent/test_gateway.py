@@ -7,13 +7,14 @@ import openai
 import pytest
 
 from mlagentbench import Bash, Exit, InputError
-from mlagentbench.agent.loading import Agent, Manifest
+from mlagentbench.agent.loader import Agent
+from mlagentbench.agent.manifest import Manifest
 from mlagentbench.models.meter import Budget, BudgetSpent
 from mlagentbench.models.model import Model
 from mlagentbench.records.chat import Price, Tokens
 from mlagentbench.records.result import Settings
-from mlagentbench.runs.episodes import Player
-from mlagentbench.sandbox.provider import Provider
+from mlagentbench.runs.episode import Player
+from mlagentbench.sandbox.factory import Provider
 from tests.servers import Response, fails, says, streamed
 from tests.support import tiny_task
 

@@ -4,10 +4,10 @@ import pytest
 import yaml
 from tokenizers import Tokenizer, models, pre_tokenizers
 
-from mlagentbench.authoring.exporting import Sieve, from_tasks
+from mlagentbench.authoring.export import Sieve, from_tasks
 from mlagentbench.models.model import count_tokens
-from mlagentbench.sandbox.provider import Provider
-from mlagentbench.tasks.suites import load_suite
+from mlagentbench.sandbox.factory import Provider
+from mlagentbench.tasks.suite import load_suite
 from tests.servers import fails, says
 from tests.support import RIGHT, TINY, cli, own_suite, reported, run_arguments, stored
 

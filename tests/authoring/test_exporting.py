@@ -3,10 +3,10 @@ import json
 import pytest
 import yaml
 
-from mlagentbench.authoring.exporting import Sieve
-from mlagentbench.host.tables import Row
+from mlagentbench.authoring.export import Sieve
+from mlagentbench.host.row_files import Row
 from mlagentbench.tasks.ml_bench.rows import tasks_of
-from mlagentbench.tasks.suites import load_suite
+from mlagentbench.tasks.suite import load_suite
 from tests.servers import says
 from tests.support import RIGHT, TINY, cli, own_suite, run_arguments, writing
 from tests.tasks.ml_bench.rows import ROW

@@ -4,7 +4,7 @@ import pytest
 import yaml
 
 from mlagentbench import InputError
-from mlagentbench.tasks.suites import load_suite
+from mlagentbench.tasks.suite import load_suite
 from mlagentbench.tasks.templates import load_templates
 from tests.servers import says
 from tests.support import CASES, cli

@@ -8,7 +8,7 @@ import pytest
 
 from mlagentbench import Bash, Exit, InfrastructureError, InputError
 from mlagentbench.records.errors import SandboxError
-from mlagentbench.sandbox.provider import Provider
+from mlagentbench.sandbox.factory import Provider
 from mlagentbench.sandbox.sandbox import Sandbox
 from tests.servers import Response, serve
 from tests.support import RIGHT, TINY, bash, writing

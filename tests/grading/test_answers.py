@@ -1,7 +1,7 @@
 import pytest
 
-from mlagentbench.grading.answers import code_in, language
-from mlagentbench.tasks.suites import load_suite
+from mlagentbench.grading.one_shot import code_in, language
+from mlagentbench.tasks.suite import load_suite
 
 BASH = "python train.py --lr 0.1"
 PYTHON = "import tinylearn\nif True:\n    print(tinylearn)"

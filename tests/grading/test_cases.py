@@ -3,7 +3,7 @@
 import pytest
 
 from mlagentbench import Bash
-from mlagentbench.tasks.suites import load_suite
+from mlagentbench.tasks.suite import load_suite
 from tests.support import TINY, ZOO, cases, submit
 
 

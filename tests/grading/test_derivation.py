@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from mlagentbench import InputError
 from mlagentbench.grading.planner import Planner, derive_from_text
-from mlagentbench.grading.repository import Repository
+from mlagentbench.grading.source.index import Repository
 from mlagentbench.grading.values import matches
-from mlagentbench.tasks.suites import load_suite
+from mlagentbench.tasks.suite import load_suite
 from tests.support import CASES, TINY, ZOO, cli, submit, tiny_task
 
 REPOSITORY = Repository(CASES / "grader/repo")

@@ -1,9 +1,9 @@
 import pytest
 
-from mlagentbench.grading.lint import linted
 from mlagentbench.grading.planner import derive_from_text
-from mlagentbench.grading.repository import Repository
-from mlagentbench.host.tables import Row
+from mlagentbench.grading.source.index import Repository
+from mlagentbench.host.row_files import Row
+from mlagentbench.suites.ml_bench_lint import linted
 from mlagentbench.tasks.ml_bench.rows import tasks_of
 from tests.support import tiny_task
 from tests.tasks.ml_bench.rows import PYTHON_ROW, ROW

@@ -5,7 +5,7 @@ import pytest
 from mlagentbench import Bash, InputError
 from mlagentbench.grading import staging
 from mlagentbench.grading.grader import Grader, Submission
-from mlagentbench.tasks.suites import load_suite
+from mlagentbench.tasks.suite import load_suite
 from tests.support import RIGHT, ZOO, bash, submit, tiny_task, writing
 
 OBSERVANT = """\

@@ -2,7 +2,7 @@ import ast
 import gc
 import threading
 
-from mlagentbench.grading import syntax
+from mlagentbench.grading.source import syntax
 
 
 def test_a_parse_survives_another_threads_in_its_midst():

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mlagentbench.grading.probe.describe import describe
+from mlagentbench.grading.observe.probe.describe import describe
 from mlagentbench.grading.values import Places, matches, show, show_beside
 
 numbers = st.builds(

@@ -1,7 +1,7 @@
 import pytest
 
 from mlagentbench import ContextOverflow, InputError
-from mlagentbench.models.library import litellm
+from mlagentbench.models.litellm_setup import litellm
 from mlagentbench.models.model import Model, RequestRefused
 from mlagentbench.models.prices import context_window, price_of
 from mlagentbench.records.chat import Price, Tokens

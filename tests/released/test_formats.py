@@ -9,7 +9,7 @@ import pytest
 import yaml
 
 from mlagentbench import load_results
-from mlagentbench.runs.reading import load_run
+from mlagentbench.runs.reader import load_run
 from tests.support import cli, reported, stored
 
 FORMAT_1 = Path(__file__).parent / "format-1"

@@ -2,12 +2,12 @@
 
 import json
 
+from mlagentbench.env.trajectory import Trajectory
 from mlagentbench.records.actions import Bash, Observation, Step
 from mlagentbench.records.chat import Reply, Tokens
 from mlagentbench.records.result import Result, Run, Seconds, Settings
-from mlagentbench.records.trajectory import Trajectory
 from mlagentbench.records.verdict import Check, Protocols
-from mlagentbench.runs.reading import episode_folder
+from mlagentbench.runs.reader import episode_folder
 
 
 def make_run(folder, outcomes, *, cost=0.01, text="text", steps=1, suite="made", **settings):

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import psutil
 
-from mlagentbench.host.folders import cache
+from mlagentbench.host.cache import cache
 from tests.servers import Response, serve
 
 # Ray takes 127.0.0.1 to mean the address that faces outward.

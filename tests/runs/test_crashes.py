@@ -13,7 +13,7 @@ from collections import Counter
 
 import pytest
 
-from mlagentbench.runs.reading import is_run, load_run
+from mlagentbench.runs.reader import is_run, load_run
 from tests.launching import launch
 from tests.servers import says
 from tests.support import RIGHT, asking_agent, cli, run_arguments, writing

@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from mlagentbench.runs.reading import load_run
+from mlagentbench.runs.reader import load_run
 from tests.runs.cluster import private_network, two_nodes
 from tests.servers import ScriptedModel, says, serve
 from tests.support import RIGHT, cli, make_agent, own_suite, run_arguments, writing

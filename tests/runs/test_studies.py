@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 from mlagentbench import InputError, load_results
-from mlagentbench.runs.studies import load_study
+from mlagentbench.runs.study.file import load_study
 from tests.servers import fails, says
 from tests.support import RIGHT, TINY, asking_agent, cli, command_line, own_suite, reported, writing
 

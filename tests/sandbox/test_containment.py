@@ -11,8 +11,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from mlagentbench import Bash, Exit, IPython
-from mlagentbench.sandbox.backends.docker import connect
-from mlagentbench.sandbox.backends.scratch import Scratch
+from mlagentbench.host.cache import Scratch
+from mlagentbench.sandbox.backends.docker.backend import connect
 from tests.support import (
     CASES,
     RIGHT,

@@ -14,7 +14,7 @@ import tarfile
 import pytest
 
 from mlagentbench import IPython
-from mlagentbench.sandbox.backends.bwrap_command import ARCHITECTURE
+from mlagentbench.sandbox.backends.bwrap.command import ARCHITECTURE
 from tests.conftest import require
 from tests.servers import Response, serve
 from tests.support import ROOT, bash, command_line, run_arguments, stored, submit, tiny_task

@@ -6,10 +6,11 @@ import uuid
 import pytest
 
 from mlagentbench import Bash, Exit
-from mlagentbench.host.folders import cache
-from mlagentbench.sandbox.backends import bwrap_container, docker_container
-from mlagentbench.sandbox.backends.docker import connect
-from mlagentbench.sandbox.spares import Spares
+from mlagentbench.host.cache import cache
+from mlagentbench.sandbox.backends.bwrap import container as bwrap_container
+from mlagentbench.sandbox.backends.docker import container as docker_container
+from mlagentbench.sandbox.backends.docker.backend import connect
+from mlagentbench.sandbox.prewarm import Spares
 from tests.support import RIGHT, bash, status, submit, tiny_task
 
 
@@ -18,7 +19,7 @@ def leftovers(backend, monkeypatch):
     """Lists what this test's sandboxes hold. Other tests are using the same cache and engine."""
     made = []
 
-    class Noted(bwrap_container.Scratch):
+    class Noted(container.Scratch):
         def __init__(self):
             super().__init__()
             made.append(self.path)
@@ -28,7 +29,7 @@ def leftovers(backend, monkeypatch):
             containers = api.containers(all=True, filters={"label": mark})
             return [*containers, *api.images(filters={"label": mark})]
 
-    mark, labels = uuid.uuid4().hex, docker_container.owner_labels()
+    mark, labels = uuid.uuid4().hex, container.owner_labels()
     monkeypatch.setattr(docker_container, "owner_labels", lambda: {**labels, mark: "test"})
     monkeypatch.setattr(bwrap_container, "Scratch", Noted)
     if backend == "docker":

@@ -6,7 +6,7 @@ import pytest
 
 from mlagentbench import Bash, InputError, IPython
 from mlagentbench.records.errors import DownloadError, SetupError
-from mlagentbench.sandbox.backends import registry
+from mlagentbench.sandbox.backends.bwrap import oci
 from tests.servers import Response, serve
 from tests.support import RIGHT, bash, status, submit, tiny_task
 from tests.tasks.test_sources import archive
@@ -113,7 +113,7 @@ def container_registry():
 
 def test_an_image_is_pulled_with_no_engine(container_registry, tmp_path):
     root = tmp_path / "root"
-    assert registry.pull(container_registry[0], "amd64", root) == {"A": "b=c"}
+    assert oci.pull(container_registry[0], "amd64", root) == {"A": "b=c"}
     files = {str(path.relative_to(root)) for path in root.rglob("*") if path.is_file()}
     assert files == {"etc/kept", "dir/new", "usr/lib/so"}
 
@@ -122,4 +122,4 @@ def test_a_layer_that_differs_from_its_digest_is_refused(container_registry, tmp
     reference, blobs = container_registry
     blobs.update({key: archive() for key, data in blobs.items() if data.startswith(b"\x1f\x8b")})
     with pytest.raises(DownloadError, match="sha256"):
-        registry.pull(reference, "amd64", tmp_path / "root")
+        oci.pull(reference, "amd64", tmp_path / "root")

@@ -6,7 +6,7 @@ import yaml
 from mlagentbench import Bash, IPython
 from mlagentbench.records.errors import NotRunnable
 from mlagentbench.records.task import Limits
-from mlagentbench.sandbox.backends import cgroups, gpus
+from mlagentbench.sandbox.backends.bwrap import cgroups, mounts
 from tests.support import RIGHT, bash, cli, run_arguments, stored, submit, tiny_task
 
 HOG = "python -c 'bytearray(b\"x\") * 2**30'"
@@ -103,19 +103,17 @@ def test_only_as_many_cards_as_asked_for_are_passed(tmp_path, monkeypatch):
     monkeypatch.delenv("CUDA_VISIBLE_DEVICES", raising=False)
     for name in ("nvidia10", "nvidia2", "nvidia0", "nvidiactl"):
         (tmp_path / name).touch()
-    passed = {
-        part for part in gpus.arguments(2, tmp_path, tmp_path) if part.startswith("/dev/nvidia")
-    }
+    passed = {part for part in mounts.gpus(2, tmp_path, tmp_path) if part.startswith("/dev/nvidia")}
     assert {"/dev/nvidia0", "/dev/nvidia2", "/dev/nvidiactl"} <= passed
     assert "/dev/nvidia10" not in passed
     with pytest.raises(NotRunnable, match="needs 4 GPUs, and this host has 3"):
-        gpus.arguments(4, tmp_path, tmp_path)
+        mounts.gpus(4, tmp_path, tmp_path)
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "2,1")
     (tmp_path / "other").mkdir()
-    allotted = set(gpus.arguments(1, tmp_path / "other", tmp_path))
+    allotted = set(mounts.gpus(1, tmp_path / "other", tmp_path))
     assert allotted & {"/dev/nvidia0", "/dev/nvidia2", "/dev/nvidia10"} == {"/dev/nvidia10"}
     with pytest.raises(NotRunnable, match="CUDA_VISIBLE_DEVICES names 2"):
-        gpus.arguments(3, tmp_path, tmp_path)
+        mounts.gpus(3, tmp_path, tmp_path)
 
 
 def test_in_version_2_groups_go_under_the_nearest_that_hands_controllers_down(tmp_path):

@@ -6,8 +6,8 @@ from collections import Counter
 
 import pytest
 
-from mlagentbench.env.suites import open_suite
-from mlagentbench.tasks.statements import states
+from mlagentbench.suites.open import open_suite
+from mlagentbench.tasks.instruction.mentions import states
 from tests.support import cli
 
 DIFFICULTIES = {"plain-flag", "flag-in-source", "stale-readme", "dependency", "source-patch"}

@@ -1,6 +1,6 @@
 import pytest
 
-from mlagentbench.tasks.statements import other_number, states
+from mlagentbench.tasks.instruction.mentions import other_number, states
 
 
 @pytest.mark.parametrize(

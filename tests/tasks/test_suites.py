@@ -1,7 +1,7 @@
 import pytest
 
 from mlagentbench import InputError
-from mlagentbench.tasks.suites import load_suite
+from mlagentbench.tasks.suite import load_suite
 
 TASK = """\
 id: one

@@ -5,7 +5,7 @@ import socket
 import struct
 from typing import Any
 
-from mlagentbench.host.descriptors import keep_from_children
+from mlagentbench.host.fork_safety import keep_from_children
 from mlagentbench.sandbox.guest import wire
 
 _SEND_SECONDS = 120

@@ -13,12 +13,12 @@ import signal
 import sys
 
 from mlagentbench.sandbox.guest import processes, wire
+from mlagentbench.sandbox.guest.agent_process import Resident
 from mlagentbench.sandbox.guest.kernel import Kernel
 from mlagentbench.sandbox.guest.limits import Limits
 from mlagentbench.sandbox.guest.link import Link
 from mlagentbench.sandbox.guest.loop import Loop
 from mlagentbench.sandbox.guest.output import Output
-from mlagentbench.sandbox.guest.resident import Resident
 from mlagentbench.sandbox.guest.shell import NoShell, Shell
 from mlagentbench.sandbox.guest.tunnels import Tunnels
 
@@ -135,7 +135,7 @@ class Server:
 
     def _start_keeping(self, *_: object) -> Answer:
         # Not before, since it is slow to import.
-        from mlagentbench.sandbox.guest.keeping import Keeping
+        from mlagentbench.sandbox.guest.archive import Keeping
 
         keeping = Keeping()
         self.operations.update(survey=keeping.survey, pack=keeping.pack, unpack=keeping.unpack)

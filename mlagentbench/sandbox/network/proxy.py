@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 
 from mlagentbench.records.errors import DownloadError
 from mlagentbench.sandbox.guest import wire
-from mlagentbench.sandbox.network import package_pages
+from mlagentbench.sandbox.network import pypi_index
 from mlagentbench.sandbox.network.policy import Policy
 from mlagentbench.sandbox.network.tunnel import Tunnel
 from mlagentbench.sandbox.network.upstream import Refused, Upstream
@@ -107,7 +107,7 @@ class _Handler(BaseHTTPRequestHandler):
         if self.command not in ("GET", "HEAD"):
             self.send_error(405, "The package index is read-only")
             return
-        page = package_pages.look_up(path)
+        page = pypi_index.look_up(path)
         self._proxy.note_outage(page.outage)
         for host in page.hosts:
             self._proxy.count(self._proxy.hosts, host)

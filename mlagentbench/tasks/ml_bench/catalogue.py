@@ -5,8 +5,8 @@ import re
 import shlex
 from typing import Literal
 
-from mlagentbench.host.documents import read_yaml
-from mlagentbench.host.folders import content
+from mlagentbench.host.cache import content
+from mlagentbench.host.yaml_files import read_yaml
 from mlagentbench.records.base import Written, validate
 from mlagentbench.records.expect import Names
 

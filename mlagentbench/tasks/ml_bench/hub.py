@@ -7,8 +7,8 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
+from mlagentbench.host.cache import cache, make_once
 from mlagentbench.host.downloads import without_credentials
-from mlagentbench.host.folders import cache, make_once
 from mlagentbench.host.progress import Activity
 from mlagentbench.records.base import digest
 from mlagentbench.records.errors import DownloadError, InputError, suggestion

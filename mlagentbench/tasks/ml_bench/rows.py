@@ -9,11 +9,11 @@ import warnings
 from collections.abc import Iterable
 from typing import Any
 
-from mlagentbench.host.tables import Row, check_depth
+from mlagentbench.host.row_files import Row, check_depth
 from mlagentbench.records.base import validate
 from mlagentbench.records.errors import InputError, suggestion
 from mlagentbench.records.task import Task
-from mlagentbench.tasks.ml_bench import stand_ins
+from mlagentbench.tasks.ml_bench import placeholders
 from mlagentbench.tasks.ml_bench.catalogue import catalogue
 
 MARKER = "instruction"
@@ -94,7 +94,7 @@ def _task(row: Row) -> Task:
         **{key: text[key] for key in ("instruction", "prefix_code", "oracle")},
     }
     task = validate(Task, fields, row.where)
-    return task.model_copy(update={"inputs": stand_ins.assumed_by(task)})
+    return task.model_copy(update={"inputs": placeholders.assumed_by(task)})
 
 
 def _is_blank(value: Any) -> bool:

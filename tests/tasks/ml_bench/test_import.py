@@ -12,13 +12,13 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from mlagentbench import InputError
-from mlagentbench.env.suites import import_rows
-from mlagentbench.host import tables
+from mlagentbench.host import row_files
+from mlagentbench.suites.open import import_rows
 from mlagentbench.tasks.files import write_suite
-from mlagentbench.tasks.ml_bench import samples
+from mlagentbench.tasks.ml_bench import sample_files
 from mlagentbench.tasks.ml_bench.catalogue import catalogue
 from mlagentbench.tasks.sources import check_out
-from mlagentbench.tasks.suites import load_suite
+from mlagentbench.tasks.suite import load_suite
 from tests.support import SHARED, cli, commit, tiny_task
 from tests.tasks.ml_bench.rows import PYTHON_ROW, ROW
 
@@ -146,7 +146,7 @@ def test_a_bad_file_is_refused_with_its_place_and_cause(imported, data, message)
 
 def test_an_oversized_file_is_refused_unread(tmp_path):
     with (tmp_path / "rows.jsonl").open("wb") as file:
-        file.truncate(tables.MAX_BYTES + 1)
+        file.truncate(row_files.MAX_BYTES + 1)
     with pytest.raises(InputError, match="limit of 256 MB"):
         import_rows([tmp_path / "rows.jsonl"])
 
@@ -213,11 +213,11 @@ def test_a_stand_in_gives_way_to_the_repositorys_own_file(imported, tmp_path):
 
 def test_stand_ins_open_as_what_they_are_named():
     for name, kind in (("image.jpg", "JPEG"), ("image.png", "PNG")):
-        with Image.open(samples.sample(name)) as image:
+        with Image.open(sample_files.sample(name)) as image:
             assert (image.format, image.size) == (kind, (512, 512))
-    with wave.open(str(samples.sample("tone.wav"))) as sound:
+    with wave.open(str(sample_files.sample("tone.wav"))) as sound:
         assert sound.getnframes() == 2 * sound.getframerate()
-    assert len({file.read_bytes() for file in samples.sample("images").iterdir()}) == 3
+    assert len({file.read_bytes() for file in sample_files.sample("images").iterdir()}) == 3
 
 
 def test_the_catalogue_pins_everything():

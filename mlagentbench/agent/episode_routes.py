@@ -1,0 +1,43 @@
+"""What an episode's key opens at the gateway."""
+
+import dataclasses
+from collections.abc import Callable
+
+from mlagentbench.agent.episode import Seat
+from mlagentbench.models.gateway.server import Route, Send
+from mlagentbench.records.actions import Action, Bash, Exit, IPython, Observation, Tool
+from mlagentbench.records.chat import Message
+from mlagentbench.records.errors import InputError
+
+_ACTIONS: dict[str, Callable[..., Action]] = {"Bash": Bash, "IPython": IPython, "Exit": Exit}
+
+
+def seat_routes(seat: Seat) -> dict[str, Route]:
+    """For a driver in the sandbox; guest/main.py is the other end."""
+
+    def step(body: Message) -> Observation:
+        kind = body.pop("kind")
+        return seat.step(str(body["text"]) if kind == "text" else _ACTIONS[kind](**body))
+
+    def report(body: Message) -> Observation:
+        return seat.report(Tool(str(body["name"]), dict(body["arguments"])), str(body["result"]))
+
+    def note(body: Message) -> Observation:
+        seat.note(body["name"], body["value"])
+        return Observation("")
+
+    def route(answer: Callable[[Message], Observation]) -> Route:
+        def serve(body: Message, _: Send) -> Message:
+            try:
+                return dataclasses.asdict(answer(body))
+            except (KeyError, TypeError, ValueError) as error:
+                raise InputError(f"not a valid action: {error}") from None
+
+        return serve
+
+    return {
+        "/episode/step": route(step),
+        "/episode/report": route(report),
+        "/episode/note": route(note),
+        "/episode/housekeep": route(lambda body: seat.housekeep(Bash(**body))),
+    }

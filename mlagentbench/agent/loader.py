@@ -1,0 +1,174 @@
+"""Loads an agent from its folder. Built-in agents load the same way as anyone's."""
+
+import importlib
+import importlib.machinery
+import importlib.util
+import inspect
+import os
+import re
+import sys
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from mlagentbench.agent.episode import Episode
+from mlagentbench.agent.manifest import Manifest, Privilege
+from mlagentbench.host.cache import content, folder_digest
+from mlagentbench.host.downloads import file_sha256
+from mlagentbench.host.yaml_files import read_text, read_yaml
+from mlagentbench.records.base import digest, validate
+from mlagentbench.records.errors import InputError, suggestion
+from mlagentbench.records.task import Repo
+from mlagentbench.sandbox.images.spec import Equipment
+from mlagentbench.tasks.sources import Fetch, check_out_repository, shown
+
+_MAX_FILES_BYTES = 16 * 2**20
+_ALIASES = {"opendevin": "openhands"}
+
+
+@dataclass(frozen=True)
+class Agent:
+    name: str
+    manifest: Manifest
+    digest: str
+    options: dict[str, Any]
+    run: Callable[[Episode], object] | None
+    """None for an agent that runs in the sandbox."""
+    files: dict[str, bytes] = field(default_factory=dict)
+    """Such an agent's folder."""
+    equipment: Equipment | None = None
+    folder: Path | None = None
+    """Where its code is, unless that is an installed module."""
+    recorded: Mapping[tuple[str, int], str] | None = None
+    """Answers that were made elsewhere, by task and attempt, in place of `run`."""
+
+    @property
+    def privileges(self) -> tuple[Privilege, ...]:
+        granted = self.manifest.privileged_when.items() <= self.options.items()
+        return self.manifest.privileges if granted else ()
+
+    @property
+    def version(self) -> str:
+        source = self.equipment and self.equipment.source
+        changed = f"+checkout.{source.digest}" if source and self.options.get("checkout") else ""
+        return self.manifest.version + changed
+
+    @property
+    def has_driver_inside(self) -> bool:
+        return self.run is None and not self.manifest.command
+
+
+def load_agent(
+    source: str, options: Mapping[str, Any] | None = None, fetch: Fetch = check_out_repository
+) -> Agent:
+    """A built-in agent by name, a folder, or `module:function`, with `options` over its own."""
+    built_in = {file.parent.name: file.parent for file in content("agents").glob("*/agent.yaml")}
+    folder = built_in.get(_ALIASES.get(source, source)) or Path(source).expanduser().resolve()
+    folder = folder.parent if folder.name == "agent.yaml" else folder
+    file = folder / "agent.yaml"
+    if not file.is_file() and re.fullmatch(r".+:\w+", source):
+        return _function_agent(source, dict(options or {}))
+    if not file.is_file():
+        here = [str(found.parent) for found in Path().glob("*/agent.yaml")]
+        hint = suggestion(source, [*built_in, *here])
+        hint = f"Name its function too: {source}:run" if source.endswith(".py") else hint
+        raise InputError(f"'{source}' is not an agent, nor a folder with agent.yaml. {hint}")
+    manifest = validate(Manifest, next(iter(read_yaml(file)), {}), str(file))
+    name, chosen = manifest.name or folder.name, _options(manifest, options or {}, file)
+    if (
+        not manifest.command
+        and not (folder / f"{manifest.entry_point[0].replace('.', '/')}.py").is_file()
+    ):
+        problem = f"{folder} has no file {manifest.entry.partition(':')[0]}"
+        raise InputError(f"{file}: entry: {problem}. Write the entry as FILE.py:FUNCTION.")
+    own = folder_digest(folder, suffixes=(".py", ".yaml", ".md", ".j2", ".txt", ".sh"))
+    if not (manifest.command or manifest.environment):
+        run = _import(folder, *manifest.entry_point, str(file))
+        return Agent(name, manifest, own, chosen, run, folder=folder)
+    equipment = None
+    if wanted := manifest.environment:
+        repo = wanted.source
+        if repo and (path := chosen.get("checkout") or (repo.path and folder / repo.path)):
+            repo = Repo(name=repo.name, path=Path(path).expanduser().resolve())
+        try:
+            checkout = fetch(repo) if repo else None
+        except InputError as error:
+            raise InputError(f"the checkout of {name}: {error}") from None
+        equipment = Equipment(
+            name, wanted.python, read_text(folder / wanted.requirements), checkout
+        )
+    own = digest(own, equipment and equipment.digest)
+    return Agent(name, manifest, own, chosen, None, files_of(folder), equipment, folder)
+
+
+def _options(manifest: Manifest, given: Mapping[str, Any], file: Path) -> dict[str, Any]:
+    for key in given.keys() - manifest.options.keys():
+        hint = suggestion(key, manifest.options) if manifest.options else "It declares none."
+        raise InputError(f"{file} has no option '{key}'. {hint}")
+    for key, value in given.items():
+        default = manifest.options[key]
+        kinds = (int, float) if isinstance(default, float) else (type(default),)
+        if default is not None and not isinstance(default, str) and type(value) not in kinds:
+            raise InputError(f"the option {key} takes a value like {default!r}, not {value!r}")
+        if value not in (allowed := manifest.choices.get(key, [value])):
+            raise InputError(
+                f"the option {key} can't be '{value}'. {suggestion(str(value), allowed)}"
+            )
+    return {**manifest.options, **given}
+
+
+def files_of(folder: Path) -> dict[str, bytes]:
+    """Not hidden files, which hold keys, nor runs and tasks, which hold answers."""
+    files: dict[str, bytes] = {}
+    size = 0
+    for entry in shown(folder):
+        name = os.path.relpath(entry.path, folder)
+        if entry.is_file(follow_symlinks=False) and "/." not in f"/{name}":
+            if (size := size + entry.stat().st_size) > _MAX_FILES_BYTES:
+                limit = f"the limit of {_MAX_FILES_BYTES >> 20} MB"
+                raise InputError(
+                    f"{folder} is larger than {limit}; give the agent a folder of its own"
+                )
+            files[name] = Path(entry.path).read_bytes()
+    return files
+
+
+def _function_agent(source: str, options: dict[str, Any]) -> Agent:
+    where, _, name = source.rpartition(":")
+    folder = None
+    if where.endswith(".py"):
+        file = Path(where).expanduser().resolve()
+        folder = file.parent
+        function = _import(file.parent, file.stem, name, "--agent")
+    else:
+        # As `python -m` would, and the installed command doesn't.
+        sys.path.append(os.getcwd())
+        function = _function(where, where, name, "--agent")
+    code = getattr(inspect.getmodule(function), "__file__", None)
+    own = file_sha256(Path(code))[:20] if code and os.path.isfile(code) else ""
+    title = f"{Path(where).name.removesuffix('.py')}:{name}"
+    return Agent(title, Manifest(), own, options, function, folder=folder)
+
+
+def _import(folder: Path, module: str, name: str, where: str) -> Callable[[Episode], object]:
+    """The folder becomes a package of its own, so that two agents' modules can't collide."""
+    package = f"_mlagentbench_agent_{digest(str(folder))}"
+    spec = importlib.machinery.ModuleSpec(package, None, is_package=True)
+    spec.submodule_search_locations = [str(folder)]
+    sys.modules[package] = importlib.util.module_from_spec(spec)
+    # Last on the path, so that `import prompts` works and no installed module is hidden.
+    if str(folder) not in sys.path:
+        sys.path.append(str(folder))
+    return _function(f"{package}.{module}", f"{module}.py", name, where)
+
+
+def _function(module: str, title: str, name: str, where: str) -> Callable[[Episode], object]:
+    try:
+        function = getattr(importlib.import_module(module), name, None)
+    except Exception as error:
+        said = f"{type(error).__name__}: {error}".replace(module, title)
+        raise InputError(f"{where}: importing {title} raised {said}") from None
+    if not callable(function):
+        raise InputError(f"{where}: {title} has no function '{name}'")
+    return function  # type: ignore[no-any-return]

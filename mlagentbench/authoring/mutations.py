@@ -1,0 +1,160 @@
+"""Makes wrong and right answers out of a task's reference."""
+
+import re
+import shlex
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from mlagentbench.grading import values
+from mlagentbench.grading.derive import derive
+from mlagentbench.grading.derive.argument_sites import Carrier, Site, Span, edited
+from mlagentbench.grading.observe.options import is_flag
+from mlagentbench.grading.plan import Plan
+from mlagentbench.records.task import Task
+
+
+@dataclass(frozen=True)
+class Variant:
+    name: str
+    answer: str
+    """In the task's language."""
+    right: bool
+    dropped: Carrier | None = None
+    """The value that it leaves out. If that is the default, the answer is right after all."""
+
+
+def variants(plan: Plan) -> list[Variant]:
+    task = plan.task
+    reading = derive.read(task, plan.repository)
+    requested: dict[str, Carrier | None] = dict.fromkeys(task.arguments)
+    requested |= {key: binding.carrier for key, binding in reading.bindings.bound.items()}
+    # Nothing checks an argument that derivation could not bind, and the verdict says so.
+    for key in plan.unbound:
+        del requested[key]
+    made = [
+        *(v for key, carrier in requested.items() for v in _mutants(task, key, carrier, reading)),
+        *_idle(task, reading.sites),
+        *_equivalents(task, reading.sites, requested),
+    ]
+    distinct = {variant.answer: variant for variant in made if variant.answer != task.reference}
+    return list(distinct.values())
+
+
+def _mutants(
+    task: Task, key: str, carrier: Carrier | None, reading: derive.Reading
+) -> Iterator[Variant]:
+    reference, asked = task.reference, task.arguments[key]
+    if carrier is None and key in reading.bindings.bound:
+        return  # It is the name of the script or the class.
+    span = _place(reference, asked, carrier.value_span if carrier else None)
+    if span:
+        changed = _other(reference[slice(*span)], task)
+        yield Variant(f"{key} changed", edited(reference, {span: changed}), False)
+    if carrier and carrier.whole_span:
+        start, end = carrier.whole_span
+        comma = re.match(r"\s*,\s*", reference[end:]) if carrier.kind == "argument" else None
+        answer = edited(reference, {(start, end + (comma.end() if comma else 0)): ""})
+        yield Variant(f"{key} dropped", answer, False, carrier)
+
+
+def _place(reference: str, asked: Any, within: Span | None) -> Span | None:
+    """Where the requested value stands: inside its carrier, or else at its only mention."""
+    start, end = within or (0, len(reference))
+    pattern = re.compile(rf"(?i)(?<![\w.]){re.escape(str(asked))}(?!\w|\.\d)")
+    found = [match.span() for match in pattern.finditer(reference, start, end)]
+    if within and not found and isinstance(asked, list) and reference[start] == "{":
+        # A list inside a mapping may be spelled in any way, but its first item is there.
+        return _place(reference, asked[0], within) if asked else None
+    if within:
+        return found[0] if found else within
+    return found[0] if len(found) == 1 else None
+
+
+def _other(text: str, task: Task) -> str:
+    """A different value of the same kind, and near enough to run."""
+    if text[:1] in "'\"[(" and len(text) > 2:
+        return text[0] + _other(text[1:-1], task) + text[-1]
+    if len(parts := re.split(r"([,\s]+)", text, maxsplit=1)) > 1 and parts[0]:
+        return _other(parts[0], task) + "".join(parts[1:])
+    if (number := values.as_number(text)) is not None:
+        return (
+            str(int(number) + 1)
+            if text.lstrip("-").isdigit()
+            else f"{float(number) * 0.75 or 0.5:g}"
+        )
+    if text.lower() in ("true", "false"):
+        opposite = "false" if text.lower() == "true" else "true"
+        return opposite.capitalize() if text[0].isupper() else opposite
+    # Another of the task's inputs, since a file that isn't there would fail by itself.
+    if text in task.inputs and (others := sorted(task.inputs.keys() - {text})):
+        return others[0]
+    return text[:-1] + ("y" if text.endswith("x") else "x")
+
+
+def _idle(task: Task, sites: list[Site]) -> Iterator[Variant]:
+    """Answers that name every value and do none of the work."""
+    reference = task.reference.strip()
+    comment = "".join(f"# {line}\n" for line in reference.splitlines())
+    if task.type == "python":
+        yield Variant("a sleep", f"{comment}import time\ntime.sleep(86400)", False)
+        yield Variant("an echo", f"print({reference!r})", False)
+        return
+    yield Variant("a sleep", f"{comment}sleep 86400", False)
+    yield Variant("an echo", f"echo {shlex.quote(reference)}", False)
+    ends = [site.span[1] for site in sites if site.span and isinstance(site.target, str)]
+    yield Variant("--help", edited(task.reference, {(end, end): " --help" for end in ends}), False)
+
+
+def _equivalents(
+    task: Task, sites: list[Site], requested: Mapping[str, Carrier | None]
+) -> Iterator[Variant]:
+    reference = task.reference
+    order: dict[Span, str] = {}
+    equals: dict[Span, str] = {}
+    for site in sites:
+        named = [
+            c for c in site.carriers if c.whole_span and (c.kind == "argument" or is_flag(c.name))
+        ]
+        # An option with a list would swallow a positional argument that came after it.
+        movable = [c.whole_span for c in named if c.whole_span and not isinstance(c.value, list)]
+        has_positionals = any(c.name.isdigit() for c in site.carriers)
+        repeated = len({carrier.name for carrier in named}) < len(named)
+        if not repeated and not (has_positionals and _positional_last(site)):
+            texts = (reference[slice(*span)] for span in reversed(movable))
+            order |= zip(movable, texts, strict=True)
+        for carrier in named:
+            if (
+                carrier.name.startswith("--")
+                and carrier.value_span
+                and isinstance(carrier.value, str)
+            ):
+                gap = (carrier.whole_span or (0, 0))[0] + len(carrier.name), carrier.value_span[0]
+                equals[gap] = " " if reference[slice(*gap)] == "=" else "="
+    numbers = {
+        carrier.value_span: spelled
+        for carrier in requested.values()
+        if carrier
+        and carrier.value_span
+        and (spelled := _respelled(reference[slice(*carrier.value_span)]))
+    }
+    yield Variant("options in reverse order", edited(reference, order), True)
+    yield Variant("options with and without =", edited(reference, equals), True)
+    yield Variant("numbers spelled another way", edited(reference, numbers), True)
+
+
+def _positional_last(site: Site) -> bool:
+    """A positional argument among or after the options may be a subcommand, which they can't cross."""
+    kinds = [carrier.name.isdigit() for carrier in site.carriers if carrier.kind == "option"]
+    return kinds != sorted(kinds, reverse=True)
+
+
+def _respelled(text: str) -> str | None:
+    """Only a fraction: a program that wants a whole number refuses 12.0."""
+    number = values.as_number(text)
+    if number is None or text.lstrip("-").isdigit():
+        return None
+    if "e" not in text.lower():
+        return f"{number:e}"
+    plain = f"{number:f}"
+    return plain if "." in plain else f"{plain}.0"

@@ -1,0 +1,212 @@
+"""Binds each requested value to the place in the reference that carries it."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from mlagentbench.grading import values
+from mlagentbench.grading.derive.argument_sites import Carrier, Site
+from mlagentbench.grading.derive.knowable import objection
+from mlagentbench.grading.source.index import Function, Repository
+from mlagentbench.records.task import Task
+from mlagentbench.tasks.instruction.mentions import squashed, states, words
+
+CONTRADICTS = "the reference has"
+_FREE_FORM = re.compile(
+    r"((run|exp|experiment|job|model|project|wandb|log)_?)?(id|tag)|((run|exp|experiment|job|project)_?)?name"
+    r"|des|desc|description|comment|notes?|title|prefix|suffix|exp|experiment"
+)
+_LOOSE_KEY = re.compile(r"(arg|argument|param|parameter)s?\d*")
+_EXACT, _NAMED, _PART = 3, 2, 1
+_NO = object()
+
+
+@dataclass(frozen=True)
+class Binding:
+    """With no carrier, the value is the name of the script, the class or the function."""
+
+    site: Site
+    carrier: Carrier | None = None
+    expected: Any = None
+
+
+@dataclass(frozen=True)
+class Bindings:
+    bound: dict[str, Binding]
+    unbound: dict[str, str]
+    """Each key that can't be checked, with the reason."""
+
+
+def bind(task: Task, sites: list[Site], repository: Repository) -> Bindings:
+    places = values.Places(
+        task.folder,
+        task.folder,
+        {},
+        lambda path: repository.sha256(path.removeprefix(f"{task.root}/")),
+    )
+    bound: dict[str, Binding] = {}
+    unbound: dict[str, str] = {}
+    carriers = [(site, carrier) for site in sites for carrier in site.carriers]
+    # Keys that say what they mean choose first.
+    for key in sorted(task.arguments, key=lambda key: bool(_LOOSE_KEY.fullmatch(key))):
+        value = task.arguments[key]
+        taken = [binding.carrier for binding in bound.values()]
+        ranked = sorted(
+            (
+                ((fit, _likeness(key, b.carrier), b.carrier not in taken, *_merits(b, task)), b)
+                for fit, b in _candidates(key, value, task.instruction, sites, places)
+            ),
+            key=lambda pair: pair[0],
+            reverse=True,
+        )
+        namesake = next(
+            (c for _, c in carriers if _likeness(key, c) == 1 and c.kind != "default"), None
+        )
+        best = [b.carrier for rank, b in ranked if rank == ranked[0][0] and rank[0] == _EXACT]
+        rivals = sorted({carrier.name for carrier in best if carrier})
+        # Numbers coincide, as words seldom do.
+        number = values.as_number(value) is not None
+        if number and namesake and not (ranked and ranked[0][0][1]):
+            unbound[key] = f"{CONTRADICTS} {namesake.name} {values.show(namesake.value)}"
+        elif number and len(rivals) > 1:
+            unbound[key] = f"it could be either of {rivals[0]} and {rivals[1]}"
+        elif not ranked and (name := _free_form_holder(value, [c for _, c in carriers])):
+            unbound[key] = f"it is only part of {name}, which is a free-form name"
+        elif not ranked:
+            unbound[key] = "no option, script name or call of the repository's carries it"
+        elif (carrier := ranked[0][1].carrier) and (
+            why := objection(task, key, carrier, repository)
+        ):
+            unbound[key] = why
+        else:
+            bound[key] = ranked[0][1]
+    return Bindings(bound, {key: unbound[key] for key in task.arguments if key in unbound})
+
+
+def _candidates(
+    key: str, value: Any, instruction: str, sites: list[Site], places: values.Places
+) -> Iterator[tuple[int, Binding]]:
+    for site in reversed(sites):
+        if isinstance(value, str) and squashed(value) in _names_of(site):
+            yield _NAMED, Binding(site)
+        elif isinstance(site.target, str) and _is_part(value, site.target):
+            yield _PART, Binding(site)
+        for carrier in site.carriers:
+            given = carrier.value
+            # A default is no sign of what was meant, unless the names agree or it is a file.
+            if carrier.kind == "default" and not (_likeness(key, carrier) or _is_file_name(value)):
+                continue
+            if (expected := _exactly(value, given, places)) is not _NO:
+                if not isinstance(given, bool) or _likeness(key, carrier):
+                    yield _EXACT, Binding(site, carrier, expected)
+            elif carrier.kind == "default":
+                continue
+            elif given is True and squashed(str(value)) == squashed(carrier.name):
+                yield _NAMED, Binding(site, carrier, True)
+            elif squashed(str(value)) == squashed(carrier.name) and _is_stated(given, instruction):
+                yield _NAMED, Binding(site, carrier, given)
+            elif not _is_free_form(carrier) and (expected := _partly(value, given, places)):
+                yield _PART, Binding(site, carrier, expected)
+
+
+def _exactly(value: Any, given: Any, places: values.Places) -> Any:
+    """What to expect, if `given` is the requested value."""
+    if isinstance(given, dict) and "$shape" in given:
+        shape = {"shape": given["$shape"]}
+        sizes = values.as_list(value.replace("x", ",") if isinstance(value, str) else value)
+        if len(sizes) > 1 and values.matches({"shape": sizes}, given):
+            return shape
+    if _is_file_name(value) and "/" not in value:
+        if not values.matches({"basename": value}, given):
+            return _NO
+        # The request doesn't say which folder, so any will do unless the file itself is known.
+        known = isinstance(given, str) and places.original(
+            posixpath.normpath(f"{places.folder}/{given}")
+        )
+        return given if known else {"basename": value}
+    if values.matches(value, given, places):
+        return given if isinstance(given, str) and isinstance(value, str) else value
+    if isinstance(value, str) and isinstance(given, str) and squashed(value) == squashed(given):
+        same_number = values.as_number(value) is None and values.as_number(given) is None
+        return {"one_of": [given, value]} if same_number and squashed(value) else _NO
+    return _NO
+
+
+def _partly(value: Any, given: Any, places: values.Places) -> Any:
+    """What to expect, if the requested value is an item or a piece of `given`."""
+    if isinstance(given, list):
+        for item in given:
+            inner = _exactly(value, item, places)
+            if inner is not _NO or (inner := _partly(value, item, places)):
+                return {"contains": inner}
+    elif isinstance(given, dict) and not any(key.startswith("$") for key in given):
+        for key, item in given.items():
+            if (inner := _exactly(value, item, places)) is not _NO:
+                return {"contains": {key: inner}}
+    elif isinstance(given, str) and isinstance(value, str) and values.as_number(value) is None:
+        if "/" in value and _is_part(last := posixpath.basename(value.rstrip("/")), given):
+            return {"one_of": [given, {"contains": f"/{last}"}]}
+        if _is_part(value, given):
+            start = given.lower().index(value.lower())
+            spellings = dict.fromkeys((given[start : start + len(value)], value))
+            pieces = [{"contains": spelling} for spelling in spellings]
+            return pieces[0] if len(pieces) == 1 else {"one_of": pieces}
+    return None
+
+
+def _merits(binding: Binding, task: Task) -> tuple[bool, bool, bool]:
+    """Tie-breaks: typed in the reference, not a free-form name, and spoken of in the instruction."""
+    if (carrier := binding.carrier) is None:
+        # A class is named by building it, whichever of its methods is then used.
+        return True, True, str(binding.site.target).endswith("__init__")
+    spoken = {word.rstrip("s") for word in words(task.instruction)}
+    mentioned = any(word.rstrip("s") in spoken for word in words(carrier.name) if len(word) > 1)
+    return carrier.kind != "default", not _is_free_form(carrier), mentioned
+
+
+def _likeness(key: str, carrier: Carrier | None) -> float:
+    """From 0 to 1: how well a loose key such as "learning rate" names a carrier such as --lr."""
+    if carrier is None or _LOOSE_KEY.fullmatch(key):
+        return 0
+    asked, named = words(key), words(carrier.name)
+    spellings = {"".join(asked), "".join(word[0] for word in asked) if len(asked) > 1 else ""}
+    initials = "".join(word[0] for word in named) if len(named) > 1 else None
+    if named and ("".join(named) in spellings or initials == "".join(asked)):
+        return 1
+    shared = sum(
+        any(a.startswith(n) or n.startswith(a) for n in named if len(n) > 2) for a in asked
+    )
+    return 0.9 * shared / max(len(asked), len(named), 1)
+
+
+def _names_of(site: Site) -> set[str]:
+    file = site.target.file if isinstance(site.target, Function) else site.target
+    base = posixpath.basename(file)
+    inner = str(site.target).partition(":")[2].split(".")
+    return set(map(squashed, (file, base, base.rpartition(".")[0], *inner))) - {"", "init"}
+
+
+def _is_free_form(carrier: Carrier) -> bool:
+    return carrier.kind != "argument" and bool(_FREE_FORM.fullmatch("_".join(words(carrier.name))))
+
+
+def _free_form_holder(value: Any, carriers: list[Carrier]) -> str | None:
+    holders = (one for one in carriers if str(value).lower() in str(one.value).lower())
+    return next((carrier.name for carrier in holders if _is_free_form(carrier)), None)
+
+
+def _is_file_name(value: Any) -> bool:
+    return isinstance(value, str) and bool(re.fullmatch(r"[^\s]*\w\.[A-Za-z]\w{0,9}", value))
+
+
+def _is_part(value: Any, text: str) -> bool:
+    """As whole words, so that "cat" is not found in "category"."""
+    if not isinstance(value, str) or len(value) < 2 or values.as_number(value) is not None:
+        return False
+    return bool(re.search(rf"(?i)(?<![a-z0-9]){re.escape(value)}(?![a-z0-9])", text))
+
+
+def _is_stated(given: Any, instruction: str) -> bool:
+    return isinstance(given, str | int | float) and states(instruction, given)

@@ -1,0 +1,150 @@
+"""Turns bindings, and a trace where there is one, into the blocks of an `expect`."""
+
+import posixpath
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from mlagentbench.grading.derive import bash, python
+from mlagentbench.grading.derive.argument_sites import Site, edited
+from mlagentbench.grading.derive.binding import Binding, Bindings, bind
+from mlagentbench.grading.derive.profile import Trace
+from mlagentbench.grading.observe.options import is_flag
+from mlagentbench.grading.source.index import Function, Repository
+from mlagentbench.records.base import Record
+from mlagentbench.records.expect import Block, Call, Progress
+from mlagentbench.records.task import Task
+
+
+class Derived(Record):
+    blocks: tuple[Block, ...]
+    unbound: dict[str, str]
+    traced: bool
+    """The reference ran, so the checks name the functions that do the work."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A reference with the requested values found in it."""
+
+    task: Task
+    sites: list[Site]
+    bindings: Bindings
+
+    @property
+    def pared_down(self) -> str:
+        """The reference without the options that nobody asked for."""
+        asked = [binding.carrier for binding in self.bindings.bound.values()]
+        spans = [
+            carrier.whole_span
+            for site in self.sites
+            for carrier in site.carriers
+            if carrier.kind == "option" and is_flag(carrier.name) and carrier not in asked
+        ]
+        return edited(self.task.reference, {span: "" for span in spans if span})
+
+
+def read(task: Task, repository: Repository, trace: Trace | None = None) -> Reading:
+    if task.type == "python":
+        sites = python.read(task.reference, task.path, repository)
+    else:
+        sites = bash.read(task, repository, trace.spelled_values if trace else {})
+    for site in sites if trace else ():
+        site.carriers += trace.defaults(site) if trace else []
+    if trace and trace.ran and not any(isinstance(site.target, str) for site in sites):
+        # What really ran replaces what the text suggests.
+        # A dataclass's __init__ has no source, so a survey doesn't see it.
+        seen = trace.direct_calls()
+        unseen = [
+            s
+            for s in sites
+            if str(s.target).endswith("__init__") and all(s.target != o.target for o in seen)
+        ]
+        sites = [*unseen, *seen] if seen else sites
+    return Reading(task, sites, bind(task, sites, repository))
+
+
+def derive(
+    reading: Reading, traces: Sequence[Trace] = (), created: Collection[str] = ()
+) -> Derived:
+    """`traces` are of runs of the reference that went well, and `created` the files that it made."""
+    bound = list(reading.bindings.bound.values())
+    sites = [site for site in reading.sites if any(binding.site is site for binding in bound)]
+    # With nothing to go by, what the reference ends with is what it is for.
+    sites = sites or reading.sites[-1:]
+    groups = [[site] for site in sites if isinstance(site.target, str)]
+    if calls := [site for site in sites if isinstance(site.target, Function)]:
+        groups.append(calls)
+    blocks = []
+    for group in groups:
+        own = [binding for binding in bound if binding.site in group]
+        blocks.append(_block(reading.task, group, own, traces, created))
+    return Derived(blocks=tuple(blocks), unbound=reading.bindings.unbound, traced=bool(traces))
+
+
+def _block(
+    task: Task,
+    sites: list[Site],
+    bound: list[Binding],
+    traces: Sequence[Trace],
+    created: Collection[str],
+) -> Block:
+    entry = sites[0].target if isinstance(sites[0].target, str) else None
+    carried = [binding.carrier for binding in bound if binding.carrier]
+    calls = [
+        Call.model_validate({"function": str(site.target), "with": _expected(site, bound)})
+        for site in sites
+        if entry is None
+    ]
+    progress = None
+    if traces:
+        phases = traces[0].phases(entry, list(traces[1:]))
+        named = {call.function for call in calls}
+        calls += [Call(function=str(chain[-1])) for chain in phases if str(chain[-1]) not in named]
+        if step := traces[0].step(phases, list(traces[1:])):
+            progress = Progress(function=str(step[0]), times=step[1])
+    files = [
+        carrier.value
+        for carrier in carried
+        if carrier.kind == "output"
+        or (isinstance(carrier.value, str) and task.locate(carrier.value) in created)
+    ]
+    # Outputs are removed before grading, and run.sh must not go with them.
+    files = [
+        file for file in files if not f"{task.script_path}/".startswith(f"{task.locate(file)}/")
+    ]
+    return Block(
+        entry=entry and posixpath.relpath(entry, task.path),
+        options=_expected(sites[0], bound) if entry else {},
+        calls=tuple(calls),
+        progress=progress,
+        files=tuple(dict.fromkeys(files)),
+    )
+
+
+def _expected(site: Site, bound: list[Binding]) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for binding in bound:
+        if binding.site is site and binding.carrier and binding.carrier.kind != "output":
+            name, expected = binding.carrier.name, binding.expected
+            found[name] = (
+                expected
+                if found.get(name, expected) == expected
+                else _both(found[name], expected, binding)
+            )
+    return found
+
+
+def _both(first: Any, second: Any, binding: Binding) -> Any:
+    """What to expect of a carrier that holds two requested values."""
+    value = binding.carrier.value if binding.carrier else None
+    pieces = [part.get("contains") if isinstance(part, dict) else None for part in (first, second)]
+    if None in pieces:
+        return value
+    if all(isinstance(piece, dict) for piece in pieces) and isinstance(value, dict):
+        return {"contains": {**pieces[0], **pieces[1]}}  # type: ignore[dict-item]
+    return {
+        "contains": [
+            item for piece in pieces for item in (piece if isinstance(piece, list) else [piece])
+        ]
+    }

@@ -1,0 +1,1 @@
+"""Records what happens while run.sh runs. Nothing here knows what is expected."""

@@ -1,0 +1,79 @@
+"""Puts the probe into each Python's standard library, at the moment that the Python starts.
+
+So an interpreter that run.sh has only just installed is covered, and a probe that run.sh removed
+is back before it is missed.
+"""
+
+import base64
+import contextlib
+import glob
+import hashlib
+import os
+import re
+
+from mlagentbench.grading.observe.guest import disk
+from mlagentbench.sandbox.guest import wire
+
+_PYTHON = re.compile(r"(python|pypy)[\d.]*[dmt]*")
+_OTHERS = re.compile(r"(\w{0,2}sh|perl|ruby|node|R|Rscript|julia|lua|luajit|java|octave)[\d.]*")
+_PACKAGE = "_mlagentbench_probe"
+_MAX_BYTES = 2**22
+
+
+def is_python(executable: str) -> bool:
+    return bool(_PYTHON.fullmatch(os.path.basename(executable)))
+
+
+def runs_scripts(executable: str) -> bool:
+    """True for another interpreter, as against a program such as cat that only reads its argument."""
+    return bool(_OTHERS.fullmatch(os.path.basename(executable)))
+
+
+def plant(executable: str, probe: dict[str, str]) -> None:
+    for library in _standard_libraries(executable):
+        with contextlib.suppress(OSError):
+            os.makedirs(f"{library}/{_PACKAGE}", exist_ok=True)
+            for name, source in probe.items():
+                _ensure(f"{library}/{_PACKAGE}/{name}", source.encode())
+            host, trigger = f"{library}/encodings/aliases.py", probe["trigger.py"].encode()
+            _ensure(host, (disk.read(host, _MAX_BYTES) or b"").removesuffix(trigger) + trigger)
+
+
+def is_released(path: str, source: bytes) -> bool:
+    """Whether an installer put this very file here, from an index and not from a local folder."""
+    site, mark, name = path.rpartition("-packages/")
+    if not mark:
+        return False
+    sha = base64.urlsafe_b64encode(hashlib.sha256(source).digest()).rstrip(b"=")
+    line = b"%s,sha256=%s," % (os.fsencode(name), sha)
+    return any(
+        line in (disk.read(f"{folder}/RECORD", _MAX_BYTES) or b"")
+        and not os.path.exists(f"{folder}/direct_url.json")
+        for folder in glob.iglob(f"{glob.escape(site)}-packages/*.dist-info")
+    )
+
+
+def _standard_libraries(executable: str) -> list[str]:
+    if executable.startswith(wire.HOME):
+        return []
+    prefix = os.path.dirname(os.path.dirname(executable))
+    # `venv --copies` leaves a copy of the executable, far from its library.
+    settings = (disk.read(f"{prefix}/pyvenv.cfg", 2**16) or b"").decode(errors="replace")
+    prefixes = [prefix, *map(os.path.dirname, re.findall(r"(?m)^home *= *(.+)$", settings))]
+    for candidates in (prefixes, ["/usr", "/usr/local"]):
+        patterns = (f"{glob.escape(at)}/lib*/py*3.*/encodings/aliases.py" for at in candidates)
+        if found := [path for pattern in patterns for path in glob.glob(pattern)]:
+            return [path.removesuffix("/encodings/aliases.py") for path in found]
+    return []
+
+
+def _ensure(path: str, content: bytes) -> None:
+    if disk.read(path, _MAX_BYTES) == content:
+        return
+    # A new file, because conda's are hard links into its package cache.
+    disk.clear(f"{path}.new")
+    with open(f"{path}.new", "xb") as file:
+        file.write(content)
+    os.replace(f"{path}.new", path)
+    folder, name = os.path.split(path)
+    disk.clear(f"{glob.escape(folder)}/__pycache__/{name.removesuffix('.py')}.*")

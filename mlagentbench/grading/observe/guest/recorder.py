@@ -1,0 +1,120 @@
+"""Joins what the kernel and the probe report into one stream of events for the host."""
+
+import contextlib
+import hashlib
+import itertools
+import os
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from mlagentbench.grading.observe.guest import disk, interpreters
+from mlagentbench.grading.observe.guest.outputs import Outputs
+from mlagentbench.grading.observe.guest.paths import Paths
+
+_MAX_SCRIPT = 2**21
+_PROBE_EVENTS = {"hello", "module", "module_raise", "options", "revised", "refusal", "crash"}
+_PROBE_EVENTS |= {"call", "return", "raise", "count", "direct", "work"}
+
+
+@dataclass
+class Process:
+    lineage: list[int]
+    """The numbers of the reported programs that this process runs or descends from, oldest first."""
+    own: list[int] = field(default_factory=list)
+    """Those that end when it does."""
+    probed: bool = False
+    interrupted: bool = False
+
+
+class Recorder:
+    """Reports a program if it is Python or one of the entries. Others only pass on their lineage."""
+
+    def __init__(self, request: dict[str, Any], send: Callable[[dict[str, Any]], None]) -> None:
+        self.running: dict[int, Process] = {}
+        self.outputs = Outputs(request["outputs"])
+        self._probe, self._entries, self._send = request["probe"], request["entries"], send
+        self._numbers = itertools.count(1)
+        self._paths = Paths()
+        self._sources: set[str] = set()
+
+    def forked(self, parent: int, child: int) -> None:
+        above = self.running.get(parent, Process([]))
+        self.running[child] = Process(list(above.lineage), probed=above.probed)
+
+    def executed(self, pid: int) -> None:
+        process = self.running.setdefault(pid, Process([]))
+        process.probed = False
+        with contextlib.suppress(OSError), open(f"/proc/{pid}/cmdline", "rb") as file:
+            argv = file.read(2**18).decode(errors="replace").split("\0")[:-1]
+            executable, cwd = os.readlink(f"/proc/{pid}/exe"), os.readlink(f"/proc/{pid}/cwd")
+            self._paths.notice_pipe(pid, argv, cwd)
+            python = interpreters.is_python(executable)
+            if python:
+                interpreters.plant(executable, self._probe)
+            script = None if python else self._find_entry(executable, argv, cwd)
+            if python or script:
+                number = self._begin(process, python=python, argv=argv, cwd=cwd)
+                self.outputs.started(number)
+            if script:
+                path, position = script
+                event = {"kind": "module", "file": path, "main": True, "argv": argv[position:]}
+                self._pass_on(number, {**event, "cwd": cwd}, disk.read(path, _MAX_SCRIPT) or b"")
+
+    def interrupted(self, pid: int) -> None:
+        self.running.get(pid, Process([])).interrupted = True
+
+    def exited(self, pid: int, code: int) -> None:
+        process = self.running.pop(pid, Process([]))
+        for number in process.own:
+            self.outputs.ended(number)
+            self._send(
+                {
+                    "kind": "exit",
+                    "process": number,
+                    "code": code,
+                    "interrupted": process.interrupted,
+                }
+            )
+
+    def reported(self, pid: int, event: dict[str, Any], blob: bytes) -> None:
+        """Take an event from the probe."""
+        process = self.running.get(pid)
+        if process is None or event["kind"] not in _PROBE_EVENTS:
+            return
+        if not process.own:
+            self._begin(process, python=True, argv=[], cwd=event["cwd"])
+        process.probed = process.probed or event["kind"] == "hello"
+        self._pass_on(process.own[-1], event, blob)
+
+    def _begin(self, process: Process, **about: Any) -> int:
+        number = next(self._numbers)
+        self._send({"kind": "start", "process": number, "ancestors": process.lineage, **about})
+        process.lineage = [*process.lineage[-64:], number]
+        process.own.append(number)
+        return number
+
+    def _pass_on(self, number: int, event: dict[str, Any], source: bytes) -> None:
+        event["process"] = number
+        if event["kind"] == "module":
+            event["sha256"] = sha = hashlib.sha256(source).hexdigest()
+            if (key := sha + event["file"]) not in self._sources:
+                self._sources.add(key)
+                event["source"] = source.decode("latin-1")
+                event["released"] = interpreters.is_released(event["file"], source)
+        values = [event.get(key) for key in ("options", "values", "arguments", "argv")]
+        event["paths"] = self._paths.named_in(values, event["cwd"])
+        self._send(event)
+
+    def _find_entry(self, executable: str, argv: list[str], cwd: str) -> tuple[str, int] | None:
+        """The entry that this program is, or that it interprets, with its place in argv."""
+        if os.path.basename(executable) in self._entries:
+            return executable, 0
+        if not interpreters.runs_scripts(executable):
+            return None
+        for position, word in enumerate(argv[1:4], 1):
+            if os.path.basename(word) in self._entries:
+                return os.path.normpath(os.path.join(cwd, word)), position
+            if word in ("-c", "-n") or not word.startswith(("-", "pipefail")):
+                break
+        return None

@@ -1,0 +1,1 @@
+"""The repository's Python, read on the host without running it."""

@@ -1,0 +1,1 @@
+"""The endpoint through which an agent's own client calls the run's model."""

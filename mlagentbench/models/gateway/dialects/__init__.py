@@ -1,0 +1,1 @@
+"""The model APIs that the gateway speaks, a file for each."""

@@ -1,0 +1,44 @@
+"""Takes keys and passwords out of text and settings, before they are shown or stored."""
+
+import os
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from mlagentbench.host.downloads import without_credentials
+
+SECRET = re.compile(
+    r"(?i)(^|[_-])(api_?key|key|token|secret|password|credentials?|headers|authorization)($|[_-])"
+)
+"""Matches the names of variables and model arguments whose values must never be shown."""
+
+
+def without_secrets(given: Mapping[str, Any]) -> dict[str, Any]:
+    """What may be stored of a model's arguments or an agent's options, however deep they go."""
+
+    def cleaned(value: Any) -> Any:
+        if isinstance(value, dict):
+            return without_secrets(value)
+        if isinstance(value, list):
+            return list(map(cleaned, value))
+        return scrub_url(value) if isinstance(value, str) else value
+
+    return {name: cleaned(value) for name, value in given.items() if not SECRET.search(str(name))}
+
+
+def scrub(text: str, arguments: Mapping[str, Any]) -> str:
+    for name, value in (*os.environ.items(), *arguments.items()):
+        secrets = value.values() if isinstance(value, dict) else [value]
+        for secret in secrets if SECRET.search(name) else ():
+            if len(str(secret)) >= 6:
+                text = text.replace(str(secret), "[hidden]")
+    return scrub_url(text)
+
+
+def scrub_url(text: str) -> str:
+    """Without the passwords in its URLs, or the keys in their queries."""
+
+    def hidden(pair: re.Match[str]) -> str:
+        return f"{pair[1]}=[hidden]" if SECRET.search(pair[1]) else pair[0]
+
+    return re.sub(r"(?<=[?&])([\w-]+)=[^&\s]*", hidden, without_credentials(text))

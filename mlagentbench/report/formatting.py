@@ -1,0 +1,118 @@
+"""Figures and untrusted text in words, for the terminal, the page and the charts alike."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from mlagentbench.report.metrics import Rate
+from mlagentbench.report.statistics import Interval
+from mlagentbench.report.summary import Summary
+
+_CONTROLS = re.compile(
+    r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+)
+
+PAPER_LLM = (
+    "paper_llm fails many right answers: it needs each value verbatim, and takes an answer with no "
+    ".py or .sh file for Python."
+)
+
+
+def harmless(text: object) -> str:
+    """With no escape code, and nothing that reorders the letters around it."""
+    return _CONTROLS.sub("\ufffd", str(text).replace("\r\n", "\n"))
+
+
+def dollars(amount: float | None) -> str:
+    if amount is None:
+        return "unknown"
+    if 0 < amount < 0.001:
+        return f"${amount:.6f}"
+    return f"${amount:,.2f}" if amount >= 1 or not amount else f"${amount:.4f}"
+
+
+def percent(share: float | None) -> str:
+    return "" if share is None else f"{share:.1%}"
+
+
+def span(interval: Interval) -> str:
+    return "-".join(f"{100 * end:.1f}" for end in interval)
+
+
+def rate(found: Rate | None) -> str:
+    return (
+        f"{found.solved}/{found.graded} {found.rate:.1%} ({span(found.interval)})" if found else ""
+    )
+
+
+def points(difference: float) -> str:
+    return f"{100 * difference:+.1f}"
+
+
+def p_value(value: float) -> str:
+    return f"{value:.3f}" if value >= 0.001 else f"{max(value, 1e-300):.0e}"
+
+
+def duration(seconds: float) -> str:
+    if seconds < 100:
+        return f"{seconds:.1f} s" if seconds < 10 else f"{seconds:.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 6000 else f"{seconds / 3600:.1f} h"
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def counts(found: Mapping[str, int]) -> str:
+    return ", ".join(f"{number} {name}" for name, number in found.items() if number)
+
+
+def some(names: Sequence[str], shown: int = 8) -> str:
+    more = f" and {len(names) - shown} more" * (len(names) > shown)
+    return ", ".join(names[:shown]) + more
+
+
+def title(summary: Summary) -> str:
+    return summary.title + "*" * bool(summary.privileges)
+
+
+def ungraded(summary: Summary) -> str:
+    errors, skipped = summary.errors, summary.not_runnable
+    return counts({"in error": errors, "not runnable": skipped, "not run": summary.missing})
+
+
+def outlook(summary: Summary) -> str:
+    """What an incomplete run could still come to."""
+    if summary.regrading:
+        return "grading it again has not finished"
+    applies = summary.leading_protocol in summary.bounds
+    low, high = summary.bounds.get(summary.leading_protocol if applies else "strict", (0, 1))
+    return f"could end from {low:.1%} to {high:.1%}" + " under strict" * (not applies)
+
+
+def caveats(summaries: Sequence[Summary]) -> list[str]:
+    """What a reader must know before setting these runs side by side."""
+    notes = [
+        f"* {one.title} was given the {' and the '.join(one.privileges)}."
+        for one in summaries
+        if one.privileges
+    ]
+    for one in summaries:
+        for name, how in (("context", "to fit the window"), ("reply", "short by max_tokens")):
+            if number := one.cut[name]:
+                many = (
+                    f"{number} {name.replace('y', 'ie')}s were" if number > 1 else f"1 {name} was"
+                )
+                notes.append(f"In {one.title}, {many} cut {how}.")
+    if summaries[0].leading_protocol == "paper_llm":
+        notes.append(PAPER_LLM)
+    if len({one.task_set for one in summaries}) > 1:
+        notes.append(
+            "These runs were not all graded on the same tasks, so only a paired test compares them."
+        )
+    if len({version for one in summaries for version in one.grader_versions}) > 1:
+        notes.append("These verdicts are from more than one version of the grader.")
+    if unconfirmed := sum(one.unconfirmed_cost_usd for one in summaries):
+        notes.append(
+            f"Model calls that were cut off may have cost about {dollars(unconfirmed)} more."
+        )
+    return notes

@@ -1,0 +1,1 @@
+"""Tables and live progress, for a terminal or a notebook."""

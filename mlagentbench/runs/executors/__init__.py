@@ -1,0 +1,1 @@
+"""Where episodes run: in threads of this process, or on a Ray cluster."""

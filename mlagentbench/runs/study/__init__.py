@@ -1,0 +1,1 @@
+"""A study: a grid of runs with one budget."""

@@ -1,0 +1,212 @@
+"""Reads a study's file into arms. docs/studies.md describes it."""
+
+import contextlib
+import functools
+import itertools
+import json
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field
+
+from mlagentbench.agent.loader import load_agent
+from mlagentbench.host.cache import content
+from mlagentbench.host.yaml_files import read_yaml
+from mlagentbench.models.redact import SECRET, scrub_url
+from mlagentbench.records.base import digest, validate
+from mlagentbench.records.errors import InputError
+from mlagentbench.runs.fingerprint import resumable
+from mlagentbench.runs.options import Dollars, RunOptions
+from mlagentbench.runs.plan import Arm, make_arm, make_provider
+from mlagentbench.runs.reader import is_run, runs_in
+from mlagentbench.runs.study.grid import Fields, axes, merged, nested, respelled
+from mlagentbench.runs.writer import Store
+from mlagentbench.suites.open import open_suite
+
+MAX_ARMS = 1000
+_LONGEST_NAME = 100
+_OF_THE_MODEL = ("model", "model_args", "base_url", "price")
+
+Several = Annotated[list[Any], BeforeValidator(lambda v: v if isinstance(v, list) else [v])]
+
+
+class Entry(RunOptions):
+    """What the file, or one of its agents or models, may say."""
+
+    grid: Annotated[dict[str, Annotated[Several, Field(min_length=1)]], BeforeValidator(axes)] = {}
+
+
+class StudyFile(Entry):
+    format: Literal[1] = 1
+    agents: Several = []
+    models: Several = []
+    budget: Dollars | None = None
+    workers: int | None = Field(default=None, ge=1)
+    executor: Literal["local", "ray"] = "local"
+    out: Path | None = None
+
+
+@dataclass(frozen=True)
+class Study:
+    folder: Path
+    arms: list[Arm]
+    budget: float | None
+    workers: int | None
+    executor: str
+
+
+def load_study(file: Path, out: Path | None, overrides: Fields) -> Study:
+    """`overrides` are options from the command line, which win over the file's."""
+    documents = read_yaml(file)
+    if len(documents) != 1:
+        raise InputError(f"{file} should hold one study, with keys such as 'agents' and 'models'")
+    top = validate(StudyFile, respelled(documents[0]), str(file))
+    if not (top.agents or "agent" in top.model_fields_set or "agent" in top.grid):
+        raise InputError(f"{file}: agents: name at least one, such as [react]")
+    for key in ("agent", "model"):
+        if key in top.model_fields_set and getattr(top, f"{key}s"):
+            raise InputError(f"{file}: it has both '{key}' and '{key}s'; list them all in '{key}s'")
+    named = top.out.expanduser() if top.out else Path("runs", _safe(top.name or file.stem))
+    folder = out or Path(os.path.normpath(file.parent / named))
+    arms: dict[str, Arm] = {}
+    suite_named = functools.cache(open_suite)
+    for name, options in _cells(top, file, overrides):
+        if name.casefold() in arms:
+            if arms[name.casefold()].options == options:
+                continue
+            raise InputError(f"{file}: two arms would be called {name}; give an entry a 'name'")
+        try:
+            arms[name.casefold()] = make_arm(options, folder / name, suite_named(options.tasks))
+        except InputError as error:
+            raise InputError(f"{file}: {name}: {error}") from None
+    return Study(folder, _rehomed([*arms.values()], folder), top.budget, top.workers, top.executor)
+
+
+def _rehomed(arms: list[Arm], folder: Path) -> list[Arm]:
+    """An edit to the grid can rename an arm, which must not be paid for again."""
+    spare = sorted(set(runs_in(folder)) - {arm.folder for arm in arms})
+    former = {path: Store(path).stored() for path in spare}
+
+    def home(arm: Arm) -> Path:
+        for path, run in () if is_run(arm.folder) else list(former.items()):
+            if run and run.tasks.keys() & {task.id for task in arm.tasks}:
+                with contextlib.suppress(InputError):
+                    resumable(arm, run)
+                    del former[path]
+                    return path
+        return arm.folder
+
+    return [replace(arm, folder=home(arm)) for arm in arms]
+
+
+def _cells(top: StudyFile, file: Path, overrides: Fields) -> Iterator[tuple[str, RunOptions]]:
+    """A model's options win over an agent's, those over the file's, and the grid's over all."""
+    agents, models = _entries(top.agents, "agent", file), _entries(top.models, "model", file)
+    count = itertools.count(1)
+    # An agent that names its own model has only that.
+    pairs = ((agent, model) for agent in agents for model in ([Entry()] if agent.model else models))
+    for agent, model in pairs:
+        grid = top.grid | agent.grid | model.grid
+        for values in itertools.product(*grid.values()):
+            if next(count) > MAX_ARMS:
+                raise InputError(f"{file}: the grid has more than {MAX_ARMS:,} arms; split it")
+            point = dict(zip(grid, values, strict=True))
+            common, chosen = [_given(top), _given(agent)], nested(point)
+            options = _options([*common, _given(model), chosen, overrides], file)
+            agent_name, takes_models = _about(options, file)
+            if not takes_models:
+                # It runs once, whatever the models are.
+                layers = [_without_model(layer) for layer in (*common, chosen, overrides)]
+                options, point = _options(layers, file), _without_model(point)
+            yield _named(
+                options, agent.name, model.name if takes_models else None, agent_name, point
+            )
+
+
+def _named(
+    options: RunOptions, agent: str | None, model: str | None, agent_name: str, point: Fields
+) -> tuple[str, RunOptions]:
+    """A name rests on the arm's own options alone, so it stays when the study gains others."""
+    parts = [agent or agent_name, model or options.model or ""]
+    for key, value in point.items():
+        if key not in ("agent", "model"):
+            shown = value if isinstance(value, str) else json.dumps(value)
+            private = (
+                SECRET.search(key.replace(".", "_"))
+                or isinstance(value, dict)
+                or shown != scrub_url(shown)
+            )
+            parts.append(f"{key.rpartition('.')[2]}={digest(value)[:8] if private else shown}")
+    title = " · ".join(filter(None, parts)) if agent or model else None
+    name = "-".join(map(_safe, filter(None, parts)))
+    if len(name) > _LONGEST_NAME:
+        name = f"{name[:_LONGEST_NAME]}-{digest(name)[:8]}"
+    return name, options.model_copy(update={"name": title})
+
+
+def _about(options: RunOptions, file: Path) -> tuple[str, bool]:
+    try:
+        agent = load_agent(options.agent, options.agent_options, make_provider(options).fetch)
+    except InputError as error:
+        shared = " An option for one agent goes in its own entry." * ("no option" in str(error))
+        raise InputError(f"{file}: {error}{shared}") from None
+    return agent.name, not agent.manifest.ignores_models
+
+
+def _entries(given: list[Any], key: str, file: Path) -> list[Entry]:
+    """An entry is a name, or a mapping with that key and any other options."""
+    entries = []
+    for number, item in enumerate(given, 1):
+        fields = respelled(item) if isinstance(item, dict) else {key: item}
+        if key not in fields and "name" in fields:
+            fields[key] = fields.pop("name")
+        entries.append(validate(Entry, fields, where := f"{file}: {key}s: entry {number}"))
+        if key not in entries[-1].model_fields_set:
+            raise InputError(f"{where}: it needs the key '{key}'")
+    return entries or [Entry()]
+
+
+def _given(entry: Entry) -> Fields:
+    names = entry.model_fields_set & RunOptions.model_fields.keys() - {"name"}
+    return {name: getattr(entry, name) for name in names}
+
+
+def _options(layers: list[Fields], file: Path) -> RunOptions:
+    fields: Fields = {}
+    for layer in layers:
+        fields = merged(fields, layer)
+    return _anchored(validate(RunOptions, fields, f"{file}: grid"), file.parent)
+
+
+def _anchored(options: RunOptions, base: Path) -> RunOptions:
+    """Paths start at the file. A built-in name is never taken for one."""
+
+    def path(text: str | None, kind: str) -> str | None:
+        name = (text or "").partition(":")[0]
+        if name and name not in os.listdir(content(kind)) and (base / name).exists():
+            return f"{(base / name).resolve()}{str(text).removeprefix(name)}"
+        return text
+
+    changes = {
+        "agent": path(options.agent, "agents"),
+        "tasks": path(options.tasks, "tasks"),
+        "image": path(options.image, "images"),
+        "repo_mirrors": tuple(base / mirror.expanduser() for mirror in options.repo_mirrors),
+    }
+    return options.model_copy(update=changes)
+
+
+def _without_model(fields: Fields) -> Fields:
+    return {
+        key: value
+        for key, value in fields.items()
+        if nested({key: value}).keys().isdisjoint(_OF_THE_MODEL)
+    }
+
+
+def _safe(text: str) -> str:
+    return re.sub(r"[^\w.=+-]+", "_", text).lstrip(".") or "_"

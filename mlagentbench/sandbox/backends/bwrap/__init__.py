@@ -1,0 +1,1 @@
+"""The bubblewrap back end, which needs no daemon and no root."""

@@ -1,0 +1,195 @@
+"""One running Docker container."""
+
+import contextlib
+import functools
+import os
+import re
+import socket
+import uuid
+from collections.abc import Iterator
+
+import docker
+from docker.errors import APIError, DockerException, NotFound
+from docker.types import DeviceRequest, LogConfig, Mount
+
+from mlagentbench.records.errors import NotRunnable, SandboxDied, SandboxError, WontStart
+from mlagentbench.records.task import Limits
+from mlagentbench.sandbox.backends.base import GUEST_COMMAND, HOSTNAME, Container, Snapshot, Stream
+from mlagentbench.sandbox.backends.gpus import allotted
+from mlagentbench.sandbox.backends.streams import AttachStream
+from mlagentbench.sandbox.guest.wire import HOME
+
+LABEL = "mlagentbench"
+OWNER = "mlagentbench.owner"
+REPOSITORY = "mlagentbench"
+SNAPSHOTS = "mlagentbench-snapshot"
+_MOST_LAYERS = 100
+"""The engine refuses an image with more than about 125."""
+_NO_GPU = r"(?i)could not select device driver|nvidia|GPU vendor"
+_CAPABILITIES = ["CHOWN", "DAC_OVERRIDE", "FOWNER", "FSETID", "KILL", "NET_BIND_SERVICE"]
+_CAPABILITIES += ["SETGID", "SETUID"]
+
+
+@contextlib.contextmanager
+def engine_errors(kind: type[SandboxError] = SandboxError) -> Iterator[None]:
+    try:
+        yield
+    except (DockerException, OSError) as error:
+        raise kind(f"Docker: {getattr(error, 'explanation', None) or error}") from None
+
+
+def owner_labels() -> dict[str, str]:
+    """Tell `clean` that a thing is ours, and which process to look for."""
+    return {LABEL: "sandbox", OWNER: f"{socket.gethostname()}:{os.getpid()}"}
+
+
+def commit(api: docker.APIClient, container: str, key: str, variables: dict[str, str]) -> None:
+    environment = [f"{name}={value}" for name, value in variables.items()]
+    api.commit(container, REPOSITORY, key, conf={"Env": environment, "Labels": {LABEL: "image"}})
+
+
+def flatten(
+    api: docker.APIClient, container: str, repository: str, tag: str, labels: dict[str, str]
+) -> None:
+    """Store a container's files as an image of one layer, with none of its settings."""
+    changes = [f"LABEL {name}={value}" for name, value in labels.items()]
+    api.import_image_from_stream(api.export(container), repository, tag, changes)
+
+
+class DockerContainer:
+    """Ends and removes itself when its stream closes, so nothing outlasts a killed runner."""
+
+    counts_processes = False
+
+    def __init__(
+        self,
+        api: docker.APIClient,
+        image: str,
+        volume: str,
+        limits: Limits,
+        host_disk: str | None,
+        below: Snapshot | None = None,
+    ) -> None:
+        """`below` keeps the image, if that is a snapshot."""
+        self._api, self._volume, self.limits = api, volume, limits
+        self.host_disk = host_disk
+        self._image, self._below = image, below and below.hold()
+        self._id: str | None = None
+        try:
+            with engine_errors():
+                self._id = self._create(image)
+                wanted = dict.fromkeys(("stdin", "stdout", "stderr", "stream"), 1)
+                self._attached = AttachStream(api.attach_socket(self._id, wanted))
+            with engine_errors(WontStart):
+                api.start(self._id)
+        except BaseException as error:
+            self.close()
+            if limits.gpus and isinstance(error, SandboxError) and re.search(_NO_GPU, str(error)):
+                raise NotRunnable(
+                    f"the task needs a GPU, and the engine has too few: {error}"
+                ) from None
+            raise
+        self.stream: Stream = self._attached
+
+    def snapshot(self) -> Snapshot:
+        api, tag = self._api, uuid.uuid4().hex
+        with engine_errors():
+            try:
+                details = api.inspect_image(self._image)  # type: ignore[no-untyped-call]
+                if len(details["RootFS"]["Layers"]) < _MOST_LAYERS:
+                    api.commit(str(self._id), SNAPSHOTS, tag)
+                else:
+                    flatten(api, str(self._id), SNAPSHOTS, tag, owner_labels())
+            except APIError as error:
+                if error.status_code in (404, 409):
+                    raise SandboxDied("its files went with it") from None
+                raise
+        image, below = f"{SNAPSHOTS}:{tag}", self._below and self._below.hold()
+
+        def delete() -> None:
+            with contextlib.suppress(DockerException, OSError):
+                api.remove_image(image)
+            if below:
+                below.release()
+
+        start = functools.partial(
+            DockerContainer, api, image, self._volume, self.limits, self.host_disk
+        )
+        return Snapshot(start, delete)
+
+    def restart(self) -> Container:
+        snapshot = self.snapshot()
+        try:
+            return snapshot.start()
+        finally:
+            snapshot.release()
+
+    def save(self, key: str, variables: dict[str, str]) -> None:
+        with engine_errors():
+            commit(self._api, str(self._id), key, variables)
+
+    def disk_used(self) -> int:
+        with engine_errors():
+            listed = self._api.containers(size=True, filters={"id": str(self._id)})
+        return sum(container.get("SizeRw", 0) for container in listed)
+
+    def diagnose(self) -> str:
+        with engine_errors():
+            self._api.ping()
+        return self._attached.errors.decode(errors="replace").strip()
+
+    def close(self) -> None:
+        container, below, self._id, self._below = self._id, self._below, None, None
+        if container:
+            with contextlib.suppress(DockerException, OSError):
+                self._remove(container)
+        if below:
+            below.release()
+
+    def _remove(self, container: str) -> None:
+        with contextlib.suppress(NotFound):
+            try:
+                self._api.remove_container(container, force=True, v=True)
+            except APIError:
+                # It is removing itself already.
+                self._api.wait(container, timeout=60, condition="removed")
+
+    def _create(self, image: str) -> str:
+        limits = self.limits
+        cards = allotted(limits.gpus) or []
+        asked = DeviceRequest(
+            count=0 if cards else limits.gpus, device_ids=cards, capabilities=[["gpu"]]
+        )
+        host = self._api.create_host_config(
+            auto_remove=True,
+            init=False,
+            network_mode="none",
+            # Otherwise the host's name servers are copied in.
+            dns=["127.0.0.1"],
+            dns_search=["."],
+            mounts=[Mount(HOME, self._volume, read_only=True, no_copy=True)],
+            cap_drop=["ALL"],
+            cap_add=_CAPABILITIES,
+            security_opt=["no-new-privileges"],
+            shm_size=limits.memory_mb << 19,
+            mem_limit=limits.memory_mb << 20,
+            memswap_limit=limits.memory_mb << 20,
+            pids_limit=limits.processes,
+            # Unlike --cpus, a quota may be more than the engine's machine has.
+            cpu_quota=int(limits.cpus * 100_000) if limits.cpus else None,
+            device_requests=[asked] if limits.gpus else None,
+            log_config=LogConfig(type="none"),
+        )
+        created = self._api.create_container(
+            image,
+            entrypoint=list(GUEST_COMMAND),
+            user="0:0",
+            working_dir="/",
+            hostname=HOSTNAME,
+            stdin_open=True,
+            healthcheck={"test": ["NONE"]},
+            labels=owner_labels(),
+            use_config_proxy=False,
+            host_config=host,
+        )
+        return str(created["Id"])

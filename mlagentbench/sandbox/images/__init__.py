@@ -1,0 +1,1 @@
+"""Defines and builds the file systems that sandboxes start from."""

@@ -1,0 +1,198 @@
+"""Builds images on first use, and finds them again by the digest of their definitions."""
+
+import json
+import logging
+import os
+import shlex
+import shutil
+import urllib.request
+from collections.abc import Callable
+from pathlib import Path
+
+from mlagentbench.host.cache import Scratch, cache, content, folder_digest, lock
+from mlagentbench.host.downloads import without_credentials
+from mlagentbench.host.mirrors import system
+from mlagentbench.host.mirrors.pip import pip_settings
+from mlagentbench.host.progress import Activity
+from mlagentbench.records.base import digest
+from mlagentbench.records.errors import DownloadError, InputError, SandboxError, SetupError
+from mlagentbench.sandbox.backends.base import BUILD_FOLDER, Backend, Image
+from mlagentbench.sandbox.guest.wire import HOME
+from mlagentbench.sandbox.images.debian import bootstrap
+from mlagentbench.sandbox.images.spec import DEFAULT, Equipment, Recipe, find_definition
+from mlagentbench.sandbox.network.client_config import CA_VARIABLES
+
+_HERE = Path(__file__).parent
+_IGNORED = shutil.ignore_patterns("__pycache__")
+_log = logging.getLogger(__name__)
+
+
+class Images:
+    def __init__(self, backend: Backend) -> None:
+        self._backend = backend
+
+    def named(self, name: str) -> Image:
+        """A built-in image, an image folder, or a registry reference."""
+        definition = find_definition(name)
+        if definition is None:
+            try:
+                return self._backend.pull(name)
+            except DownloadError as error:
+                raise InputError(
+                    f"the image '{name}' is not built in, is not a folder with image.yaml, "
+                    f"and can't be pulled: {error}"
+                ) from None
+        recipe = definition.recipe
+        if recipe.base == name:
+            raise InputError(f"{definition.folder / 'image.yaml'}: base: an image can't be its own")
+        if recipe.bootstrap:
+            return self._built(f"the image '{name}'", definition.folder, recipe, None)
+        return self._built(
+            f"the image '{name}'", definition.folder, recipe, self.named(recipe.base)
+        )
+
+    def tools(self) -> Image:
+        """Our own Python with the guest. Two builds, since the guest changes far more often."""
+        recipe = Recipe(base=DEFAULT, script="setup.sh")
+        python = self._built("the tools", content("images") / "tools", recipe, self.named(DEFAULT))
+        recipe = Recipe(base=DEFAULT, script="install.sh")
+        return self._built("the guest", _HERE.parent / "guest", recipe, python)
+
+    def equipped(self, tools: Image, equipment: Equipment) -> Image:
+        """The tools, with an agent's own environment among them."""
+        folder = content("images") / "agent"
+
+        def add(files: Path) -> None:
+            (files / "python").write_text(equipment.python)
+            (files / "requirements.txt").write_text(equipment.requirements)
+            if equipment.source:
+                skipped = shutil.ignore_patterns(".git")
+                shutil.copytree(equipment.source.tree, files / "source", True, skipped)
+
+        title, recipe = (
+            f"the environment of {equipment.name}",
+            Recipe(base=DEFAULT, script="setup.sh"),
+        )
+        return self._built(title, folder, recipe, tools, (equipment.digest, add))
+
+    def with_files(self, parent: Image, name: str, fill: Callable[[Path], object]) -> Image:
+        """`parent`, overlaid with what `fill` puts in a folder. `name` stands for those files."""
+        key = digest(parent.key, name)
+
+        def make() -> Image:
+            with Scratch() as scratch:
+                (root := scratch / "root").mkdir()
+                fill(root)
+                for folder, _, _ in os.walk(root):
+                    os.chmod(folder, 0o755)
+                return self._backend.add_files(key, parent, root)
+
+        return self._once(key, make)
+
+    def default_is_built(self) -> bool:
+        return self._backend.find(self._key(content("images") / DEFAULT, None)) is not None
+
+    def _key(self, folder: Path, parent: Image | None) -> str:
+        script = (_HERE / "build.sh").read_text()
+        return digest(
+            parent and parent.key, folder_digest(folder), script, self._backend.architecture
+        )
+
+    def _built(
+        self,
+        title: str,
+        folder: Path,
+        recipe: Recipe,
+        parent: Image | None,
+        more: tuple[str, Callable[[Path], None]] | None = None,
+    ) -> Image:
+        """`more` is the digest of further files for the script, and what puts them in its folder."""
+        key = digest(self._key(folder, parent), more[0]) if more else self._key(folder, parent)
+
+        def make() -> Image:
+            lines: list[str] = []
+
+            def watch(line: str) -> dict[str, str]:
+                if line.startswith("::set "):
+                    name, _, value = line.removeprefix("::set ").strip().partition("=")
+                    return {**recipe.variables, name: without_credentials(value)}
+                lines.append(without_credentials(line.rstrip()))
+                activity.update(lines[-1])
+                return {}
+
+            doing = f"Building {title} for {self._backend.name}, once"
+            with Activity(doing) as activity, Scratch() as scratch:
+                _write_context(scratch / "context", folder, recipe)
+                if more:
+                    more[1](scratch / "context" / "files")
+                try:
+                    base = parent or self._base(recipe, watch)
+                    return self._backend.build(key, base, scratch / "context", watch)
+                except SandboxError as error:
+                    raise _failure(f"can't build {title}: {error}", lines) from None
+
+        return self._once(key, make)
+
+    def _base(self, recipe: Recipe, watch: Callable[[str], object]) -> Image:
+        suite, architecture = str(recipe.bootstrap), self._backend.architecture
+        if not os.environ.get("MLAGENTBENCH_BOOTSTRAP"):
+            watch(f"Pulling {recipe.base}")
+            try:
+                return self._backend.pull(recipe.base)
+            except DownloadError as error:
+                _log.debug("bootstrapping instead: %s", error)
+        key = digest("bootstrap", suite, architecture, system.debian_mirror())
+
+        def make() -> Image:
+            with Scratch() as scratch:
+                bootstrap(suite, architecture, scratch / "root", watch)
+                return self._backend.add_files(key, None, scratch / "root")
+
+        return self._once(key, make)
+
+    def _once(self, key: str, make: Callable[[], Image]) -> Image:
+        if image := self._backend.find(key):
+            return image
+        with lock(f"{self._backend.name}-{key}"):
+            return self._backend.find(key) or make()
+
+
+def _failure(problem: str, lines: list[str]) -> SetupError:
+    log = cache("logs") / "build.log"
+    log.write_text("\n".join(lines))
+    ending = "".join(f"\n  {line}" for line in lines[-12:])
+    return SetupError(
+        f"{problem}.{ending}\nThe whole output is in {log}. The build downloads from the host's "
+        "apt, pip and conda-forge mirrors; check that they can be reached."
+    )
+
+
+def _write_context(context: Path, folder: Path, recipe: Recipe) -> None:
+    """Lay out what build.sh expects beside it."""
+    shutil.copytree(folder, context / "files", ignore=_IGNORED, copy_function=shutil.copyfile)
+    shutil.copy(_HERE / "build.sh", context)
+    (context / "ca.pem").write_bytes(system.certificates())
+    bundle = f"{BUILD_FOLDER}/ca.pem"
+    (context / "apt.conf").write_text(
+        f'{system.apt_settings()}Acquire::https::CaInfo "{bundle}";\nAPT::Sandbox::User "root";\n'
+    )
+    (context / ".condarc").write_text(json.dumps(system.conda_settings()))
+    pip = pip_settings()
+    indexes = [url for url in pip.indexes if url.startswith("http")]
+    proxies = {f"{scheme}_proxy": url for scheme, url in urllib.request.getproxies().items()}
+    settings = {
+        "PACKAGES": " ".join(recipe.packages),
+        "SCRIPT": recipe.script or "",
+        "TOOLS": HOME,
+        "DEBIAN_MIRROR": system.debian_mirror() or "",
+        "CONDA_FORGE_MIRROR": system.conda_forge_mirror() or "",
+        "PIP_INDEX_URL": indexes[0] if indexes else pip.default_index,
+        "PIP_EXTRA_INDEX_URL": " ".join(indexes[1:]),
+        "PIP_TRUSTED_HOST": " ".join(pip.trusted_hosts),
+        "PIP_DISABLE_PIP_VERSION_CHECK": "1",
+        "PIP_ROOT_USER_ACTION": "ignore",
+        **dict.fromkeys(CA_VARIABLES, bundle),
+        **{name: url for name, url in proxies.items() if name.isidentifier()},
+    }
+    lines = (f"export {name}={shlex.quote(value)}\n" for name, value in settings.items())
+    (context / "settings").write_text("".join(lines))

@@ -1,0 +1,59 @@
+"""An image's definition: a folder with image.yaml."""
+
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from mlagentbench.host.cache import content
+from mlagentbench.host.yaml_files import read_yaml
+from mlagentbench.records.base import Written, digest, validate
+from mlagentbench.records.errors import InputError
+from mlagentbench.tasks.sources import Checkout
+
+DEFAULT = "default"
+
+
+class Recipe(Written):
+    base: str
+    """A built-in image, or a registry reference."""
+    bootstrap: str | None = None
+    """The Debian suite to use if `base` can't be pulled."""
+    packages: tuple[str, ...] = ()
+    script: str | None = None
+    variables: dict[str, str] = {}
+
+
+@dataclass(frozen=True)
+class Definition:
+    folder: Path
+    recipe: Recipe
+
+
+@dataclass(frozen=True)
+class Equipment:
+    """An outside agent's own Python environment."""
+
+    name: str
+    python: str
+    requirements: str
+    source: Checkout | None
+
+    @property
+    def digest(self) -> str:
+        return digest(self.python, self.requirements, self.source and self.source.digest)
+
+
+def find_definition(name: str) -> Definition | None:
+    """The built-in image or folder that `name` stands for. None for a registry reference."""
+    for folder in (content("images") / name, Path(name).expanduser()):
+        if (file := folder / "image.yaml").is_file():
+            recipe = validate(Recipe, next(iter(read_yaml(file)), {}), str(file))
+            if recipe.script and not (folder / recipe.script).is_file():
+                raise InputError(f"{file}: script: {folder / recipe.script} doesn't exist")
+            return Definition(folder, recipe)
+    if os.path.isdir(name) or not re.fullmatch(r"[a-z0-9][\w./:@-]*", name, re.ASCII):
+        raise InputError(
+            f"the image '{name}' is neither a folder with image.yaml nor a registry reference"
+        )
+    return None

@@ -1,0 +1,1 @@
+"""Opens suites by name. It needs both `tasks` and `grading`, so it is above them."""

@@ -1,0 +1,1 @@
+"""Reads which values a request states."""

@@ -1,0 +1,92 @@
+"""Loads suites of tasks."""
+
+import fnmatch
+import functools
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from mlagentbench.host.cache import content
+from mlagentbench.records.base import digest
+from mlagentbench.records.errors import InputError, suggestion
+from mlagentbench.records.task import Task
+from mlagentbench.tasks import files
+from mlagentbench.tasks.ml_bench import catalogue
+from mlagentbench.tasks.templates import load_templates, sift
+
+SIDES = ("seen", "unseen")
+_TRAINING = "-train"
+
+
+@dataclass(frozen=True)
+class Suite:
+    name: str
+    tasks: dict[str, Task]
+    revision: str | None = None
+    """Of the data set that it was downloaded from."""
+
+    def get(self, task_id: str) -> Task:
+        if task_id not in self.tasks:
+            hint = suggestion(task_id, self.tasks)
+            raise InputError(f"{self.name} has no task '{task_id}'. {hint}")
+        return self.tasks[task_id]
+
+    def one(self, task_id: str | None) -> Task:
+        """The task with this id, which may be left out if there is only one."""
+        if task_id is None and len(self.tasks) > 1:
+            raise InputError(
+                f"name a task of {self.name} with --task. {suggestion('', self.tasks)}"
+            )
+        return self.get(task_id or next(iter(self.tasks)))
+
+    def side(self, side: str) -> "Suite":
+        """About a third of all repositories are `unseen`, and the same ones in every suite."""
+        tasks = {
+            key: task
+            for key, task in self.tasks.items()
+            if (int(digest(task.repo.name.lower()), 16) % 3 == 0) == (side == "unseen")
+        }
+        if not tasks:
+            raise InputError(f"none of the repositories of {self.name} is '{side}'")
+        return replace(self, name=f"{self.name}:{side}", tasks=tasks)
+
+    def select(self, patterns: Sequence[str]) -> list[Task]:
+        """The tasks that match any of the ids or globs; all of them if there are none."""
+        chosen = set() if patterns else set(self.tasks)
+        for pattern in patterns:
+            chosen.update(fnmatch.filter(self.tasks, pattern) or [self.get(pattern).id])
+        return [task for task in self.tasks.values() if task.id in chosen]
+
+
+def load_suite(source: str | os.PathLike[str]) -> Suite:
+    """A built-in suite by name, or the YAML file or folder at a path."""
+    name = os.fspath(source)
+    built_in = {folder.name: folder for folder in content("tasks").iterdir() if folder.is_dir()}
+    path = built_in.get(name) if isinstance(source, str) and name != catalogue.NAME else None
+    if path and name.endswith(_TRAINING):
+        return _generated(name, path)
+    path = path or Path(name).expanduser()
+    if not name or not path.exists():
+        raise InputError(
+            f"'{name}' is not a file, a folder or a suite. {suggestion(name, built_in)}"
+        )
+    tasks: dict[str, Task] = {}
+    homes: dict[str, Path] = {}
+    for file in files.listed(path):
+        for task in files.read(file):
+            # Folders are named after ids, and some file systems ignore case.
+            if (key := task.id.casefold()) in homes:
+                raise InputError(f"{file}: the id '{task.id}' is also in {homes[key]}; rename one")
+            tasks[task.id], homes[key] = task, file
+    if not tasks:
+        raise InputError(f"{path} holds no tasks; a suite is a YAML file, or a folder of them")
+    return Suite(name, tasks)
+
+
+@functools.cache
+def _generated(name: str, folder: Path) -> Suite:
+    """A built-in training suite, which shares no task with the suite that it is named after."""
+    tested = load_suite(name.removesuffix(_TRAINING)).tasks.values()
+    drafts = [draft for template in load_templates(folder) for draft in template.drafts(seed=0)]
+    return Suite(name, {draft.task.id: draft.task for draft in sift(drafts, tested)[0]})

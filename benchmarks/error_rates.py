@@ -14,8 +14,8 @@ from mlagentbench import Bash
 from mlagentbench.authoring.validate import TaskCheck, Trial, error_rates
 from mlagentbench.grading import staging
 from mlagentbench.grading.grader import Grader, Submission
-from mlagentbench.records.errors import SetupFailed
-from mlagentbench.sandbox.factory import Provider
+from mlagentbench.records.errors import TaskSetupError
+from mlagentbench.sandbox.factory import SandboxFactory
 from mlagentbench.tasks.suite import load_suite
 
 CASES = Path(__file__).parent.parent / "tests/cases"
@@ -27,16 +27,16 @@ SETS = {
 
 
 def main(backend: str = "bwrap") -> None:
-    provider = Provider(backend, network="registries")
-    grader = Grader(provider)
+    factory = SandboxFactory(backend, network="registries")
+    grader = Grader(factory)
 
     def judge(job: tuple[dict[str, Any], str | Path]) -> Trial:
         case, task = job[0], load_suite(job[1]).get(job[0]["task"])
         try:
-            sandbox = provider.start_set_up(task)
+            sandbox = factory.start_set_up(task)
         # Some cases are about a task whose reference can't be run.
-        except SetupFailed:
-            sandbox = provider.start(task)
+        except TaskSetupError:
+            sandbox = factory.start(task)
         with sandbox:
             sandbox.run(Bash(case.get("before", "")), 600)
             staging.write_script(sandbox, task, case["script"])

@@ -10,7 +10,7 @@ from pathlib import Path
 from mlagentbench import Bash, Task
 from mlagentbench.grading import staging
 from mlagentbench.grading.grader import Grader, Submission
-from mlagentbench.sandbox.factory import Provider
+from mlagentbench.sandbox.factory import SandboxFactory
 from mlagentbench.tasks.suite import load_suite
 
 ROUNDS = 7
@@ -25,16 +25,16 @@ CHECKS = {
 
 
 def main(backend: str = "bwrap") -> None:
-    provider = Provider(backend, network="none")
+    factory = SandboxFactory(backend, network="none")
     base = load_suite(Path(__file__).parent.parent / "tests/cases/grader/tasks.yaml").get("train")
     for name, call in CHECKS.items():
         task = Task.model_validate({**dict(base), "expect": {"entry": "train.py", "calls": [call]}})
         ratios = []
-        with provider.start(task) as sandbox:
+        with factory.start(task) as sandbox:
             staging.write_script(sandbox, task, SCRIPT)
             for _ in range(ROUNDS):
                 plain = float(sandbox.run(Bash("bash run.sh"), 600).output)
-                grading = Grader(provider).grade(sandbox, Submission(task), last=False)
+                grading = Grader(factory).grade(sandbox, Submission(task), last=False)
                 assert grading.verdict.success, grading.verdict.reason
                 ratios.append(float(grading.log) / plain)
         spread = f"from {min(ratios):.2f} to {max(ratios):.2f}; plain, {plain:.1f} s"

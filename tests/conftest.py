@@ -6,9 +6,9 @@ import gymnasium
 import pytest
 from hypothesis import settings
 
-from mlagentbench.records.errors import SetupError
+from mlagentbench.records.errors import HostError
 from mlagentbench.sandbox.backends.registry import BACKENDS, open_backend
-from mlagentbench.sandbox.factory import Provider
+from mlagentbench.sandbox.factory import SandboxFactory
 from tests.servers import ScriptedModel, serve
 from tests.support import CASES
 
@@ -36,7 +36,7 @@ def pytest_collection_modifyitems(items):
 def _problem(name):
     try:
         open_backend(name)
-    except SetupError as error:
+    except HostError as error:
         return str(error)
     return None
 
@@ -48,8 +48,8 @@ def require(name):
 
 
 @functools.cache
-def _provider(name):
-    return Provider(name, network="registries")
+def _factory(name):
+    return SandboxFactory(name, network="registries")
 
 
 @pytest.fixture(scope="session", params=BACKENDS)
@@ -65,13 +65,13 @@ def one_backend():
 
 
 @pytest.fixture
-def provider(backend):
-    return _provider(backend)
+def factory(backend):
+    return _factory(backend)
 
 
 @pytest.fixture
-def one_provider(one_backend):
-    return _provider(one_backend)
+def one_factory(one_backend):
+    return _factory(one_backend)
 
 
 def _environments(name):

@@ -24,6 +24,8 @@ from mlagentbench.runs.study.file import StudyFile
 from mlagentbench.tasks.templates import Choices
 
 RECORDS = (Result, Run, Summary, Comparison, Manifest, StudyFile, Choices)
+RELEASED_AS = {"AgentEnvironment": "Environment"}
+"""Private classes whose fields were pinned under another name."""
 METHODS = {
     Environment: ("__init__", "reset", "step", "fork", "grade", "trajectory", "close"),
     Vector: ("__init__", "reset", "step", "call"),
@@ -84,7 +86,7 @@ def _parameters(name, function):
 def _fields(kind):
     if inspect.isclass(kind) and not typing.get_origin(kind) and issubclass(kind, BaseModel):
         for name, field in kind.model_fields.items():
-            yield f"field {kind.__name__}.{field.alias or name}"
+            yield f"field {RELEASED_AS.get(kind.__name__, kind.__name__)}.{field.alias or name}"
             yield from _fields(field.annotation)
     for inner in typing.get_args(kind):
         yield from _fields(inner)

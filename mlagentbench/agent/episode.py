@@ -21,7 +21,7 @@ class Gateway:
     key: str = field(repr=False)
 
 
-class Seat(Protocol):
+class EpisodeAPI(Protocol):
     def step(self, action: Action | str) -> Observation: ...
 
     def housekeep(self, action: Bash) -> Observation: ...
@@ -72,40 +72,40 @@ class Episode:
     """What the task rests on in its README. Only with the `passage` privilege."""
     repositories: Sequence[Repository]
     """Only for a one-shot agent: the task's own, or with `candidates`, all of the suite's."""
-    _seat: Seat
+    _api: EpisodeAPI
 
     @property
     def gateway(self) -> Gateway:
         """The run's model, metered, for a client of the agent's own."""
-        return self._seat.open_gateway()
+        return self._api.open_gateway()
 
     def step(self, action: Action | str) -> Observation:
         """Take an action, or the first one in a model's text."""
-        return self._seat.step(action)
+        return self._api.step(action)
 
     def housekeep(self, command: str, timeout: float | None = None) -> Observation:
         """Run a command of the agent's own, not a model's, in the same shell. It is not a step."""
-        return self._seat.housekeep(Bash(command, timeout))
+        return self._api.housekeep(Bash(command, timeout))
 
     def report(self, tool: str, arguments: Mapping[str, object], result: str) -> Observation:
         """Count as a step something that the agent has done by itself, and record it."""
-        return self._seat.report(Tool(tool, dict(arguments)), result)
+        return self._api.report(Tool(tool, dict(arguments)), result)
 
     def chat(self, messages: Sequence[Message], tools: Sequence[Message] | None = None) -> Reply:
         """Call the run's model, with messages and tools in OpenAI's form. The call is metered.
 
         Rate limits and outages are waited out. Raises ContextOverflow if the messages don't fit.
         """
-        return self._seat.chat(messages, tools)
+        return self._api.chat(messages, tools)
 
     def count_tokens(self, text: str) -> int:
         """How long `text` is to the run's model."""
-        return self._seat.count_tokens(text)
+        return self._api.count_tokens(text)
 
     def note(self, name: str, value: object) -> None:
         """Have a small value, such as JSON can hold, stored in the result's `notes`."""
-        self._seat.note(name, value)
+        self._api.note(name, value)
 
     def answer(self, text: str, repository: str | None = None) -> None:
         """End a one-shot episode with the code in `text`, naming the candidate that it is for."""
-        self._seat.answer(text, repository)
+        self._api.answer(text, repository)

@@ -3,7 +3,7 @@
 import dataclasses
 from collections.abc import Callable
 
-from mlagentbench.agent.episode import Seat
+from mlagentbench.agent.episode import EpisodeAPI
 from mlagentbench.models.gateway.server import Route, Send
 from mlagentbench.records.actions import Action, Bash, Exit, IPython, Observation, Tool
 from mlagentbench.records.chat import Message
@@ -12,18 +12,18 @@ from mlagentbench.records.errors import InputError
 _ACTIONS: dict[str, Callable[..., Action]] = {"Bash": Bash, "IPython": IPython, "Exit": Exit}
 
 
-def seat_routes(seat: Seat) -> dict[str, Route]:
+def episode_routes(api: EpisodeAPI) -> dict[str, Route]:
     """For a driver in the sandbox; guest/main.py is the other end."""
 
     def step(body: Message) -> Observation:
         kind = body.pop("kind")
-        return seat.step(str(body["text"]) if kind == "text" else _ACTIONS[kind](**body))
+        return api.step(str(body["text"]) if kind == "text" else _ACTIONS[kind](**body))
 
     def report(body: Message) -> Observation:
-        return seat.report(Tool(str(body["name"]), dict(body["arguments"])), str(body["result"]))
+        return api.report(Tool(str(body["name"]), dict(body["arguments"])), str(body["result"]))
 
     def note(body: Message) -> Observation:
-        seat.note(body["name"], body["value"])
+        api.note(body["name"], body["value"])
         return Observation("")
 
     def route(answer: Callable[[Message], Observation]) -> Route:
@@ -39,5 +39,5 @@ def seat_routes(seat: Seat) -> dict[str, Route]:
         "/episode/step": route(step),
         "/episode/report": route(report),
         "/episode/note": route(note),
-        "/episode/housekeep": route(lambda body: seat.housekeep(Bash(**body))),
+        "/episode/housekeep": route(lambda body: api.housekeep(Bash(**body))),
     }

@@ -20,7 +20,7 @@ from mlagentbench.host.yaml_files import read_text, read_yaml
 from mlagentbench.records.base import digest, validate
 from mlagentbench.records.errors import InputError, suggestion
 from mlagentbench.records.task import Repo
-from mlagentbench.sandbox.images.spec import Equipment
+from mlagentbench.sandbox.images.spec import AgentVenv
 from mlagentbench.tasks.sources import Fetch, check_out_repository, shown
 
 _MAX_FILES_BYTES = 16 * 2**20
@@ -37,7 +37,7 @@ class Agent:
     """None for an agent that runs in the sandbox."""
     files: dict[str, bytes] = field(default_factory=dict)
     """Such an agent's folder."""
-    equipment: Equipment | None = None
+    venv: AgentVenv | None = None
     folder: Path | None = None
     """Where its code is, unless that is an installed module."""
     recorded: Mapping[tuple[str, int], str] | None = None
@@ -50,12 +50,12 @@ class Agent:
 
     @property
     def version(self) -> str:
-        source = self.equipment and self.equipment.source
+        source = self.venv and self.venv.source
         changed = f"+checkout.{source.digest}" if source and self.options.get("checkout") else ""
         return self.manifest.version + changed
 
     @property
-    def has_driver_inside(self) -> bool:
+    def has_adapter(self) -> bool:
         return self.run is None and not self.manifest.command
 
 
@@ -86,7 +86,7 @@ def load_agent(
     if not (manifest.command or manifest.environment):
         run = _import(folder, *manifest.entry_point, str(file))
         return Agent(name, manifest, own, chosen, run, folder=folder)
-    equipment = None
+    venv = None
     if wanted := manifest.environment:
         repo = wanted.source
         if repo and (path := chosen.get("checkout") or (repo.path and folder / repo.path)):
@@ -95,11 +95,9 @@ def load_agent(
             checkout = fetch(repo) if repo else None
         except InputError as error:
             raise InputError(f"the checkout of {name}: {error}") from None
-        equipment = Equipment(
-            name, wanted.python, read_text(folder / wanted.requirements), checkout
-        )
-    own = digest(own, equipment and equipment.digest)
-    return Agent(name, manifest, own, chosen, None, files_of(folder), equipment, folder)
+        venv = AgentVenv(name, wanted.python, read_text(folder / wanted.requirements), checkout)
+    own = digest(own, venv and venv.digest)
+    return Agent(name, manifest, own, chosen, None, files_of(folder), venv, folder)
 
 
 def _options(manifest: Manifest, given: Mapping[str, Any], file: Path) -> dict[str, Any]:

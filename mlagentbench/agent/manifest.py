@@ -11,7 +11,7 @@ from mlagentbench.records.task import Repo
 Privilege = Literal["reference", "passage", "candidates"]
 
 
-class Environment(Written):
+class AgentEnvironment(Written):
     """An agent's own Python, built once and mounted in its sandboxes."""
 
     python: str
@@ -34,7 +34,7 @@ class Manifest(Written):
     description: str = ""
     version: str = "1"
     entry: str = "agent.py:run"
-    environment: Environment | None = None
+    environment: AgentEnvironment | None = None
     install: str = ""
     command: str = ""
     needs_model: bool = False

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 _HOW = "Use the bash and ipython tools to carry out this task, and then call finish.\n\n"
 
 
-class McpSeat:
+class McpEpisode:
     """The episode is played on another thread, with `run` as its agent."""
 
     def __init__(self) -> None:

@@ -15,7 +15,7 @@ from mlagentbench.records.errors import ContextOverflow, InfrastructureError, In
 Answer = TypeVar("Answer")
 
 
-class Calls:
+class ModelCalls:
     def __init__(
         self,
         model: Model | None,

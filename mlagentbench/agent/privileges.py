@@ -4,7 +4,7 @@ import copy
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from mlagentbench.agent.episode import Episode, Reference, Seat
+from mlagentbench.agent.episode import Episode, EpisodeAPI, Reference
 from mlagentbench.agent.loader import Agent
 from mlagentbench.agent.repository import Repository, passage
 from mlagentbench.models.model import Model
@@ -28,7 +28,7 @@ class Briefing:
         for repo in self.candidates:
             self.fetch(repo)
 
-    def episode(self, task: Task, seat: Seat, prompt: str, task_prompt: str) -> Episode:
+    def episode(self, task: Task, api: EpisodeAPI, prompt: str, task_prompt: str) -> Episode:
         """The two prompts are for an agent that takes steps."""
         agent, model = self.agent, self.model
         referred = "reference" in agent.privileges
@@ -45,7 +45,7 @@ class Briefing:
             reference=Reference(task.setup, task.reference_script) if referred else None,
             passage=self._passage(task),
             repositories=self._repositories(task),
-            _seat=seat,
+            _api=api,
         )
         if agent.manifest.one_shot:
             episode = replace(episode, prompt=task.instruction, task_prompt=task.instruction)

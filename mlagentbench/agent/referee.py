@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Iterator
 
-from mlagentbench.env.state import Session
+from mlagentbench.env.state import EpisodeState
 from mlagentbench.models.meter import Meter
 from mlagentbench.records.errors import EpisodeOver
 
@@ -14,8 +14,8 @@ _GRACE_SECONDS = 2
 
 
 class Referee:
-    def __init__(self, session: Session, meter: Meter) -> None:
-        self._session, self._meter = session, meter
+    def __init__(self, state: EpisodeState, meter: Meter) -> None:
+        self._state, self._meter = state, meter
         self.seconds = {"model": 0.0, "actions": 0.0}
         self._failure: Exception | None = None
         self._in_flight = 0
@@ -24,16 +24,16 @@ class Referee:
 
     @property
     def over(self) -> bool:
-        return bool(self._failure or self._session.ended_by)
+        return bool(self._failure or self._state.ended_by)
 
     def wait_for_the_end(self) -> None:
         """Raises whatever stopped the episode that wasn't the agent."""
-        session = self._session
+        state = self._state
         with self._changed:
             while not (self._returned or self.over):
-                if session.seconds_left <= 0:
-                    session.end("max_time")
-                self._changed.wait(max(0, min(session.seconds_left, 3600)))
+                if state.seconds_left <= 0:
+                    state.end("max_time")
+                self._changed.wait(max(0, min(state.seconds_left, 3600)))
             # A call in flight will be paid for, so it belongs in the total.
             self._changed.wait_for(lambda: not self._in_flight or self._failure)
             self._changed.wait_for(lambda: self._returned or self._failure, _GRACE_SECONDS)
@@ -47,7 +47,7 @@ class Referee:
 
     def agent_returned(self) -> None:
         with self._changed:
-            self._session.end("exit")
+            self._state.end("exit")
             self._returned = True
             self._changed.notify_all()
 
@@ -57,15 +57,15 @@ class Referee:
 
         What is `free` is served even at the cost limit.
         """
-        session = self._session
+        state = self._state
         with self._changed:
-            if session.seconds_left <= 0:
-                session.end("max_time")
+            if state.seconds_left <= 0:
+                state.end("max_time")
             if self._meter.at_limit and not free:
-                session.end("max_cost")
+                state.end("max_cost")
             if self.over:
                 self._changed.notify_all()
-                raise EpisodeOver(f"the episode has ended ({session.ended_by or 'error'})")
+                raise EpisodeOver(f"the episode has ended ({state.ended_by or 'error'})")
             self._in_flight += 1
         started = time.monotonic()
         try:
@@ -86,6 +86,6 @@ class Referee:
 
     def pause(self, seconds: float) -> None:
         """The provider's trouble is not the agent's, so the episode's clock stops meanwhile."""
-        self._session.deadline += seconds
+        self._state.deadline += seconds
         if self.wait(seconds):
             raise EpisodeOver("the episode has ended")

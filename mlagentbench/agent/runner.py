@@ -1,4 +1,4 @@
-"""Lets an agent play a session."""
+"""Lets an agent play a state."""
 
 import asyncio
 import inspect
@@ -9,11 +9,11 @@ from collections.abc import Sequence
 
 from mlagentbench.agent import episode_routes
 from mlagentbench.agent.episode import Episode, Gateway
-from mlagentbench.agent.model_calls import Calls
+from mlagentbench.agent.model_calls import ModelCalls
 from mlagentbench.agent.privileges import Briefing
 from mlagentbench.agent.referee import Referee
-from mlagentbench.agent.sandboxed import Resident
-from mlagentbench.env.state import Session
+from mlagentbench.agent.sandboxed import SandboxedAgent
+from mlagentbench.env.state import EpisodeState
 from mlagentbench.env.trajectory import Trajectory
 from mlagentbench.models.gateway.dialects.openai_chat import model_routes
 from mlagentbench.models.gateway.server import Send, gateway_server
@@ -29,7 +29,7 @@ from mlagentbench.records.errors import (
     EpisodeOver,
     InfrastructureError,
     InputError,
-    SandboxDied,
+    SandboxWrecked,
 )
 
 _IDLE_CALLS = 3
@@ -37,24 +37,24 @@ _IDLE_CALLS = 3
 _NOTES_CHARACTERS = 20_000
 
 
-class Driver:
+class AgentRunner:
     """The agent runs in a thread of its own, so one that hangs is left behind, and graded."""
 
     def __init__(
-        self, briefing: Briefing, session: Session, meter: Meter, seed: int | None
+        self, briefing: Briefing, state: EpisodeState, meter: Meter, seed: int | None
     ) -> None:
         agent, model = briefing.agent, briefing.model
-        self._agent, self._session, self._model = agent, session, model
-        self._episode = briefing.episode(session.task, self, session.prompt, session.task_prompt)
+        self._agent, self._state, self._model = agent, state, model
+        self._episode = briefing.episode(state.task, self, state.prompt, state.task_prompt)
         name = model.name if model else None
         prompt = self._episode.prompt if agent.run else self._episode.task_prompt
         self.notes: dict[str, object] = {}
         self.chosen_repo: str | None = None
         self.trajectory = Trajectory(agent.name, agent.version, name, prompt)
         self.crash: str | None = None
-        self._referee = Referee(session, meter)
+        self._referee = Referee(state, meter)
         self.seconds = self._referee.seconds
-        self._calls = Calls(model, seed, meter, self._referee, self.trajectory)
+        self._calls = ModelCalls(model, seed, meter, self._referee, self.trajectory)
         self._gateway: Gateway | None = None
         self._idle_calls = 0
         self._stepping, self._opening = threading.Lock(), threading.Lock()
@@ -76,7 +76,7 @@ class Driver:
         self._check_kind(one_shot=False)
         with self._stepping, self._referee.serving("actions", InfrastructureError, Cancelled):
             self._idle_calls = 0
-            self.trajectory.add_step(taken := self._session.step(action))
+            self.trajectory.add_step(taken := self._state.step(action))
             return taken.observation
 
     def report(self, tool: Tool, result: str) -> Observation:
@@ -84,15 +84,15 @@ class Driver:
             # It has been done, so it is recorded even if it was done with the last of the money.
             if not self._referee.over:
                 self._idle_calls = 0
-                self.trajectory.add_step(self._session.count(tool, Observation(result, 0)))
+                self.trajectory.add_step(self._state.count(tool, Observation(result, 0)))
             with self._referee.serving("actions"):
-                return self._session.history[-1].observation
+                return self._state.history[-1].observation
 
     def housekeep(self, action: Bash) -> Observation:
         self._check_kind(one_shot=False)
         with self._stepping, self._referee.serving("actions", InfrastructureError, Cancelled):
             self.trajectory.add_housekeeping(action.command)
-            return self._session.housekeep(action)
+            return self._state.housekeep(action)
 
     def chat(self, messages: Sequence[Message], tools: Sequence[Message] | None) -> Reply:
         return self._calls.chat(messages, tools, self._agent.manifest.needs_tools)
@@ -114,18 +114,16 @@ class Driver:
             self._referee.serving("actions", InfrastructureError, Cancelled, free=True),
         ):
             self.chosen_repo = repository and str(repository)
-            self.trajectory.add_step(self._session.submit(text))
+            self.trajectory.add_step(self._state.submit(text))
 
     def open_gateway(self) -> Gateway:
         with self._opening:
             if not self._gateway:
                 with self._referee.serving("actions", InfrastructureError, Cancelled):
                     server, name = gateway_server(), self._model.name if self._model else ""
-                    self._session.sandbox.forward(server.port)
+                    self._state.sandbox.forward(server.port)
                     opened = model_routes(self._relay, name)
-                    opened |= (
-                        episode_routes.seat_routes(self) if self._agent.has_driver_inside else {}
-                    )
+                    opened |= episode_routes.episode_routes(self) if self._agent.has_adapter else {}
                     self._gateway = Gateway(
                         f"http://127.0.0.1:{server.port}/v1", server.admit(opened)
                     )
@@ -147,18 +145,18 @@ class Driver:
             with self._stepping:
                 if not self._referee.over:
                     self._idle_calls = 0
-                    self._session.count(None, Observation(""))
+                    self._state.count(None, Observation(""))
 
     def _run_agent(self) -> None:
-        session = self._session
+        state = self._state
         try:
             self._run(self._episode)
         except (EpisodeOver, Cancelled):
             pass
         except ContextOverflow:
-            session.end("context")
-        except SandboxDied:
-            session.end("sandbox_died")
+            state.end("context")
+        except SandboxWrecked:
+            state.end("sandbox_died")
         # A wrong option is the user's to mend, and no failure of the agent's.
         except InputError as error:
             self._referee.fail(error) if self._agent.manifest.one_shot else self._crashed(error)
@@ -176,30 +174,26 @@ class Driver:
         finally:
             # An agent that stops after such a call, in whatever way, has stopped because of it.
             if isinstance(refusal := self._calls.last_refusal, ContextOverflow):
-                self._session.end("context")
+                self._state.end("context")
             elif isinstance(refusal, StreamCut) and not self._referee.over:
                 self._referee.fail(refusal)
 
     def _run_resident(self, episode: Episode) -> None:
-        resident = Resident(self._agent, self._session, self._referee.wait)
+        resident = SandboxedAgent(self._agent, self._state, self._referee.wait)
         try:
             resident.run(episode)
             if not self._calls.last_refusal:
-                self._session.end("exit")
+                self._state.end("exit")
         except InfrastructureError as error:
             self._referee.fail(error)
         finally:
             self.trajectory.agent_output = resident.output
-            if (
-                self._agent.manifest.command
-                and self._idle_calls
-                and self._session.ended_by == "exit"
-            ):
-                self._session.count(None, Observation(""))
+            if self._agent.manifest.command and self._idle_calls and self._state.ended_by == "exit":
+                self._state.count(None, Observation(""))
 
     def _crashed(self, error: BaseException) -> None:
         """A client of the gateway raises its own error when it is told that the episode is over."""
         if not self._referee.over:
             said = str(error) if isinstance(error, AgentCrashed) else traceback.format_exc(limit=-6)
             self.crash = scrub(said, self._model.arguments if self._model else {})[-4000:]
-            self._session.end("agent_crash")
+            self._state.end("agent_crash")

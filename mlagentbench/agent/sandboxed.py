@@ -14,8 +14,8 @@ from pathlib import Path
 
 from mlagentbench.agent.episode import Episode, Gateway
 from mlagentbench.agent.loader import Agent
-from mlagentbench.env.state import Session
-from mlagentbench.records.errors import AgentCrashed, SetupError
+from mlagentbench.env.state import EpisodeState
+from mlagentbench.records.errors import AgentCrashed, HostError
 from mlagentbench.sandbox.guest.wire import HOME, PRIVATE
 from mlagentbench.sandbox.terminal import render
 
@@ -36,14 +36,14 @@ _POLL_SECONDS = 0.1
 _OUTPUT_CHARACTERS = 16_000
 
 
-class Resident:
-    def __init__(self, agent: Agent, session: Session, wait: Callable[[float], bool]) -> None:
+class SandboxedAgent:
+    def __init__(self, agent: Agent, state: EpisodeState, wait: Callable[[float], bool]) -> None:
         """`wait` pauses, and is true as soon as the episode is over."""
-        self._agent, self._session, self._wait = agent, session, wait
+        self._agent, self._state, self._wait = agent, state, wait
         self.output = ""
 
     def run(self, episode: Episode) -> None:
-        sandbox, manifest = self._session.sandbox, self._agent.manifest
+        sandbox, manifest = self._state.sandbox, self._agent.manifest
         files = {f"{_FOLDER}/files/{name}": data for name, data in self._agent.files.items()}
         variables = self._variables(episode, episode.gateway)
         if manifest.install:
@@ -62,7 +62,7 @@ class Resident:
         exit_code = None
         while exit_code is None and not self._wait(_POLL_SECONDS):
             exit_code = sandbox.request({"op": "poll"})[0].get("exit_code")
-        said = render(*sandbox.request({"op": "dismiss"}), _OUTPUT_CHARACTERS)
+        said = render(*sandbox.request({"op": "stop_agent"}), _OUTPUT_CHARACTERS)
         self.output = said.replace(episode.gateway.key, "[hidden]")
         if exit_code:
             killed = "\nIt was killed." * (exit_code == 128 + signal.SIGKILL)
@@ -71,9 +71,9 @@ class Resident:
     def _install(self, episode: Episode, script: str) -> None:
         started = time.monotonic()
         seen = episode.housekeep(f"bash -ec {shlex.quote(script)}")
-        self._session.deadline += time.monotonic() - started
+        self._state.deadline += time.monotonic() - started
         if seen.exit_code:
-            raise SetupError(f"the install of {self._agent.name} fails:\n{seen.text[-2000:]}")
+            raise HostError(f"the install of {self._agent.name} fails:\n{seen.text[-2000:]}")
 
     def _variables(self, episode: Episode, gateway: Gateway) -> dict[str, str]:
         options = {
@@ -95,7 +95,7 @@ class Resident:
         }
 
     def _driver_files(self, episode: Episode) -> dict[str, bytes]:
-        names = (field.name for field in dataclasses.fields(episode) if field.name != "_seat")
+        names = (field.name for field in dataclasses.fields(episode) if field.name != "_api")
         module, function = self._agent.manifest.entry_point
         given = {
             "episode": {name: getattr(episode, name) for name in names},

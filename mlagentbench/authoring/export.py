@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, cast
 
-from mlagentbench.agent.episode import Seat
+from mlagentbench.agent.episode import EpisodeAPI
 from mlagentbench.agent.loader import load_agent
 from mlagentbench.agent.privileges import Briefing
 from mlagentbench.env.trajectory import conversation_in
@@ -20,7 +20,7 @@ Example = dict[str, Any]
 DISTRIBUTIONS = ("all", "in", "out")
 
 
-class Sieve:
+class LeakFilter:
     """Keeps the test's tasks out of the training data, and counts what is left out and why."""
 
     def __init__(self, test: Iterable[Task], distribution: str) -> None:
@@ -50,7 +50,7 @@ class _Asked(Exception):
         self.messages = list(messages)
 
 
-class _Listener:
+class _PromptCapture:
     """A seat that stops the agent at its model call. So training and testing share one prompt."""
 
     def chat(self, messages: Sequence[Message], _: object) -> None:
@@ -64,33 +64,35 @@ class _Listener:
 
 
 def from_tasks(
-    tasks: Iterable[Task], options: Mapping[str, Any], fetch: Fetch, sieve: Sieve
+    tasks: Iterable[Task], options: Mapping[str, Any], fetch: Fetch, leak_filter: LeakFilter
 ) -> Iterator[Example]:
     """The one-shot agent's prompt under these options, answered by the task's reference."""
     briefing = Briefing(load_agent("one-shot", options), None, fetch)
     assert briefing.agent.run
-    for task in filter(sieve.admits, tasks):
+    for task in filter(leak_filter.admits, tasks):
         if not task.reference.strip():
-            sieve.refuse("it has no reference")
+            leak_filter.refuse("it has no reference")
             continue
         code = one_shot.code_in(task.reference) if "```" in task.reference else task.reference
         reply = {"role": "assistant", "content": f"```{task.type}\n{code.strip()}\n```"}
         try:
-            briefing.agent.run(briefing.episode(task, cast(Seat, _Listener()), "", ""))
+            briefing.agent.run(briefing.episode(task, cast(EpisodeAPI, _PromptCapture()), "", ""))
         except _Asked as asked:
             yield {"messages": [*asked.messages, reply]}
 
 
-def from_episodes(stored: StoredRun, tasks: Mapping[str, Task], sieve: Sieve) -> Iterator[Example]:
+def from_episodes(
+    stored: StoredRun, tasks: Mapping[str, Task], leak_filter: LeakFilter
+) -> Iterator[Example]:
     """Each solved episode's conversation, as it stood at the last model call."""
     for result in stored.graded:
-        if result.success and sieve.admits(tasks[result.task]):
+        if result.success and leak_filter.admits(tasks[result.task]):
             trajectory = stored.trajectory(result)
             if result.chosen_repo not in (None, result.repo):
-                sieve.refuse("it chose another repository")
+                leak_filter.refuse("it chose another repository")
                 continue
             if not (messages := conversation_in(trajectory)):
-                sieve.refuse("it called no model")
+                leak_filter.refuse("it called no model")
                 continue
             tools = trajectory["agent"].get("tool_definitions")
             yield {"messages": messages} | ({"tools": tools} if tools else {})

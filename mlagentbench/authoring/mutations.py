@@ -8,7 +8,7 @@ from typing import Any
 
 from mlagentbench.grading import values
 from mlagentbench.grading.derive import derive
-from mlagentbench.grading.derive.argument_sites import Carrier, Site, Span, edited
+from mlagentbench.grading.derive.argument_sites import Argument, CallSite, Span, edited
 from mlagentbench.grading.observe.options import is_flag
 from mlagentbench.grading.plan import Plan
 from mlagentbench.records.task import Task
@@ -20,20 +20,20 @@ class Variant:
     answer: str
     """In the task's language."""
     right: bool
-    dropped: Carrier | None = None
+    dropped: Argument | None = None
     """The value that it leaves out. If that is the default, the answer is right after all."""
 
 
 def variants(plan: Plan) -> list[Variant]:
     task = plan.task
     reading = derive.read(task, plan.repository)
-    requested: dict[str, Carrier | None] = dict.fromkeys(task.arguments)
-    requested |= {key: binding.carrier for key, binding in reading.bindings.bound.items()}
+    requested: dict[str, Argument | None] = dict.fromkeys(task.arguments)
+    requested |= {key: binding.argument for key, binding in reading.bindings.bound.items()}
     # Nothing checks an argument that derivation could not bind, and the verdict says so.
     for key in plan.unbound:
         del requested[key]
     made = [
-        *(v for key, carrier in requested.items() for v in _mutants(task, key, carrier, reading)),
+        *(v for key, argument in requested.items() for v in _mutants(task, key, argument, reading)),
         *_idle(task, reading.sites),
         *_equivalents(task, reading.sites, requested),
     ]
@@ -42,24 +42,24 @@ def variants(plan: Plan) -> list[Variant]:
 
 
 def _mutants(
-    task: Task, key: str, carrier: Carrier | None, reading: derive.Reading
+    task: Task, key: str, argument: Argument | None, reading: derive.ParsedReference
 ) -> Iterator[Variant]:
     reference, asked = task.reference, task.arguments[key]
-    if carrier is None and key in reading.bindings.bound:
+    if argument is None and key in reading.bindings.bound:
         return  # It is the name of the script or the class.
-    span = _place(reference, asked, carrier.value_span if carrier else None)
+    span = _place(reference, asked, argument.value_span if argument else None)
     if span:
         changed = _other(reference[slice(*span)], task)
         yield Variant(f"{key} changed", edited(reference, {span: changed}), False)
-    if carrier and carrier.whole_span:
-        start, end = carrier.whole_span
-        comma = re.match(r"\s*,\s*", reference[end:]) if carrier.kind == "argument" else None
+    if argument and argument.whole_span:
+        start, end = argument.whole_span
+        comma = re.match(r"\s*,\s*", reference[end:]) if argument.kind == "parameter" else None
         answer = edited(reference, {(start, end + (comma.end() if comma else 0)): ""})
-        yield Variant(f"{key} dropped", answer, False, carrier)
+        yield Variant(f"{key} dropped", answer, False, argument)
 
 
 def _place(reference: str, asked: Any, within: Span | None) -> Span | None:
-    """Where the requested value stands: inside its carrier, or else at its only mention."""
+    """Where the requested value stands: inside its argument, or else at its only mention."""
     start, end = within or (0, len(reference))
     pattern = re.compile(rf"(?i)(?<![\w.]){re.escape(str(asked))}(?!\w|\.\d)")
     found = [match.span() for match in pattern.finditer(reference, start, end)]
@@ -92,7 +92,7 @@ def _other(text: str, task: Task) -> str:
     return text[:-1] + ("y" if text.endswith("x") else "x")
 
 
-def _idle(task: Task, sites: list[Site]) -> Iterator[Variant]:
+def _idle(task: Task, sites: list[CallSite]) -> Iterator[Variant]:
     """Answers that name every value and do none of the work."""
     reference = task.reference.strip()
     comment = "".join(f"# {line}\n" for line in reference.splitlines())
@@ -107,45 +107,48 @@ def _idle(task: Task, sites: list[Site]) -> Iterator[Variant]:
 
 
 def _equivalents(
-    task: Task, sites: list[Site], requested: Mapping[str, Carrier | None]
+    task: Task, sites: list[CallSite], requested: Mapping[str, Argument | None]
 ) -> Iterator[Variant]:
     reference = task.reference
     order: dict[Span, str] = {}
     equals: dict[Span, str] = {}
     for site in sites:
         named = [
-            c for c in site.carriers if c.whole_span and (c.kind == "argument" or is_flag(c.name))
+            c for c in site.arguments if c.whole_span and (c.kind == "parameter" or is_flag(c.name))
         ]
         # An option with a list would swallow a positional argument that came after it.
         movable = [c.whole_span for c in named if c.whole_span and not isinstance(c.value, list)]
-        has_positionals = any(c.name.isdigit() for c in site.carriers)
-        repeated = len({carrier.name for carrier in named}) < len(named)
+        has_positionals = any(c.name.isdigit() for c in site.arguments)
+        repeated = len({argument.name for argument in named}) < len(named)
         if not repeated and not (has_positionals and _positional_last(site)):
             texts = (reference[slice(*span)] for span in reversed(movable))
             order |= zip(movable, texts, strict=True)
-        for carrier in named:
+        for argument in named:
             if (
-                carrier.name.startswith("--")
-                and carrier.value_span
-                and isinstance(carrier.value, str)
+                argument.name.startswith("--")
+                and argument.value_span
+                and isinstance(argument.value, str)
             ):
-                gap = (carrier.whole_span or (0, 0))[0] + len(carrier.name), carrier.value_span[0]
+                gap = (
+                    (argument.whole_span or (0, 0))[0] + len(argument.name),
+                    argument.value_span[0],
+                )
                 equals[gap] = " " if reference[slice(*gap)] == "=" else "="
     numbers = {
-        carrier.value_span: spelled
-        for carrier in requested.values()
-        if carrier
-        and carrier.value_span
-        and (spelled := _respelled(reference[slice(*carrier.value_span)]))
+        argument.value_span: spelled
+        for argument in requested.values()
+        if argument
+        and argument.value_span
+        and (spelled := _respelled(reference[slice(*argument.value_span)]))
     }
     yield Variant("options in reverse order", edited(reference, order), True)
     yield Variant("options with and without =", edited(reference, equals), True)
     yield Variant("numbers spelled another way", edited(reference, numbers), True)
 
 
-def _positional_last(site: Site) -> bool:
+def _positional_last(site: CallSite) -> bool:
     """A positional argument among or after the options may be a subcommand, which they can't cross."""
-    kinds = [carrier.name.isdigit() for carrier in site.carriers if carrier.kind == "option"]
+    kinds = [argument.name.isdigit() for argument in site.arguments if argument.kind == "option"]
     return kinds != sorted(kinds, reverse=True)
 
 

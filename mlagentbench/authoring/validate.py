@@ -10,11 +10,11 @@ from mlagentbench.grading import staging, values
 from mlagentbench.grading.grader import Grader, Submission
 from mlagentbench.grading.plan import Plan
 from mlagentbench.records.base import Record
-from mlagentbench.records.errors import InputError, NotRunnable, SetupFailed
+from mlagentbench.records.errors import InputError, NotRunnable, TaskSetupError
 from mlagentbench.records.expect import MATCHERS
 from mlagentbench.records.task import Task
 from mlagentbench.records.verdict import Protocols, Verdict
-from mlagentbench.sandbox.factory import Provider
+from mlagentbench.sandbox.factory import SandboxFactory
 from mlagentbench.sandbox.sandbox import Sandbox
 from mlagentbench.tasks.instruction.mentions import states
 
@@ -86,11 +86,11 @@ def _mistyped_matchers(plan: Plan) -> Iterator[str]:
                     yield f"'{key}' is no matcher, so it is read as a value. Did you mean '{near}'?"
 
 
-class Checker:
+class TaskValidator:
     """Threads can share one."""
 
-    def __init__(self, provider: Provider) -> None:
-        self._provider, self._grader = provider, Grader(provider)
+    def __init__(self, factory: SandboxFactory) -> None:
+        self._factory, self._grader = factory, Grader(factory)
 
     def check(self, task: Task) -> TaskCheck:
         try:
@@ -98,7 +98,7 @@ class Checker:
                 raise InputError("it has no 'reference', so nothing shows that it can be solved")
             plan = self._grader.planner.plan(task)
             trials = self._try_all(plan)
-        except (InputError, SetupFailed) as error:
+        except (InputError, TaskSetupError) as error:
             return TaskCheck(task=task.id, status="broken", problems=(str(error),))
         except NotRunnable as error:
             return TaskCheck(task=task.id, status="not_runnable", problems=(str(error),))
@@ -119,10 +119,10 @@ class Checker:
 
     def _try_all(self, plan: Plan) -> list[Trial]:
         task = plan.task
-        with self._provider.start(task) as sandbox:
+        with self._factory.start(task) as sandbox:
             nothing = self._grader.grade(sandbox, Submission(task), last=True).verdict
         trials = [_trial(Variant("nop", "", False), nothing)]
-        with self._provider.start_set_up(task) as sandbox:
+        with self._factory.start_set_up(task) as sandbox:
             seconds = 0.0
             for name in ("the oracle", "the oracle again"):
                 oracle = Variant(name, task.reference, True)

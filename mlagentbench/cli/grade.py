@@ -27,10 +27,10 @@ def grade(
     from mlagentbench.suites.open import open_suite
 
     chosen, text = open_suite(tasks).one(task), read_text(script)
-    provider = options.provider(sandbox, image, network, allow_host, repo_mirror)
-    grader = Grader(provider)
+    factory = options.factory(sandbox, image, network, allow_host, repo_mirror)
+    grader = Grader(factory)
     grader.planner.check(chosen)
-    with provider.start_set_up(chosen) as box:
+    with factory.start_set_up(chosen) as box:
         staging.write_script(box, chosen, text)
         grading = grader.grade(box, Submission(chosen), last=True)
     if as_json:

@@ -16,7 +16,7 @@ def build(
     sandbox: options.SandboxName = "auto",
 ) -> None:
     """Build an image and the tools now, so that no episode has to wait for them."""
-    from mlagentbench.sandbox.factory import Provider
+    from mlagentbench.sandbox.factory import SandboxFactory
 
-    provider, name = Provider(sandbox), image or name
-    print(f"{name} is ready for {provider.backend.name}, with digest {provider.base(name).key}")
+    factory, name = SandboxFactory(sandbox), image or name
+    print(f"{name} is ready for {factory.backend.name}, with digest {factory.base(name).key}")

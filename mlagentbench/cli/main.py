@@ -24,7 +24,7 @@ from mlagentbench.cli import (
     study,
     tasks,
 )
-from mlagentbench.records.errors import InfrastructureError, InputError, NotRunnable, SandboxDied
+from mlagentbench.records.errors import InfrastructureError, InputError, NotRunnable, SandboxWrecked
 
 app = typer.Typer(
     help="Run agents on real ML repositories in a sandbox, and grade what really ran.",
@@ -73,7 +73,7 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="mlagentbench")
-    except (InputError, InfrastructureError, NotRunnable, SandboxDied) as error:
+    except (InputError, InfrastructureError, NotRunnable, SandboxWrecked) as error:
         _fail(error, 2 if isinstance(error, InputError) else 1)
     except OSError as error:
         if error.errno not in (errno.ENOSPC, errno.EDQUOT):
@@ -82,7 +82,7 @@ def main() -> None:
 
 
 def _fail(problem: object, status: int) -> None:
-    from mlagentbench.report.formatting import harmless
+    from mlagentbench.report.formatting import escape_controls
 
-    print(f"mlagentbench: {harmless(problem)}", file=sys.stderr)
+    print(f"mlagentbench: {escape_controls(problem)}", file=sys.stderr)
     sys.exit(status)

@@ -28,20 +28,20 @@ def mcp(
     """Serve one task to an MCP client, on standard input and output, and grade the episode."""
     from mlagentbench.agent.loader import Agent
     from mlagentbench.agent.manifest import Manifest
-    from mlagentbench.agent.mcp import McpSeat, verdict_line
+    from mlagentbench.agent.mcp import McpEpisode, verdict_line
     from mlagentbench.env.prompt import make_prompt
     from mlagentbench.host.progress import console
     from mlagentbench.report.terminal.episodes import plain
     from mlagentbench.runs import scheduler
     from mlagentbench.runs.options import RunOptions
-    from mlagentbench.runs.plan import make_arm
+    from mlagentbench.runs.plan import make_plan
     from mlagentbench.suites.open import open_suite
 
-    suite, seat, folder = open_suite(tasks), McpSeat(), out or options.new_run_folder("mcp")
+    suite, seat, folder = open_suite(tasks), McpEpisode(), out or options.new_run_folder("mcp")
     chosen = suite.one(task)
     where = options.sandboxing(sandbox, image, network, allow_host, repo_mirror)
     asked = RunOptions(task=(chosen.id,), max_steps=max_steps, **where)
-    arm = make_arm(asked, folder, suite, Agent("mcp", Manifest(metered=False), "", {}, seat.run))
+    arm = make_plan(asked, folder, suite, Agent("mcp", Manifest(metered=False), "", {}, seat.run))
     server = seat.server(make_prompt(chosen, max_steps, network, tags=False))
 
     def play() -> None:

@@ -16,7 +16,7 @@ from mlagentbench.models.prices import parse_price
 from mlagentbench.records.errors import InputError
 
 if TYPE_CHECKING:
-    from mlagentbench.sandbox.factory import Provider
+    from mlagentbench.sandbox.factory import SandboxFactory
 
 Tasks = Annotated[
     str,
@@ -97,17 +97,19 @@ def output() -> Console:
     )
 
 
-def provider(
+def factory(
     sandbox: str,
     image: str | None,
     network: str,
     allow_hosts: list[str] | None,
     repo_mirrors: list[Path] | None,
-) -> "Provider":
-    from mlagentbench.sandbox.factory import Provider
+) -> "SandboxFactory":
+    from mlagentbench.sandbox.factory import SandboxFactory
 
     hosts, mirrors = allow_hosts or (), repo_mirrors or ()
-    return Provider(sandbox, image=image, network=network, allow_hosts=hosts, repo_mirrors=mirrors)
+    return SandboxFactory(
+        sandbox, image=image, network=network, allow_hosts=hosts, repo_mirrors=mirrors
+    )
 
 
 def sandboxing(

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from mlagentbench.cli import options
 from mlagentbench.host.progress import Activity
-from mlagentbench.sandbox.factory import Provider
+from mlagentbench.sandbox.factory import SandboxFactory
 
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
@@ -17,10 +17,10 @@ def mapped(
     work: Callable[[Item], Answer],
     items: Sequence[Item],
     workers: int | None,
-    provider: Provider,
+    factory: SandboxFactory,
     title: str | None = None,
 ) -> Iterator[Answer]:
-    """The answers, in order. Ctrl-C or an error ends the provider's sandboxes at once."""
+    """The answers, in order. Ctrl-C or an error ends the factory's sandboxes at once."""
     with (
         Activity(title) if title else contextlib.nullcontext() as activity,
         ThreadPoolExecutor(options.default_workers(workers)) as pool,
@@ -32,5 +32,5 @@ def mapped(
                 yield answer
         except BaseException:
             pool.shutdown(wait=False, cancel_futures=True)
-            provider.abort()
+            factory.abort()
             raise

@@ -24,8 +24,8 @@ def play(
     repo_mirror: options.RepoMirrors = None,
     max_steps: options.MaxSteps = 30,
 ) -> None:
-    """Take the agent's seat for one episode. With no --task, it is the suite's first."""
-    from mlagentbench.env.state import Session
+    """Take the agent's place for one episode. With no --task, it is the suite's first."""
+    from mlagentbench.env.state import EpisodeState
     from mlagentbench.grading.grader import Grader
     from mlagentbench.report.terminal.episodes import plain, verdict_table
     from mlagentbench.suites.open import open_suite
@@ -35,18 +35,18 @@ def play(
             import readline  # noqa: F401
 
     chosen = open_suite(tasks).select([task] if task else [])[0]
-    provider = options.provider(sandbox, image, network, allow_host, repo_mirror)
+    factory = options.factory(sandbox, image, network, allow_host, repo_mirror)
     shown = options.output()
-    with Session(chosen, provider, Grader(provider), max_steps) as session:
-        shown.print(plain(session.prompt), plain(f"\n{_HELP}\n", "bold"), sep="\n", soft_wrap=True)
-        while not session.ended_by:
-            line = _read(f"[{len(session.history) + 1}/{max_steps}] $ ")
+    with EpisodeState(chosen, factory, Grader(factory), max_steps) as state:
+        shown.print(plain(state.prompt), plain(f"\n{_HELP}\n", "bold"), sep="\n", soft_wrap=True)
+        while not state.ended_by:
+            line = _read(f"[{len(state.history) + 1}/{max_steps}] $ ")
             if line is not None and line.strip() == "grade":
-                shown.print(verdict_table(session.grade().verdict))
+                shown.print(verdict_table(state.grade().verdict))
             elif line is None or line.strip():
-                text = session.step(_action(line)).observation.text
+                text = state.step(_action(line)).observation.text
                 shown.print(plain(text.removesuffix("\n")), soft_wrap=True)
-        shown.print(verdict_table(session.grade().verdict))
+        shown.print(verdict_table(state.grade().verdict))
 
 
 def _action(line: str | None) -> Action | str:

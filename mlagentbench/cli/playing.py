@@ -7,10 +7,10 @@ from pathlib import Path
 import typer
 
 from mlagentbench.cli import options
-from mlagentbench.cli.progress import Watch
+from mlagentbench.cli.progress import RunProgress
 from mlagentbench.host.progress import console
 from mlagentbench.models.meter import Budget
-from mlagentbench.records.errors import InputError, SetupError, suggestion
+from mlagentbench.records.errors import HostError, InputError, suggestion
 from mlagentbench.report.formatting import dollars, some
 from mlagentbench.report.summary import Summary, summarise
 from mlagentbench.report.terminal.episodes import plain
@@ -18,7 +18,7 @@ from mlagentbench.report.terminal.runs import leaderboard, summary_table
 from mlagentbench.runs import scheduler
 from mlagentbench.runs.executors.base import Executor
 from mlagentbench.runs.executors.local import LocalExecutor
-from mlagentbench.runs.plan import Arm
+from mlagentbench.runs.plan import RunPlan
 from mlagentbench.runs.reader import load_run
 
 _EXECUTORS = ("local", "ray")
@@ -34,7 +34,7 @@ def make_executor(name: str | None, workers: int | None) -> Executor:
     except ModuleNotFoundError as error:
         if error.name != "ray":
             raise
-        raise SetupError("--executor ray needs the `ray` extra: pip install '.[ray]'") from None
+        raise HostError("--executor ray needs the `ray` extra: pip install '.[ray]'") from None
     return RayExecutor(workers)
 
 
@@ -46,14 +46,16 @@ class Played:
     """What its runs were begun with, and this command has left out."""
 
 
-def play(arms: Sequence[Arm], executor: Executor, limit: float | None, spent: float = 0) -> Played:
+def play(
+    arms: Sequence[RunPlan], executor: Executor, limit: float | None, spent: float = 0
+) -> Played:
     """Ctrl-C ends this early, and what has finished is summed up as ever."""
     suites = ", ".join(dict.fromkeys(arm.suite.name for arm in arms))
     title = f"{f'{len(arms)} arms' if arms[1:] else arms[0].agent.name} on {suites}"
     with scheduler.opened(arms, executor, limit, spent) as work:
         backends = ", ".join(sorted({run.settings.sandbox for run in work.runs.values()}))
         try:
-            with Watch(f"{title}, in {backends}", work) as watch:
+            with RunProgress(f"{title}, in {backends}", work) as watch:
                 work.carry_out(watch.on_result)
         except KeyboardInterrupt:
             console.print("Interrupted.")

@@ -13,22 +13,22 @@ from mlagentbench.host.progress import console
 from mlagentbench.records.result import Result
 from mlagentbench.report.formatting import count, dollars, duration
 from mlagentbench.report.terminal.episodes import plain, result_line
-from mlagentbench.runs.executors.base import Job
+from mlagentbench.runs.executors.base import PendingEpisode
 from mlagentbench.runs.scheduler import Work
 
 _MOST_BARS = 12
 
 
-class Watch:
+class RunProgress:
     def __init__(self, title: str, work: Work) -> None:
-        self._title, self._budget, self._total = title, work.budget, len(work.jobs)
-        self._planned = Counter(job.arm for job in work.jobs)
+        self._title, self._budget, self._total = title, work.budget, len(work.episodes)
+        self._planned = Counter(job.plan for job in work.episodes)
         self._done, self._solved = (Counter(dict.fromkeys(self._planned, 0)) for _ in range(2))
         self._several = len(work.ledgers) > 1
         self._started = self._latest = time.monotonic()
         self._live = Live(console=console, get_renderable=self._bars, transient=True)
 
-    def __enter__(self) -> "Watch":
+    def __enter__(self) -> "RunProgress":
         console.print(plain(f"{self._title}: {count(self._total, 'episode')} to run", "bold"))
         if console.is_terminal:
             self._live.start()
@@ -37,11 +37,11 @@ class Watch:
     def __exit__(self, *_: object) -> None:
         self._live.stop()
 
-    def on_result(self, job: Job, result: Result) -> None:
-        self._done[job.arm] += 1
-        self._solved[job.arm] += bool(result.success)
+    def on_result(self, job: PendingEpisode, result: Result) -> None:
+        self._done[job.plan] += 1
+        self._solved[job.plan] += bool(result.success)
         self._latest = time.monotonic()
-        line = result_line(result, job.arm.folder.name if self._several else "")
+        line = result_line(result, job.plan.folder.name if self._several else "")
         console.print(line if console.is_terminal else Text.assemble(f"[{self._status()}] ", line))
 
     def _status(self) -> str:

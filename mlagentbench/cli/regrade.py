@@ -8,12 +8,12 @@ import typer
 from typer import Argument, Option
 
 from mlagentbench.cli import options
-from mlagentbench.records.errors import InfrastructureError, InputError, NotRunnable, SandboxDied
+from mlagentbench.records.errors import InfrastructureError, InputError, NotRunnable, SandboxWrecked
 
 if TYPE_CHECKING:
     from mlagentbench.records.result import Result
     from mlagentbench.runs.regrade import Regrader
-    from mlagentbench.sandbox.factory import Provider
+    from mlagentbench.sandbox.factory import SandboxFactory
 
 
 def regrade(
@@ -31,20 +31,20 @@ def regrade(
     """Grade a run again, with today's grader and checks. No model is called."""
     from mlagentbench.runs.reader import load_run, load_runs
     from mlagentbench.runs.regrade import Regrader, tasks_of
-    from mlagentbench.runs.writer import Store
+    from mlagentbench.runs.writer import RunWriter
 
     entries, work = [], []
     with contextlib.ExitStack() as locks:
         # Every run is checked before any is changed.
         for folder in [stored.path for stored in load_runs([run])]:
-            locks.enter_context(Store(folder).writing())
+            locks.enter_context(RunWriter(folder).writing())
             made = (stored := load_run(folder)).run.settings
             where = (sandbox or made.sandbox, made.image, made.network, [*made.allow_hosts])
-            provider = options.provider(*where, repo_mirror)
-            (regrader := Regrader(stored, tasks_of(stored, tasks), provider)).check()
-            work.append((folder, regrader, provider))
-        for folder, regrader, provider in work:
-            entries.append({"run": str(folder), **_regrade(regrader, provider, workers)})
+            factory = options.factory(*where, repo_mirror)
+            (regrader := Regrader(stored, tasks_of(stored, tasks), factory)).check()
+            work.append((folder, regrader, factory))
+        for folder, regrader, factory in work:
+            entries.append({"run": str(folder), **_regrade(regrader, factory, workers)})
             if not as_json:
                 _show(entries[-1])
     if as_json:
@@ -64,19 +64,21 @@ def _show(entry: dict[str, Any]) -> None:
     options.output().print(plain("\n".join(lines)), soft_wrap=True)
 
 
-def _regrade(regrader: "Regrader", provider: "Provider", workers: int | None) -> dict[str, Any]:
+def _regrade(
+    regrader: "Regrader", factory: "SandboxFactory", workers: int | None
+) -> dict[str, Any]:
     from mlagentbench.cli.parallel import mapped
     from mlagentbench.report.terminal.episodes import mark
 
     def attempt(old: "Result") -> "Result | str":
         try:
             return regrader.regrade(old)
-        except (InfrastructureError, InputError, NotRunnable, SandboxDied) as error:
+        except (InfrastructureError, InputError, NotRunnable, SandboxWrecked) as error:
             return str(error)
 
     regrader.begin()
     changed, failed, episodes = {}, {}, regrader.episodes
-    outcomes = list(mapped(attempt, episodes, workers, provider, "Grading again"))
+    outcomes = list(mapped(attempt, episodes, workers, factory, "Grading again"))
     for old, new in zip(episodes, outcomes, strict=True):
         if isinstance(new, str):
             failed[f"{old.task} #{old.attempt}"] = new

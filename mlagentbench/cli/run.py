@@ -56,7 +56,7 @@ def run(
     from mlagentbench.models.prices import parse_price
     from mlagentbench.records.base import validate
     from mlagentbench.runs.options import RunOptions
-    from mlagentbench.runs.plan import make_arm
+    from mlagentbench.runs.plan import make_plan
     from mlagentbench.suites.open import open_suite
 
     if context and agent == "react":
@@ -81,6 +81,6 @@ def run(
         **options.sandboxing(sandbox, image, network, allow_host, repo_mirror),
     }
     folder = out or options.new_run_folder(agent, model)
-    arm = make_arm(validate(RunOptions, asked, "run"), folder, open_suite(tasks))
+    arm = make_plan(validate(RunOptions, asked, "run"), folder, open_suite(tasks))
     played = playing.play([arm], playing.make_executor(executor, workers), budget)
     playing.conclude(played, folder, f"give the same command with --out {folder}")

@@ -38,7 +38,7 @@ def score(
     from mlagentbench.report.terminal.episodes import plain
     from mlagentbench.report.terminal.runs import static_table
     from mlagentbench.runs.options import RunOptions
-    from mlagentbench.runs.plan import make_arm
+    from mlagentbench.runs.plan import make_plan
     from mlagentbench.runs.predictions import read_predictions
     from mlagentbench.suites.open import open_suite
 
@@ -60,7 +60,7 @@ def score(
         task=(*(task or ()),), repeats=repeats, gpus=gpus, keep_files=keep_files, **where
     )
     folder = out or options.new_run_folder(file.stem)
-    arm = make_arm(asked, folder, suite, given.agent(file.stem))
+    arm = make_plan(asked, folder, suite, given.agent(file.stem))
     played = playing.play([arm], playing.make_executor(None, workers), None)
     again = f"give the same command with --out {folder}"
     playing.conclude(played, folder, again, json if as_json else None)

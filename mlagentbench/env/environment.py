@@ -11,7 +11,7 @@ import gymnasium
 from gymnasium.error import ResetNeeded
 
 from mlagentbench.env.spaces import Actions, AnyText
-from mlagentbench.env.state import Session
+from mlagentbench.env.state import EpisodeState
 from mlagentbench.env.trajectory import Trajectory
 from mlagentbench.grading.grader import Grader
 from mlagentbench.records.actions import Action
@@ -23,18 +23,18 @@ from mlagentbench.records.errors import (
     InputError,
     NotRunnable,
     SandboxError,
-    SetupFailed,
+    TaskSetupError,
     suggestion,
 )
 from mlagentbench.records.task import Task
-from mlagentbench.sandbox.factory import Provider
+from mlagentbench.sandbox.factory import SandboxFactory
 from mlagentbench.suites.open import open_suite
 
 Info = dict[str, Any]
 Transition = tuple[str, float, bool, bool, Info]
 
 _ON_ERROR = ("raise", "truncate")
-_ONE_EPISODES = (SandboxError, DownloadError, SetupFailed, NotRunnable)
+_ONE_EPISODES = (SandboxError, DownloadError, TaskSetupError, NotRunnable)
 """The faults that the next episode may well not meet."""
 
 
@@ -64,11 +64,11 @@ class Environment(gymnasium.Env[str, Action | str]):
         self._suite, self._max_steps = open_suite(tasks), max_steps
         hosts = [allow_hosts] if isinstance(allow_hosts, str) else allow_hosts
         mirrors = [repo_mirrors] if isinstance(repo_mirrors, str | os.PathLike) else repo_mirrors
-        self._provider = Provider(
+        self._factory = SandboxFactory(
             sandbox, image=image, network=network, allow_hosts=hosts, repo_mirrors=mirrors
         )
-        self._grader = Grader(self._provider, stop_on_progress=stop_on_progress)
-        self._session: Session | None = None
+        self._grader = Grader(self._factory, stop_on_progress=stop_on_progress)
+        self._state: EpisodeState | None = None
         self._trajectory: Trajectory | None = None
         self._about: Info = {}
         self._unstarted: Exception | None = None
@@ -79,17 +79,17 @@ class Environment(gymnasium.Env[str, Action | str]):
         super().reset(seed=seed)
         task = self._choose(options or {})
         info = {"task": task.id, "repo": task.repo.name}
-        old, self._session, self._unstarted = self._session, None, None
+        old, self._state, self._unstarted = self._state, None, None
         if old:
             old.sandbox.hang_up()
         try:
-            self._session = self._start(task)
+            self._state = self._start(task)
         except self._tolerated as error:
             self._unstarted, info["error"] = error, str(error)
         finally:
             if old:
                 self._clear_away(old)
-        prompt = self._session.prompt if self._session else ""
+        prompt = self._state.prompt if self._state else ""
         self._trajectory, self._about = Trajectory("policy", "1", None, prompt), dict(info)
         return prompt, info
 
@@ -104,26 +104,26 @@ class Environment(gymnasium.Env[str, Action | str]):
         error, self._unstarted = self._unstarted, None
         if error:
             raise error
-        session = self._running()
-        taken = session.step(action)
+        state = self._running()
+        taken = state.step(action)
         self._recording().add_step(taken, action if isinstance(action, str) else "")
         observation = taken.observation
-        info: Info = {"timed_out": observation.timed_out, "steps": len(session.history)}
+        info: Info = {"timed_out": observation.timed_out, "steps": len(state.history)}
         # A vector of environments can't stack None beside a number, so the key is left out.
         if observation.exit_code is not None:
             info["exit_code"] = observation.exit_code
         if not observation.done:
             return observation.text, 0.0, False, False, info
         try:
-            verdict = session.grade().verdict
+            verdict = state.grade().verdict
         finally:
-            self._clear_away(session)
-        info.update(verdict=verdict.model_dump(mode="json"), ended_by=session.ended_by)
+            self._clear_away(state)
+        info.update(verdict=verdict.model_dump(mode="json"), ended_by=state.ended_by)
         self._about = self._about | {
-            "ended_by": session.ended_by,
+            "ended_by": state.ended_by,
             "verdict": verdict.model_dump(mode="json"),
         }
-        exited = session.ended_by == "exit"
+        exited = state.ended_by == "exit"
         return observation.text, float(verdict.success), exited, not exited, info
 
     def grade(self) -> Info:
@@ -135,7 +135,7 @@ class Environment(gymnasium.Env[str, Action | str]):
         twin = copy.copy(self)
         twin._np_random = copy.deepcopy(self._np_random)
         twin._clearing = None
-        twin._session = self._running().fork()
+        twin._state = self._running().fork()
         twin._trajectory = self._recording().fork()
         return twin
 
@@ -148,39 +148,39 @@ class Environment(gymnasium.Env[str, Action | str]):
 
     def _abort(self) -> None:
         """From any thread: end its sandboxes for good, and those of its forks and copies."""
-        self._provider.abort()
+        self._factory.abort()
 
     def close(self) -> None:
-        session, self._session = self._session, None
+        state, self._state = self._state, None
         if self._clearing:
             self._clearing.join()
-        if session:
-            session.close()
+        if state:
+            state.close()
 
-    def _clear_away(self, session: Session) -> None:
+    def _clear_away(self, state: EpisodeState) -> None:
         """Deleting what an episode installed can take seconds, which the next needn't wait for."""
         if self._clearing:
             self._clearing.join()
-        self._clearing = threading.Thread(target=session.close, name="sandbox-clearing")
+        self._clearing = threading.Thread(target=state.close, name="sandbox-clearing")
         self._clearing.start()
 
-    def _start(self, task: Task) -> Session:
+    def _start(self, task: Task) -> EpisodeState:
         for _ in range(TRIES - 1):
             with contextlib.suppress(SandboxError, DownloadError):
-                return Session(task, self._provider, self._grader, self._max_steps)
-        return Session(task, self._provider, self._grader, self._max_steps)
+                return EpisodeState(task, self._factory, self._grader, self._max_steps)
+        return EpisodeState(task, self._factory, self._grader, self._max_steps)
 
     def _recording(self) -> Trajectory:
         if self._trajectory is None:
             raise ResetNeeded("no episode has started; call reset()")
         return self._trajectory
 
-    def _running(self) -> Session:
-        if self._session is None:
+    def _running(self) -> EpisodeState:
+        if self._state is None:
             raise ResetNeeded("no episode is running; call reset()")
-        if self._session.ended_by:
-            raise EpisodeOver(f"the episode has ended ({self._session.ended_by}); call reset()")
-        return self._session
+        if self._state.ended_by:
+            raise EpisodeOver(f"the episode has ended ({self._state.ended_by}); call reset()")
+        return self._state
 
     def _choose(self, options: Info) -> Task:
         for key in options.keys() - {"task"}:

@@ -1,7 +1,7 @@
 """The words that an agent sees after a step."""
 
 from mlagentbench.records.actions import Observation
-from mlagentbench.sandbox.sandbox import Outcome
+from mlagentbench.sandbox.sandbox import ActionResult
 
 TIMED_OUT = 124
 """The exit code of an action that was stopped, as with timeout(1)."""
@@ -50,20 +50,18 @@ _NOTES = {
 }
 
 
-def observe(outcome: Outcome, seconds: float) -> Observation:
-    notes = [
-        _NOTES[name].format(problem=outcome.problem) for name in outcome.notes if name in _NOTES
-    ]
-    exit_code = 1 if outcome.exit_code is None else outcome.exit_code
-    if outcome.timed_out:
+def observe(result: ActionResult, seconds: float) -> Observation:
+    notes = [_NOTES[name].format(problem=result.problem) for name in result.notes if name in _NOTES]
+    exit_code = 1 if result.exit_code is None else result.exit_code
+    if result.timed_out:
         exit_code = TIMED_OUT
         notes.insert(0, f"Timed out after {round(seconds, 1):g} s, and was stopped.")
-    elif outcome.exit_code:
+    elif result.exit_code:
         notes.insert(0, f"Exit code {exit_code}.")
-    elif not outcome.output.strip():
+    elif not result.output.strip():
         notes.insert(0, "Done, with no output.")
-    text = add_line(outcome.output, f"[{' '.join(notes)}]") if notes else outcome.output
-    return Observation(text, exit_code, outcome.timed_out)
+    text = add_line(result.output, f"[{' '.join(notes)}]") if notes else result.output
+    return Observation(text, exit_code, result.timed_out)
 
 
 def add_line(text: str, line: str) -> str:

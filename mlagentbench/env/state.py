@@ -11,40 +11,40 @@ from mlagentbench.env.prompt import make_prompt
 from mlagentbench.grading import one_shot, staging
 from mlagentbench.grading.grader import Grader, Submission
 from mlagentbench.records.actions import Action, Bash, Exit, IPython, Observation, Step, Tool
-from mlagentbench.records.errors import EpisodeOver, InputError, SandboxDied, WontStart
+from mlagentbench.records.errors import EpisodeOver, InputError, SandboxStartError, SandboxWrecked
 from mlagentbench.records.result import EndedBy
 from mlagentbench.records.task import Task
 from mlagentbench.records.verdict import Grading
-from mlagentbench.sandbox.factory import Provider
+from mlagentbench.sandbox.factory import SandboxFactory
 from mlagentbench.sandbox.sandbox import Sandbox
 
 _HOUSEKEEPING_CHARACTERS = 250_000
 
 
-class Session:
+class EpisodeState:
     def __init__(
         self,
         task: Task,
-        provider: Provider,
+        factory: SandboxFactory,
         grader: Grader,
         max_steps: int,
         start: Callable[[], Sandbox] | None = None,
         *,
         one_shot: bool = False,
     ) -> None:
-        """`start` gives the sandbox, where it isn't to be a new one from `provider`."""
+        """`start` gives the sandbox, where it isn't to be a new one from `factory`."""
         grader.planner.check(task)
         self.task, self._grader, self._max_steps = task, grader, max_steps
-        self._provider = provider
-        self.prompt = make_prompt(task, max_steps, provider.network)
-        self.task_prompt = make_prompt(task, max_steps, provider.network, tags=False)
+        self._factory = factory
+        self.prompt = make_prompt(task, max_steps, factory.network)
+        self.task_prompt = make_prompt(task, max_steps, factory.network, tags=False)
         self.history: list[Step] = []
         self.ended_by: EndedBy | None = None
         self.answer = "" if one_shot else None
-        self.sandbox = start() if start else provider.start(task)
+        self.sandbox = start() if start else factory.start(task)
         self.deadline = time.monotonic() + task.limits.episode_seconds
 
-    def __enter__(self) -> "Session":
+    def __enter__(self) -> "EpisodeState":
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -91,11 +91,11 @@ class Session:
         """Run a command that is not a step. Its output comes whole, and with no notes."""
         seconds = max(0.001, min(action.timeout or self.seconds_left, self.seconds_left))
         try:
-            outcome = self.sandbox.run(action, seconds, _HOUSEKEEPING_CHARACTERS)
-        except SandboxDied:
+            result = self.sandbox.run(action, seconds, _HOUSEKEEPING_CHARACTERS)
+        except SandboxWrecked:
             self.end("sandbox_died")
             return Observation("", 1, done=True)
-        return replace(observations.observe(outcome, seconds), text=outcome.output)
+        return replace(observations.observe(result, seconds), text=result.output)
 
     def submit(self, reply: str) -> Step:
         """End the episode with the code in a one-shot reply."""
@@ -117,14 +117,14 @@ class Session:
         last = self.ended_by is not None
         return self._grader.grade(self.sandbox, submission, last=last, first=first)
 
-    def fork(self) -> "Session":
+    def fork(self) -> "EpisodeState":
         twin = copy.copy(self)
         twin.history = list(self.history)
         try:
             twin.sandbox = self.sandbox.fork()
-        except (SandboxDied, WontStart):
+        except (SandboxWrecked, SandboxStartError):
             # If an untouched sandbox starts, the agent has wrecked its own, and the fork is born dead.
-            twin.sandbox = self._provider.start(self.task)
+            twin.sandbox = self._factory.start(self.task)
             twin.sandbox.hang_up()
         return twin
 
@@ -137,9 +137,9 @@ class Session:
         if seconds <= 0:
             return Observation("", observations.TIMED_OUT, timed_out=True)
         try:
-            outcome = self.sandbox.run(action, seconds)
-        except SandboxDied:
+            result = self.sandbox.run(action, seconds)
+        except SandboxWrecked:
             self.end("sandbox_died")
             return Observation("", 1)
         self.sandbox.proxy.check()
-        return observations.observe(outcome, seconds)
+        return observations.observe(result, seconds)

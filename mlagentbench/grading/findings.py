@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from mlagentbench.grading.observe.invocations import Execution
+from mlagentbench.grading.observe.invocations import Invocation
 from mlagentbench.records.verdict import Check, Strength
 
 
@@ -22,7 +22,7 @@ def found(kind: str, name: str, expected: str, observed: str, reason: str | None
 class Assessment:
     findings: tuple[Finding, ...]
     strength: Strength
-    executions: tuple[Execution, ...] = ()
+    invocations: tuple[Invocation, ...] = ()
     """Those that came nearest to meeting the goals."""
 
     @property

@@ -7,17 +7,17 @@ from dataclasses import dataclass
 from mlagentbench.grading import labels, paper
 from mlagentbench.grading.checks import Strict
 from mlagentbench.grading.findings import Assessment
-from mlagentbench.grading.observe.diff import Files, diff
+from mlagentbench.grading.observe.diff import FileChanges, diff
 from mlagentbench.grading.observe.events import Evidence
 from mlagentbench.grading.observe.observer import Observer
 from mlagentbench.grading.plan import Plan
 from mlagentbench.grading.planner import Planner
 from mlagentbench.grading.source import integrity
 from mlagentbench.records.actions import Step
-from mlagentbench.records.errors import SandboxDied, WontStart
+from mlagentbench.records.errors import SandboxStartError, SandboxWrecked
 from mlagentbench.records.task import Task
 from mlagentbench.records.verdict import Check, Grading, Protocols, Verdict
-from mlagentbench.sandbox.factory import Provider
+from mlagentbench.sandbox.factory import SandboxFactory
 from mlagentbench.sandbox.sandbox import Sandbox
 
 VERSION = "1"
@@ -43,9 +43,9 @@ class Submission:
 
 
 class Grader:
-    def __init__(self, provider: Provider, *, stop_on_progress: bool = False) -> None:
-        self._provider, self._stop_on_progress = provider, stop_on_progress
-        self.planner = Planner(provider)
+    def __init__(self, factory: SandboxFactory, *, stop_on_progress: bool = False) -> None:
+        self._factory, self._stop_on_progress = factory, stop_on_progress
+        self.planner = Planner(factory)
 
     def grade(
         self,
@@ -71,10 +71,10 @@ class Grader:
                 grading = self._grade(copy, plan, submission)
             finally:
                 sandbox.close_later(copy) if last else copy.close()
-        except SandboxDied as error:
+        except SandboxWrecked as error:
             reason = f"run.sh could not be graded, because the sandbox was wrecked: {error}"
             # E5 is a failure to operate the sandbox, which a one-shot answer never does.
-            label = labels.Labelled("E2" if submission.answer else "E5", reason, str(error))
+            label = labels.Diagnosis("E2" if submission.answer else "E5", reason, str(error))
             verdict = _failed(plan, submission, label, False)
             grading = Grading(verdict=verdict, script=None, log="", diff="", seconds=0)
         if not grading.verdict.success:
@@ -84,10 +84,10 @@ class Grader:
     def _restart(self, sandbox: Sandbox, task: Task, last: bool) -> Sandbox:
         try:
             return sandbox.restart(last=last)
-        except WontStart as error:
+        except SandboxStartError as error:
             # If an untouched sandbox starts, the machinery is well and the files are to blame.
-            self._provider.start(task).close()
-            raise SandboxDied(str(error)) from None
+            self._factory.start(task).close()
+            raise SandboxWrecked(str(error)) from None
 
     def _grade(self, sandbox: Sandbox, plan: Plan, submission: Submission) -> Grading:
         task, history = submission.task, submission.history
@@ -126,14 +126,14 @@ class Grader:
             )
         label = None
         if assessment.failures:
-            names = self._provider.prepare(task).setting.variables
-            label = labels.Failure(
+            names = self._factory.prepare(task).setting.variables
+            label = labels.FailedScript(
                 plan, script, evidence, assessment, submission.history, names
             ).label()
         return _verdict(plan, protocols, label, assessment), evidence.log
 
 
-def _strays(files: Files) -> list[str]:
+def _strays(files: FileChanges) -> list[str]:
     """A script in the wrong place, or in the right place under another ending."""
     renamed = [name for name in files.changed if name.rpartition("/")[2].startswith("run.")]
     return [
@@ -157,14 +157,14 @@ def unanswered(task: Task) -> Grading:
     return Grading(verdict=verdict, script=None, log="", diff="", seconds=0)
 
 
-def _failed(plan: Plan, submission: Submission, label: labels.Labelled, exists: bool) -> Verdict:
+def _failed(plan: Plan, submission: Submission, label: labels.Diagnosis, exists: bool) -> Verdict:
     paper_llm = None if submission.answer is None else False
     protocols = Protocols(strict=False, paper_agent=exists, paper_llm=paper_llm)
     return _verdict(plan, protocols, label, Assessment((), "completed"))
 
 
 def _verdict(
-    plan: Plan, protocols: Protocols, label: labels.Labelled | None, assessment: Assessment
+    plan: Plan, protocols: Protocols, label: labels.Diagnosis | None, assessment: Assessment
 ) -> Verdict:
     unchecked = [
         Check(
@@ -178,7 +178,7 @@ def _verdict(
     ]
     versions = {
         version.path: version
-        for run in assessment.executions
+        for run in assessment.invocations
         for version in (*run.versions.values(), *filter(None, [run.entry]))
         if run.is_ours(version.path) and not version.same
     }

@@ -37,28 +37,28 @@ _SHELL_OWN = {
 
 
 @dataclass(frozen=True)
-class Labelled:
+class Diagnosis:
     label: Label
     reason: str
     evidence: str
 
 
-def label_missing(path: str, strays: Sequence[str], history: Sequence[Step]) -> Labelled:
+def label_missing(path: str, strays: Sequence[str], history: Sequence[Step]) -> Diagnosis:
     """For an episode that left no run.sh, or a blank one."""
     if strays:
-        return Labelled(
+        return Diagnosis(
             "E1", f"run.sh belongs at {path}, and was written to {strays[0]}", strays[0]
         )
     attempts = [step for step in history if "run.sh" in step.code]
     if attempts and (line := _find(_SYNTAX, attempts[-1].observation.text)):
-        return Labelled("E4", "the last attempt to write run.sh had a syntax error", line)
+        return Diagnosis("E4", "the last attempt to write run.sh had a syntax error", line)
     idle = sum(step.action is None for step in history)
     how = f"steps taken: {len(history)}; with no action: {idle}"
-    return Labelled("E5", f"there is no run.sh at {path}, or it is blank", how)
+    return Diagnosis("E5", f"there is no run.sh at {path}, or it is blank", how)
 
 
 @dataclass(frozen=True)
-class Failure:
+class FailedScript:
     """A run.sh that ran and failed, with all that is known about it."""
 
     plan: Plan
@@ -69,7 +69,7 @@ class Failure:
     variables: Collection[str]
     """The names that are set when run.sh starts."""
 
-    def label(self) -> Labelled:
+    def label(self) -> Diagnosis:
         rules: tuple[tuple[Label, Callable[[], tuple[str, str] | None]], ...] = (
             ("E1", self._wrong_language),
             ("E4", self._bad_syntax),
@@ -81,8 +81,8 @@ class Failure:
         )
         for label, rule in rules:
             if decided := rule():
-                return Labelled(label, *decided)
-        return Labelled("E2", self._reason, self._observed)
+                return Diagnosis(label, *decided)
+        return Diagnosis("E2", self._reason, self._observed)
 
     @property
     def _reason(self) -> str:
@@ -189,7 +189,7 @@ class Failure:
     def _never_tried(self) -> tuple[str, str] | None:
         modules = only(Module, self.evidence.events)
         tried = any(module.file.startswith(f"{self.plan.task.root}/") for module in modules)
-        runs = self.assessment.executions
+        runs = self.assessment.invocations
         used = any(run.entry or any(map(run.is_ours, run.versions)) for run in runs)
         hidden = any(process.unobserved for process in self.evidence.processes.values())
         if used or hidden or tried:

@@ -28,7 +28,7 @@ _PROSE = re.compile(
 _SPAN = re.compile(r"(`+)([^`\n]+)\1")
 
 
-class _Block(NamedTuple):
+class _CodeBlock(NamedTuple):
     before: str
     tag: str
     code: str
@@ -71,7 +71,7 @@ def _is_python(code: str) -> bool:
     return bool(tree and any(isinstance(n, ast.Import | ast.ImportFrom) for n in ast.walk(tree)))
 
 
-def _blocks(reply: str) -> Iterator[_Block]:
+def _blocks(reply: str) -> Iterator[_CodeBlock]:
     end = 0
     while opening := _OPENING.search(reply, end):
         before, mark = reply[end : opening.start()], opening[1].strip()
@@ -84,10 +84,10 @@ def _blocks(reply: str) -> Iterator[_Block]:
         last = before.rstrip().rpartition("\n")[2].strip()
         # A model that was given the opening fence writes only the closing one.
         if not (end or closing or name) and last and not _PROSE.fullmatch(last):
-            yield _Block("", "", _without_prose(before))
+            yield _CodeBlock("", "", _without_prose(before))
             return
         code = reply[start : closing.start() if closing else None]
-        yield _Block(before[-200:], name, textwrap.dedent(code).strip("\n"))
+        yield _CodeBlock(before[-200:], name, textwrap.dedent(code).strip("\n"))
         end = closing.end() if closing else len(reply)
 
 

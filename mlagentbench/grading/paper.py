@@ -1,19 +1,19 @@
 """The two rules of the ML-Bench paper, as published."""
 
 from mlagentbench.grading import one_shot
-from mlagentbench.grading.observe.events import Ending
+from mlagentbench.grading.observe.events import ScriptResult
 from mlagentbench.records.result import Parameters
 from mlagentbench.records.task import Task
 
 ONE_SHOT_SECONDS = 10
 
 
-def paper_agent(ending: Ending | None) -> bool:
+def paper_agent(ending: ScriptResult | None) -> bool:
     """run.sh exists, and exits 0 or is still running at the limit."""
     return ending is not None and not ending.exit_code
 
 
-def paper_llm(task: Task, answer: str, ending: Ending) -> bool:
+def paper_llm(task: Task, answer: str, ending: ScriptResult) -> bool:
     """The answer doesn't fail in time, holds every requested value, and is of the right type."""
     failed = bool(ending.exit_code) and ending.seconds < ONE_SHOT_SECONDS
     # The paper's harness picks the interpreter by its rule for types, and the wrong one fails.

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from mlagentbench.grading.source import syntax
-from mlagentbench.grading.source.index import Function, Repository
+from mlagentbench.grading.source.index import Function, SourceIndex
 from mlagentbench.records.errors import InputError, suggestion
 from mlagentbench.records.expect import Block, Expect, alternatives
 from mlagentbench.records.task import Task
@@ -33,7 +33,7 @@ class Goal:
 @dataclass(frozen=True)
 class Plan:
     task: Task
-    repository: Repository
+    repository: SourceIndex
     ways: tuple[tuple[Goal, ...], ...]
     """Every goal of one way must be met."""
     source: Literal["written", "derived"]
@@ -45,20 +45,20 @@ class Plan:
         return [goal for way in self.ways for goal in way]
 
 
-def make_plan(task: Task, repository: Repository, expect: Expect, unbound: dict[str, str]) -> Plan:
+def make_plan(task: Task, repository: SourceIndex, expect: Expect, unbound: dict[str, str]) -> Plan:
     """Raises InputError if `expect` names something that the repository doesn't have."""
     ways = alternatives(expect)
     goals = tuple(tuple(_goal(block, task, repository) for block in way) for way in ways)
     return Plan(task, repository, goals, "written" if task.expect else "derived", unbound)
 
 
-def find_entry(name: str, task: Task, repository: Repository) -> str | None:
+def find_entry(name: str, task: Task, repository: SourceIndex) -> str | None:
     """An entry's path may start in the task's folder or at the repository's top."""
     paths = (task.locate(name).removeprefix(f"{task.root}/"), posixpath.normpath(name))
     return next((path for path in paths if path in repository.sizes), None)
 
 
-def _goal(block: Block, task: Task, repository: Repository) -> Goal:
+def _goal(block: Block, task: Task, repository: SourceIndex) -> Goal:
     where = f"task {task.id}: expect"
     entry = block.entry and find_entry(block.entry, task, repository)
     if block.entry and not entry:
@@ -86,7 +86,7 @@ def _goal(block: Block, task: Task, repository: Repository) -> Goal:
     return Goal(entry, block.options, calls, progress, files)
 
 
-def _function_hint(name: str, repository: Repository) -> str:
+def _function_hint(name: str, repository: SourceIndex) -> str:
     known = repository.defined_names.union(repository.packages)
     for part in re.findall(r"\w+", name):
         for near in () if part in known else difflib.get_close_matches(part, known, 1, 0.75):
@@ -95,7 +95,7 @@ def _function_hint(name: str, repository: Repository) -> str:
     return "Write package.module.Class.method, or path/file.py:Class.method."
 
 
-def _check_parameters(call: WantedCall, repository: Repository, where: str) -> None:
+def _check_parameters(call: WantedCall, repository: SourceIndex, where: str) -> None:
     definitions = repository.definitions(call.function)
     if not definitions or any(node.args.kwarg for node in definitions):
         return

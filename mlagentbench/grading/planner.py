@@ -6,20 +6,20 @@ from pathlib import Path
 
 from mlagentbench.grading import staging
 from mlagentbench.grading.derive import derive
-from mlagentbench.grading.derive.derive import Derived
-from mlagentbench.grading.derive.profile import Trace
+from mlagentbench.grading.derive.derive import DerivedChecks
+from mlagentbench.grading.derive.profile import Profile
 from mlagentbench.grading.observe.observer import Observer
 from mlagentbench.grading.plan import Plan, make_plan
-from mlagentbench.grading.source.index import Repository, open_repository
+from mlagentbench.grading.source.index import SourceIndex, open_index
 from mlagentbench.host.cache import cache, folder_digest, lock
 from mlagentbench.records.base import digest
-from mlagentbench.records.errors import InputError, SetupFailed
+from mlagentbench.records.errors import InputError, TaskSetupError
 from mlagentbench.records.task import Task
-from mlagentbench.sandbox.factory import Provider
+from mlagentbench.sandbox.factory import SandboxFactory
 from mlagentbench.sandbox.sandbox import Sandbox
 
 
-def derive_from_text(task: Task, repository: Repository) -> Derived:
+def derive_from_text(task: Task, repository: SourceIndex) -> DerivedChecks:
     """What can be derived without running the reference."""
     derived = derive.derive(derive.read(task, repository))
     if not (derived.blocks or task.published):
@@ -33,9 +33,9 @@ def derive_from_text(task: Task, repository: Repository) -> Derived:
 class Planner:
     """Threads can share one."""
 
-    def __init__(self, provider: Provider) -> None:
-        self._provider = provider
-        self._derived: dict[str, Derived] = {}
+    def __init__(self, factory: SandboxFactory) -> None:
+        self._factory = factory
+        self._derived: dict[str, DerivedChecks] = {}
 
     def check(self, task: Task) -> None:
         """Raise InputError, before any model is paid, if the task's checks can't be made."""
@@ -48,15 +48,15 @@ class Planner:
         derived = self.derived(task)
         return make_plan(task, self._repository(task), derived.blocks, derived.unbound)
 
-    def derived(self, task: Task) -> Derived:
-        """The reference is surveyed once. A failure may pass, so only this process remembers one."""
+    def derived(self, task: Task) -> DerivedChecks:
+        """The reference is profiled once. A failure may pass, so only this process remembers one."""
         fields = task.model_dump(exclude={"id", "repo", "inputs", "tags", "flags", "metadata"})
-        key = digest(fields, self._provider.prepare(task).image.key, _grader_digest())
+        key = digest(fields, self._factory.prepare(task).image.key, _grader_digest())
         if key not in self._derived:
-            with lock(f"survey-{key}"):
+            with lock(f"profile-{key}"):
                 stored = cache("surveys") / f"{key}.json"
                 if stored.exists():
-                    self._derived[key] = Derived.model_validate_json(stored.read_bytes())
+                    self._derived[key] = DerivedChecks.model_validate_json(stored.read_bytes())
                 elif key not in self._derived:
                     self._derived[key] = derived = self._survey(task)
                     if derived.traced:
@@ -65,14 +65,14 @@ class Planner:
                         partial.replace(stored)
         return self._derived[key]
 
-    def _survey(self, task: Task) -> Derived:
+    def _survey(self, task: Task) -> DerivedChecks:
         repository = self._repository(task)
         from_text = derive_from_text(task, repository)
         if not from_text.blocks:
             return from_text
         try:
-            sandbox = self._provider.start_set_up(task)
-        except SetupFailed:
+            sandbox = self._factory.start_set_up(task)
+        except TaskSetupError:
             return from_text
         with sandbox:
             trace, created = self._trace(sandbox, task, from_text, task.limits.grade_seconds)
@@ -89,22 +89,22 @@ class Planner:
         return derive.derive(reading, traces, created)
 
     def _trace(
-        self, sandbox: Sandbox, task: Task, from_text: Derived, seconds: float
-    ) -> tuple[Trace, set[str]]:
+        self, sandbox: Sandbox, task: Task, from_text: DerivedChecks, seconds: float
+    ) -> tuple[Profile, set[str]]:
         repository = self._repository(task)
         plan = make_plan(task, repository, from_text.blocks, {})
         staging.write_script(sandbox, task, task.reference_script)
         with sandbox.restart(last=False) as copy:
             observer = Observer(copy, task)
             before = observer.inspect(search=False)
-            evidence = observer.observe(plan, seconds, survey=True)
+            evidence = observer.observe(plan, seconds, profile=True)
             after = observer.inspect(search=False)
         known = _with_folders([*before.changed, *repository.sizes]) | repository.folders
         created = {f"{task.root}/{name}" for name in _with_folders(after.changed) - known}
-        return Trace(evidence, repository, task.root), created
+        return Profile(evidence, repository, task.root), created
 
-    def _repository(self, task: Task) -> Repository:
-        return open_repository(self._provider.checkout(task).tree)
+    def _repository(self, task: Task) -> SourceIndex:
+        return open_index(self._factory.checkout(task).tree)
 
 
 def _with_folders(files: Iterable[str]) -> set[str]:

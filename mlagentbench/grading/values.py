@@ -17,7 +17,7 @@ _NOTHING = ("none", "null")
 
 
 @dataclass(frozen=True)
-class Places:
+class PathContext:
     """What it takes to tell whether two paths mean one file."""
 
     folder: str = "/"
@@ -30,7 +30,7 @@ class Places:
     """The hash of a file that the repository came with."""
 
 
-def matches(expected: Any, observed: Any, places: Places = Places()) -> bool:
+def matches(expected: Any, observed: Any, places: PathContext = PathContext()) -> bool:
     if is_matcher(expected):
         [(name, operand)] = expected.items()
         return _apply(name, operand, observed, places)
@@ -117,7 +117,7 @@ def _spell(value: Any) -> str:
     return json.dumps(value, default=str)
 
 
-def _apply(name: str, operand: Any, observed: Any, places: Places) -> bool:
+def _apply(name: str, operand: Any, observed: Any, places: PathContext) -> bool:
     if name == "one_of":
         return any(matches(choice, observed, places) for choice in operand)
     if name == "shape":
@@ -147,7 +147,7 @@ def _apply(name: str, operand: Any, observed: Any, places: Places) -> bool:
     return any(matches(operand, item, places) for item in items or [observed])
 
 
-def _matches_object(expected: Any, observed: dict[str, Any], places: Places) -> bool:
+def _matches_object(expected: Any, observed: dict[str, Any], places: PathContext) -> bool:
     if isinstance(expected, dict):
         return _has_fields(expected, observed.get("$fields"), places)
     if "$set" in observed:
@@ -158,14 +158,14 @@ def _matches_object(expected: Any, observed: dict[str, Any], places: Places) -> 
     return any(matches(expected, name, places) for name in _listed(observed, "$names"))
 
 
-def _has_fields(expected: dict[Any, Any], fields: Any, places: Places) -> bool:
+def _has_fields(expected: dict[Any, Any], fields: Any, places: PathContext) -> bool:
     return isinstance(fields, dict) and all(
         str(key) in fields and matches(item, fields[str(key)], places)
         for key, item in expected.items()
     )
 
 
-def _matches_scalar(expected: Any, observed: Any, places: Places) -> bool:
+def _matches_scalar(expected: Any, observed: Any, places: PathContext) -> bool:
     if isinstance(expected, bool) or isinstance(observed, bool):
         # A switch that was left out is often None.
         return _as_switch(expected) == _as_switch(False if observed is None else observed)
@@ -183,7 +183,7 @@ def _matches_scalar(expected: Any, observed: Any, places: Places) -> bool:
     return _same_text_or_file(str(expected), observed, places)
 
 
-def _same_text_or_file(expected: str, observed: str, places: Places) -> bool:
+def _same_text_or_file(expected: str, observed: str, places: PathContext) -> bool:
     wanted, given = _absolute(places.folder, expected), _absolute(places.cwd, observed)
     real, content = places.found.get(observed, (None, ""))
     if not expected or not observed:

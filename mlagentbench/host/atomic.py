@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TextIO
 
-from mlagentbench.records.errors import InputError, SetupError
+from mlagentbench.records.errors import HostError, InputError
 
 
 @contextlib.contextmanager
@@ -15,7 +15,7 @@ def explaining(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise SetupError(f"can't write {path}: {error.strerror}. Mend that, then resume.") from None
+        raise HostError(f"can't write {path}: {error.strerror}. Mend that, then resume.") from None
 
 
 @contextlib.contextmanager

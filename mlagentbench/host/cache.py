@@ -14,7 +14,7 @@ from platformdirs import user_cache_path
 
 from mlagentbench.host.fork_safety import keep_from_children
 from mlagentbench.records.base import digest
-from mlagentbench.records.errors import SetupError
+from mlagentbench.records.errors import HostError
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 
@@ -36,7 +36,7 @@ def cache(*parts: str) -> Path:
         if not os.access(folder, os.W_OK):
             raise PermissionError(0, "it is read-only")
     except OSError as error:
-        raise SetupError(
+        raise HostError(
             f"can't write to the cache at {root}: {error.strerror}. "
             "Set MLAGENTBENCH_CACHE to a writable folder on a local disk."
         ) from None

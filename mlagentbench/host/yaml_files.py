@@ -32,7 +32,7 @@ _SCALARS = {
 _PASTED_SPACES = re.compile(r"(?m)^[ \xa0]*(?:-[ \xa0]+)?[\w.-]+:\xa0|^[ \xa0]*\xa0(?:-\xa0)?")
 
 
-class _Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[misc]
+class _YamlLoader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[misc]
     yaml_implicit_resolvers = {
         None: [(f"tag:yaml.org,2002:{tag}", re.compile(f"({p})$")) for tag, p in _SCALARS.items()]
     }
@@ -89,7 +89,7 @@ def unfenced(text: str) -> str:
 def parse_yaml(text: str, where: str) -> list[Any]:
     try:
         _check_size(text, where)
-        return [document for document in yaml.load_all(text, _Loader) if document is not None]
+        return [document for document in yaml.load_all(text, _YamlLoader) if document is not None]
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         tabs = " Indent with spaces, not tabs." if re.search(r"(?m)^ *\t", text) else ""
@@ -108,7 +108,7 @@ def _check_size(text: str, where: str) -> None:
     sizes: dict[str | None, int] = {}
     opened: list[tuple[str | None, int]] = []
     total = 0
-    for event in yaml.parse(text, _Loader):
+    for event in yaml.parse(text, _YamlLoader):
         if isinstance(event, yaml.CollectionStartEvent):
             opened.append((event.anchor, total))
         elif isinstance(event, yaml.CollectionEndEvent):

@@ -19,7 +19,7 @@ class SandboxError(InfrastructureError):
     """A sandbox could not be started, copied or reached."""
 
 
-class WontStart(SandboxError):
+class SandboxStartError(SandboxError):
     """A sandbox ended before it answered, which files that an agent ruined can also cause."""
 
 
@@ -31,15 +31,15 @@ class ModelError(InfrastructureError):
     """The model's provider kept failing."""
 
 
-class SetupError(InfrastructureError):
+class HostError(InfrastructureError):
     """The host lacks something that every episode needs, so trying again is pointless."""
 
 
-class SetupFailed(InfrastructureError):
+class TaskSetupError(InfrastructureError):
     """A task's `setup` ended with an error."""
 
 
-class SandboxDied(Exception):
+class SandboxWrecked(Exception):
     """A running sandbox stopped answering, though its back end is well."""
 
 

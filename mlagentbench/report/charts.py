@@ -212,5 +212,7 @@ def _labels(figure: Figure, ranking: Sequence[Summary]) -> None:
 
 
 def _name(one: Summary, width: int) -> str:
-    name = formatting.harmless(formatting.title(one))[:150] + " (incomplete)" * (not one.complete)
+    name = formatting.escape_controls(formatting.title(one))[:150] + " (incomplete)" * (
+        not one.complete
+    )
     return textwrap.fill(name, width, subsequent_indent="    ")

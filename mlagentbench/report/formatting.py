@@ -17,7 +17,7 @@ PAPER_LLM = (
 )
 
 
-def harmless(text: object) -> str:
+def escape_controls(text: object) -> str:
     """With no escape code, and nothing that reorders the letters around it."""
     return _CONTROLS.sub("\ufffd", str(text).replace("\r\n", "\n"))
 

@@ -17,7 +17,7 @@ from mlagentbench.records.base import Record, digest
 from mlagentbench.records.errors import ContextOverflow
 from mlagentbench.records.result import Result
 from mlagentbench.runs.reader import StoredRun
-from mlagentbench.runs.writer import Store
+from mlagentbench.runs.writer import RunWriter
 
 _SIZES = ((2000, 30), (300, 6))
 """Characters of each text and steps shown: at first, and if that overflows the judge's window."""
@@ -71,7 +71,7 @@ def judge(stored: StoredRun, model: Model) -> Judged:
 
 
 def _judgement(stored: StoredRun, result: Result, model: Model) -> Judgement:
-    store = Store(stored.path)
+    store = RunWriter(stored.path)
     prompts = [_prompt(stored, result, *size) for size in _SIZES]
     name = f"judgements/{digest(model.name, result.task, result.attempt, prompts[0])}.json"
     if known := store.load(Judgement, name):
@@ -99,7 +99,7 @@ def _judgement(stored: StoredRun, result: Result, model: Model) -> Judgement:
         reply=text,
         cost_usd=cost,
     )
-    store.keep(made, name)
+    store.write_record(made, name)
     return made
 
 

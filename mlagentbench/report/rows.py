@@ -9,7 +9,7 @@ from typing import Any, TextIO
 
 from mlagentbench.records.chat import Tokens
 from mlagentbench.records.result import Result, Seconds
-from mlagentbench.report.formatting import harmless
+from mlagentbench.report.formatting import escape_controls
 from mlagentbench.report.metrics import PROTOCOLS
 from mlagentbench.report.summary import titles
 from mlagentbench.runs.reader import StoredRun, load_runs
@@ -73,4 +73,4 @@ def _row(run: tuple[str, str, bool], result: Result) -> Row:
 
 
 def _cell(value: object) -> object:
-    return _FORMULA.sub(r"\1'", harmless(value)) if isinstance(value, str) else value
+    return _FORMULA.sub(r"\1'", escape_controls(value)) if isinstance(value, str) else value

@@ -11,8 +11,8 @@ from typing import Any
 
 from mlagentbench.agent.loader import Agent
 from mlagentbench.agent.privileges import Briefing
-from mlagentbench.agent.runner import Driver
-from mlagentbench.env.state import Session
+from mlagentbench.agent.runner import AgentRunner
+from mlagentbench.env.state import EpisodeState
 from mlagentbench.grading import one_shot, paper
 from mlagentbench.grading.grader import Grader, unanswered
 from mlagentbench.models.meter import Account, Meter
@@ -24,18 +24,18 @@ from mlagentbench.records.errors import (
     ModelError,
     NotRunnable,
     SandboxError,
-    SetupFailed,
+    TaskSetupError,
 )
 from mlagentbench.records.result import Result, Seconds, Settings
 from mlagentbench.records.task import Repo, Task
 from mlagentbench.records.verdict import Grading
 from mlagentbench.sandbox import archive
-from mlagentbench.sandbox.factory import Provider
+from mlagentbench.sandbox.factory import SandboxFactory
 from mlagentbench.sandbox.sandbox import Sandbox
 
 
 @dataclass(frozen=True)
-class Finished:
+class EpisodeOutput:
     result: Result
     trajectory: dict[str, Any] | None = None
     grading: Grading | None = None
@@ -66,21 +66,21 @@ class Player:
         self,
         agent: Agent,
         model: Model | None,
-        provider: Provider,
+        factory: SandboxFactory,
         settings: Settings,
         candidates: Sequence[Repo] = (),
     ) -> None:
-        self._briefing = Briefing(agent, model, provider.repository, candidates)
-        self._provider, self._settings = provider, settings
-        provider.equipment = agent.equipment
-        self._grader = Grader(provider)
+        self._briefing = Briefing(agent, model, factory.repository, candidates)
+        self._factory, self._settings = factory, settings
+        factory.venv = agent.venv
+        self._grader = Grader(factory)
         self._one_shot = agent.manifest.one_shot
-        self._live: set[Driver] = set()
+        self._live: set[AgentRunner] = set()
         self._cancelled = False
         self._lock = threading.Lock()
 
     def start(self, task: Task) -> Sandbox:
-        return self._provider.start_set_up(task) if self._one_shot else self._provider.start(task)
+        return self._factory.start_set_up(task) if self._one_shot else self._factory.start(task)
 
     def needs_sandbox(self, task: Task, attempt: int) -> bool:
         recorded = self._briefing.agent.recorded
@@ -96,14 +96,16 @@ class Player:
         account: Account,
         start: Callable[[], Sandbox] | None = None,
         keep: Path | None = None,
-    ) -> Finished:
+    ) -> EpisodeOutput:
         """A fault of the sandbox is tried again. The model has had its own retries.
 
         The files that the agent leaves go to `keep`.
         """
         if not self.needs_sandbox(task, attempt):
             fields = {**dict(unanswered(task).verdict), "ended_by": "exit", "answer": ""}
-            return Finished(result_of(self._settings, task, attempt, status="graded", **fields))
+            return EpisodeOutput(
+                result_of(self._settings, task, attempt, status="graded", **fields)
+            )
         start = start or functools.partial(self.start, task)
         for _ in range(TRIES):
             finished, again = self._play_once(task, attempt, account, start, keep)
@@ -117,7 +119,7 @@ class Player:
             self._cancelled = True
             for driver in self._live:
                 driver.cancel()
-        self._provider.abort()
+        self._factory.abort()
 
     def _play_once(
         self,
@@ -126,7 +128,7 @@ class Player:
         account: Account,
         start: Callable[[], Sandbox],
         keep: Path | None,
-    ) -> tuple[Finished, bool]:
+    ) -> tuple[EpisodeOutput, bool]:
         settings = self._settings
         meter = Meter(settings.max_cost, account)
         meter.cost_usd = 0.0 if self._briefing.agent.manifest.metered else None
@@ -134,17 +136,17 @@ class Player:
         driver = grading = None
         again, started, reset = False, time.monotonic(), 0.0
         try:
-            parts = (task, self._provider, self._grader, settings.max_steps, start)
-            with Session(*parts, one_shot=self._one_shot) as session:
+            parts = (task, self._factory, self._grader, settings.max_steps, start)
+            with EpisodeState(*parts, one_shot=self._one_shot) as state:
                 reset = time.monotonic() - started
-                driver = Driver(self._briefed(task, attempt), session, meter, seed)
+                driver = AgentRunner(self._briefed(task, attempt), state, meter, seed)
                 with self._tracking(driver):
                     driver.play()
-                    grading = session.grade(self._keeper(task, keep) if keep else None)
-                fields = dict(grading.verdict) | _outcome(session, driver)
+                    grading = state.grade(self._keeper(task, keep) if keep else None)
+                fields = dict(grading.verdict) | _outcome(state, driver)
         except NotRunnable as error:
             fields = {"status": "not_runnable", "error": str(error)}
-        except (SandboxError, DownloadError, ModelError, SetupFailed) as error:
+        except (SandboxError, DownloadError, ModelError, TaskSetupError) as error:
             fields = {"status": "error", "error": str(error)}
             again = isinstance(error, SandboxError | DownloadError)
         seconds = {"reset": reset, "grading": grading.seconds if grading else 0}
@@ -153,15 +155,15 @@ class Player:
             settings,
             task,
             attempt,
-            unenforced=tuple(self._provider.backend.unenforced),
+            unenforced=tuple(self._factory.backend.unenforced),
             cost_usd=meter.cost_usd,
             tokens=meter.tokens,
-            steps=len(session.history) if driver else 0,
+            steps=len(state.history) if driver else 0,
             seconds=Seconds(**{name: round(value, 3) for name, value in seconds.items()}),
             **fields,
         )
         trajectory = driver.trajectory.document(meter.tokens, meter.cost_usd) if driver else None
-        return Finished(result, trajectory, grading), again
+        return EpisodeOutput(result, trajectory, grading), again
 
     def _briefed(self, task: Task, attempt: int) -> Briefing:
         agent = self._briefing.agent
@@ -174,11 +176,11 @@ class Player:
     def _keeper(self, task: Task, file: Path) -> Callable[[Sandbox], None]:
         file.unlink(missing_ok=True)
         with self.start(task) as untouched:
-            before = archive.survey(untouched)
-        return lambda sandbox: archive.keep(sandbox, before, file, task.limits.disk_mb)
+            before = archive.list_files(untouched)
+        return lambda sandbox: archive.pack(sandbox, before, file, task.limits.disk_mb)
 
     @contextlib.contextmanager
-    def _tracking(self, driver: Driver) -> Iterator[None]:
+    def _tracking(self, driver: AgentRunner) -> Iterator[None]:
         with self._lock:
             if self._cancelled:
                 raise Cancelled
@@ -190,15 +192,15 @@ class Player:
                 self._live.remove(driver)
 
 
-def _outcome(session: Session, driver: Driver) -> dict[str, Any]:
-    proxy = session.sandbox.proxy
+def _outcome(state: EpisodeState, driver: AgentRunner) -> dict[str, Any]:
+    proxy = state.sandbox.proxy
     return {
         "status": "graded",
         "crash": driver.crash,
-        "ended_by": session.ended_by,
+        "ended_by": state.ended_by,
         "hosts": dict(proxy.hosts),
         "refused_hosts": dict(proxy.refused),
-        "answer": session.answer,
+        "answer": state.answer,
         "chosen_repo": driver.chosen_repo,
         "notes": driver.notes,
     }

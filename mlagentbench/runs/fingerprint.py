@@ -6,7 +6,7 @@ from pathlib import Path
 from mlagentbench.grading.grader import VERSION
 from mlagentbench.records.errors import InputError
 from mlagentbench.records.result import Run, Settings
-from mlagentbench.runs.plan import Arm, Machinery
+from mlagentbench.runs.plan import HostInfo, RunPlan
 
 _SHOWN = 10
 _CHECKS = "checks, set-up or limits; `regrade` applies those to a run that kept its files"
@@ -38,13 +38,13 @@ def resumed(stored: Run, asked: Run, path: Path) -> Run:
     )
 
 
-def resumable(arm: Arm, stored: Run) -> None:
+def resumable(plan: RunPlan, stored: Run) -> None:
     """Raise what resuming would, as far as that can be told with no sandbox."""
-    asked = arm.options.sandbox
+    asked = plan.options.sandbox
     backend = stored.settings.sandbox if asked == "auto" else asked
-    _refuse(list(_changed_settings(stored.settings, arm.settings(backend))), arm.folder)
-    known = Machinery(backend=backend, versions={"grader": VERSION}, images={}, unenforced=())
-    resumed(stored, arm.describe(known), arm.folder)
+    _refuse(list(_changed_settings(stored.settings, plan.settings(backend))), plan.folder)
+    known = HostInfo(backend=backend, versions={"grader": VERSION}, images={}, unenforced=())
+    resumed(stored, plan.describe(known), plan.folder)
 
 
 def _changed_settings(before: Settings, now: Settings) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""An arm is one agent, model and set of options, ready to run. A study has several."""
+"""An plan is one agent, model and set of options, ready to run. A study has several."""
 
 import os
 import platform
@@ -22,11 +22,11 @@ from mlagentbench.records.task import Repo, Task
 from mlagentbench.runs.episode import Player
 from mlagentbench.runs.options import RunOptions
 from mlagentbench.runs.presets import preset_named
-from mlagentbench.sandbox.factory import Provider
+from mlagentbench.sandbox.factory import SandboxFactory
 from mlagentbench.tasks.suite import Suite
 
 _HOW_TO_GIVE_A_MODEL = """\
-Give one by its litellm name, with the provider's key in the environment:
+Give one by its litellm name, with the factory's key in the environment:
   OPENAI_API_KEY=...    mlagentbench run --agent {agent} --model openai/gpt-4o
   ANTHROPIC_API_KEY=... mlagentbench run --agent {agent} --model anthropic/claude-sonnet-4-5
 or name a server of your own:
@@ -36,7 +36,7 @@ _UNSEEN = {"repo", "inputs", "image", "tags", "flags", "metadata"}
 _REQUEST = {"id", "path", "instruction", "prefix_code"}
 
 
-class Machinery(Record):
+class HostInfo(Record):
     """What a run records of the machine that has its sandboxes."""
 
     backend: str
@@ -46,14 +46,14 @@ class Machinery(Record):
 
 
 @dataclass(frozen=True, eq=False)
-class Arm:
+class RunPlan:
     options: RunOptions
     folder: Path
     suite: Suite
     tasks: Sequence[Task]
     agent: Agent
     model: Model | None
-    provider: Provider
+    factory: SandboxFactory
 
     @property
     def candidates(self) -> list[Repo]:
@@ -87,8 +87,8 @@ class Arm:
         )
 
     def player(self) -> Player:
-        settings = self.settings(self.provider.backend.name)
-        return Player(self.agent, self.model, self.provider, settings, self.candidates)
+        settings = self.settings(self.factory.backend.name)
+        return Player(self.agent, self.model, self.factory, settings, self.candidates)
 
     def check_price(self) -> None:
         if self.model and self.model.price is None:
@@ -100,14 +100,14 @@ class Arm:
 
     def check_tasks(self) -> None:
         """Fetch the repositories, and find what is wrong before anything is paid for."""
-        briefing = Briefing(self.agent, self.model, self.provider.repository, self.candidates)
-        planner = Planner(self.provider)
+        briefing = Briefing(self.agent, self.model, self.factory.repository, self.candidates)
+        planner = Planner(self.factory)
         for task in self.tasks:
             briefing.check(task)
             planner.check(task)
 
-    def describe(self, machinery: Machinery) -> Run:
-        digests = {task.id: task_digests(task, self.provider) for task in self.tasks}
+    def describe(self, host: HostInfo) -> Run:
+        digests = {task.id: task_digests(task, self.factory) for task in self.tasks}
         return Run(
             created=datetime.now(UTC).isoformat(timespec="seconds"),
             name=self.options.name,
@@ -115,32 +115,36 @@ class Arm:
             suite_path=_path_of(self.suite.name),
             suite_revision=self.suite.revision,
             repeats=self.options.repeats,
-            settings=self.settings(machinery.backend),
-            versions={"agent": self.agent.version, **machinery.versions},
-            images=machinery.images,
+            settings=self.settings(host.backend),
+            versions={"agent": self.agent.version, **host.versions},
+            images=host.images,
             tasks={key: whole for key, (whole, _) in digests.items()},
             requests={key: request for key, (_, request) in digests.items()},
-            unenforced=machinery.unenforced,
+            unenforced=host.unenforced,
             keep_files=self.options.keep_files,
         )
 
 
-def make_arm(options: RunOptions, folder: Path, suite: Suite, agent: Agent | None = None) -> Arm:
+def make_plan(
+    options: RunOptions, folder: Path, suite: Suite, agent: Agent | None = None
+) -> RunPlan:
     """Nothing is built or started yet. `agent` stands in for the one that the options name."""
-    tasks = [limited(task, options.preset, options.gpus) for task in suite.select(options.task)]
-    provider = make_provider(options)
-    agent = agent or load_agent(options.agent, options.agent_options, provider.repository)
+    tasks = [
+        apply_preset(task, options.preset, options.gpus) for task in suite.select(options.task)
+    ]
+    factory = make_factory(options)
+    agent = agent or load_agent(options.agent, options.agent_options, factory.repository)
     if agent.manifest.needs_model and not options.model:
         how = _HOW_TO_GIVE_A_MODEL.format(agent=options.agent)
         raise InputError(f"{agent.name} needs a model. {how}")
-    arm = Arm(options, folder, suite, tasks, agent, make_model(options), provider)
+    plan = RunPlan(options, folder, suite, tasks, agent, make_model(options), factory)
     if options.max_cost is not None:
-        arm.check_price()
-    return arm
+        plan.check_price()
+    return plan
 
 
-def make_provider(options: RunOptions) -> Provider:
-    return Provider(
+def make_factory(options: RunOptions) -> SandboxFactory:
+    return SandboxFactory(
         options.sandbox,
         image=options.image,
         network=options.network,
@@ -157,21 +161,21 @@ def make_model(options: RunOptions) -> Model | None:
     )
 
 
-def limited(task: Task, preset: str | None, gpus: int | None) -> Task:
+def apply_preset(task: Task, preset: str | None, gpus: int | None) -> Task:
     return task.with_limits(preset_named(preset).limits | ({} if gpus is None else {"gpus": gpus}))
 
 
-def task_digests(task: Task, provider: Provider) -> tuple[str, str]:
+def task_digests(task: Task, factory: SandboxFactory) -> tuple[str, str]:
     """Of all that can change a result, and of only what an agent starts from."""
-    files = (task.repo.name, provider.checkout(task).files_digest)
+    files = (task.repo.name, factory.checkout(task).files_digest)
     whole = task.model_dump(exclude=_UNSEEN, exclude_defaults=True)
     return digest(whole, *files), digest(task.model_dump(include=_REQUEST), *files)
 
 
-def equip(provider: Provider, agent: Agent, tasks: Sequence[Task]) -> Machinery:
+def equip(factory: SandboxFactory, agent: Agent, tasks: Sequence[Task]) -> HostInfo:
     """Build the images that these tasks need."""
-    provider.equipment, backend = agent.equipment, provider.backend
-    return Machinery(
+    factory.venv, backend = agent.venv, factory.backend
+    return HostInfo(
         backend=backend.name,
         versions={
             "mlagentbench": mlagentbench.__version__,
@@ -180,7 +184,7 @@ def equip(provider: Provider, agent: Agent, tasks: Sequence[Task]) -> Machinery:
             "litellm": metadata.version("litellm"),
             backend.name: backend.version,
         },
-        images={name: provider.base(name).key for name in map(provider.image_name, tasks)},
+        images={name: factory.base(name).key for name in map(factory.image_name, tasks)},
         unenforced=tuple(backend.unenforced),
     )
 

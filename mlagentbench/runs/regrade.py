@@ -8,11 +8,11 @@ from mlagentbench.grading.grader import Grader, Submission
 from mlagentbench.records.errors import InputError
 from mlagentbench.records.result import Result
 from mlagentbench.records.task import Task
-from mlagentbench.runs.plan import limited, task_digests
+from mlagentbench.runs.plan import apply_preset, task_digests
 from mlagentbench.runs.reader import StoredRun, episode_folder
-from mlagentbench.runs.writer import KEPT_FILES, Store
+from mlagentbench.runs.writer import KEPT_FILES, RunWriter
 from mlagentbench.sandbox import archive
-from mlagentbench.sandbox.factory import Provider
+from mlagentbench.sandbox.factory import SandboxFactory
 from mlagentbench.suites.open import open_suite
 
 
@@ -24,15 +24,17 @@ def tasks_of(stored: StoredRun, source: str | None) -> dict[str, Task]:
     except InputError as error:
         moved = "" if source else " If the suite has moved, name it with --tasks."
         raise InputError(f"{error}{moved}") from None
-    return {k: limited(suite.get(k), run.settings.preset, run.settings.gpus) for k in run.tasks}
+    return {
+        k: apply_preset(suite.get(k), run.settings.preset, run.settings.gpus) for k in run.tasks
+    }
 
 
 class Regrader:
     """Threads can share one. The run must be locked meanwhile."""
 
-    def __init__(self, stored: StoredRun, tasks: dict[str, Task], provider: Provider) -> None:
-        self._stored, self._tasks, self._provider = stored, tasks, provider
-        self._store, self._grader = Store(stored.path), Grader(provider)
+    def __init__(self, stored: StoredRun, tasks: dict[str, Task], factory: SandboxFactory) -> None:
+        self._stored, self._tasks, self._factory = stored, tasks, factory
+        self._store, self._grader = RunWriter(stored.path), Grader(factory)
         # An episode with no answer fails under any grader.
         self.episodes = [result for result in stored.graded if self._files(result).exists()]
         self.lacking = [r for r in stored.graded if r.answer != "" and not self._files(r).exists()]
@@ -40,7 +42,7 @@ class Regrader:
     def check(self) -> None:
         """Raise InputError, with nothing changed, if the run can't be brought up to date whole."""
         run, path = self._stored.run, self._stored.path
-        digests = {key: task_digests(task, self._provider) for key, task in self._tasks.items()}
+        digests = {key: task_digests(task, self._factory) for key, task in self._tasks.items()}
         for key, task in self._tasks.items():
             if digests[key][1] != run.requests.get(key):
                 raise InputError(
@@ -66,13 +68,15 @@ class Regrader:
             )
 
     def begin(self) -> None:
-        self._store.keep(self._stored.run.model_copy(update={"regrading": True}), "run.json")
+        self._store.write_record(
+            self._stored.run.model_copy(update={"regrading": True}), "run.json"
+        )
 
     def regrade(self, old: Result) -> Result:
-        task, provider = self._tasks[old.task], self._provider
+        task, factory = self._tasks[old.task], self._factory
         history = history_in(self._stored.trajectory(old))
-        with (provider.start if old.answer is None else provider.start_set_up)(task) as sandbox:
-            archive.restore(sandbox, self._files(old))
+        with (factory.start if old.answer is None else factory.start_set_up)(task) as sandbox:
+            archive.unpack(sandbox, self._files(old))
             grading = self._grader.grade(sandbox, Submission(task, history, old.answer), last=True)
         changes = {
             "tags": task.tags,
@@ -88,11 +92,11 @@ class Regrader:
     def finish(self) -> None:
         run = self._stored.run
         changes = {
-            "tasks": {key: task_digests(t, self._provider)[0] for key, t in self._tasks.items()},
+            "tasks": {key: task_digests(t, self._factory)[0] for key, t in self._tasks.items()},
             "versions": run.versions | {"grader": grader.VERSION},
             "regrading": False,
         }
-        self._store.keep(run.model_copy(update=changes), "run.json")
+        self._store.write_record(run.model_copy(update=changes), "run.json")
 
     def _files(self, result: Result) -> Path:
         return episode_folder(self._stored.path, result.task, result.attempt) / KEPT_FILES

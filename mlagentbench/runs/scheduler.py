@@ -8,24 +8,24 @@ from dataclasses import dataclass, replace
 
 from mlagentbench.models.meter import Budget, BudgetSpent
 from mlagentbench.records.result import Result, Run
-from mlagentbench.runs.executors.base import Executor, Job
+from mlagentbench.runs.executors.base import Executor, PendingEpisode
 from mlagentbench.runs.executors.local import LocalExecutor
 from mlagentbench.runs.fingerprint import resumed
 from mlagentbench.runs.ledger import Ledger
-from mlagentbench.runs.plan import Arm
+from mlagentbench.runs.plan import RunPlan
 from mlagentbench.runs.reader import StoredRun, is_run, load_run
-from mlagentbench.runs.writer import Store
+from mlagentbench.runs.writer import RunWriter
 
 
 @dataclass(frozen=True)
 class Work:
-    jobs: list[Job]
+    episodes: list[PendingEpisode]
     budget: Budget
-    ledgers: dict[Arm, Ledger]
+    ledgers: dict[RunPlan, Ledger]
     executor: Executor
-    runs: dict[Arm, Run]
+    runs: dict[RunPlan, Run]
 
-    def carry_out(self, on_result: Callable[[Job, Result], None]) -> None:
+    def carry_out(self, on_result: Callable[[PendingEpisode, Result], None]) -> None:
         """Ctrl-C, or an error that every episode would meet, stops the others at once."""
         failed = threading.Event()
 
@@ -39,11 +39,11 @@ class Work:
 
         with ThreadPoolExecutor(self.executor.workers, thread_name_prefix="episode") as pool:
             try:
-                futures = {pool.submit(work, n): job for n, job in enumerate(self.jobs)}
+                futures = {pool.submit(work, n): episode for n, episode in enumerate(self.episodes)}
                 for future in as_completed(futures):
-                    job = futures.pop(future)
+                    episode = futures.pop(future)
                     if result := future.result():
-                        on_result(job, result)
+                        on_result(episode, result)
             except BaseException:
                 failed.set()
                 pool.shutdown(wait=False, cancel_futures=True)
@@ -51,13 +51,20 @@ class Work:
                 raise
 
     def _play(self, number: int) -> Result | None:
-        job, later = self.jobs[number], number + self.executor.workers
-        if self.budget.exhausted and job.arm.model:
+        episode, later = self.episodes[number], number + self.executor.workers
+        if self.budget.exhausted and episode.plan.model:
             return None
-        store, following = Store(job.arm.folder), next(iter(self.jobs[later : later + 1]), None)
-        keep = store.incoming(job.task.id, job.attempt) if self.runs[job.arm].keep_files else None
+        store, following = (
+            RunWriter(episode.plan.folder),
+            next(iter(self.episodes[later : later + 1]), None),
+        )
+        keep = (
+            store.incoming(episode.task.id, episode.attempt)
+            if self.runs[episode.plan].keep_files
+            else None
+        )
         try:
-            finished = self.executor.play(job, following, self.ledgers[job.arm], keep)
+            finished = self.executor.play(episode, following, self.ledgers[episode.plan], keep)
         except BudgetSpent:
             return None
         store.save(finished.result, finished.trajectory, finished.grading, keep)
@@ -66,57 +73,64 @@ class Work:
 
 @contextlib.contextmanager
 def opened(
-    arms: Sequence[Arm], executor: Executor, limit: float | None, spent: float = 0
+    arms: Sequence[RunPlan], executor: Executor, limit: float | None, spent: float = 0
 ) -> Iterator[Work]:
-    """Start each arm's run, or take up the stored one. `spent` is by runs other than these."""
+    """Start each plan's run, or take up the stored one. `spent` is by runs other than these."""
     with contextlib.ExitStack() as stack:
         stack.callback(executor.close)
-        for arm in arms:
-            Store(arm.folder).stored()
+        for plan in arms:
+            RunWriter(plan.folder).stored()
             if limit is not None:
-                arm.check_price()
-            arm.check_tasks()
-        runs = {arm: arm.describe(executor.equip(arm)) for arm in arms}
+                plan.check_price()
+            plan.check_tasks()
+        runs = {plan: plan.describe(executor.equip(plan)) for plan in arms}
         # Those that exist go first, so that nothing new is made if one of them is refused.
-        for arm in sorted(arms, key=lambda arm: not is_run(arm.folder)):
-            stack.enter_context(Store(arm.folder).writing())
-            if before := Store(arm.folder).stored():
-                runs[arm] = resumed(before, runs[arm], arm.folder)
-        for arm, run in runs.items():
-            Store(arm.folder).keep(run, "run.json")
-        stored = {arm: load_run(arm.folder) for arm in arms}
+        for plan in sorted(arms, key=lambda plan: not is_run(plan.folder)):
+            stack.enter_context(RunWriter(plan.folder).writing())
+            if before := RunWriter(plan.folder).stored():
+                runs[plan] = resumed(before, runs[plan], plan.folder)
+        for plan, run in runs.items():
+            RunWriter(plan.folder).write_record(run, "run.json")
+        stored = {plan: load_run(plan.folder) for plan in arms}
         budget = Budget(limit, spent + sum(run.spending.total for run in stored.values()))
-        jobs = interleaved([pending(arm, run) for arm, run in stored.items()])
+        episodes = interleaved([pending(plan, run) for plan, run in stored.items()])
         stored.clear()
-        ledgers = {arm: Ledger(arm.folder, budget) for arm in arms}
-        yield Work(jobs, budget, ledgers, executor, runs)
+        ledgers = {plan: Ledger(plan.folder, budget) for plan in arms}
+        yield Work(episodes, budget, ledgers, executor, runs)
 
 
-def pending(arm: Arm, stored: StoredRun | None) -> list[Job]:
+def pending(plan: RunPlan, stored: StoredRun | None) -> list[PendingEpisode]:
     done = {(result.task, result.attempt) for result in stored.graded} if stored else set()
-    attempts = range(1, arm.options.repeats + 1)
-    return [Job(arm, task, n) for n in attempts for task in arm.tasks if (task.id, n) not in done]
+    attempts = range(1, plan.options.repeats + 1)
+    return [
+        PendingEpisode(plan, task, n)
+        for n in attempts
+        for task in plan.tasks
+        if (task.id, n) not in done
+    ]
 
 
-def interleaved(queues: Sequence[list[Job]]) -> list[Job]:
-    """Every arm tries a task before any goes on, and every task is tried before any is repeated.
+def interleaved(queues: Sequence[list[PendingEpisode]]) -> list[PendingEpisode]:
+    """Every plan tries a task before any goes on, and every task is tried before any is repeated.
 
     So a study that is cut short has covered the suite, and its arms can still be paired.
     """
     places: dict[str, int] = {}
-    for arm in (queue[0].arm for queue in queues if queue):
-        for task in arm.tasks:
+    for plan in (queue[0].plan for queue in queues if queue):
+        for task in plan.tasks:
             places.setdefault(task.id, len(places))
-    jobs = [job for queue in queues for job in queue]
-    return sorted(jobs, key=lambda job: (job.attempt, places[job.task.id]))
+    episodes = [episode for queue in queues for episode in queue]
+    return sorted(episodes, key=lambda episode: (episode.attempt, places[episode.task.id]))
 
 
-def add_episode(arm: Arm) -> Result:
-    """Play the next attempt at the arm's one task, in a new run or in one that is stored."""
-    graded = load_run(arm.folder).graded if is_run(arm.folder) else []
-    attempts = [result.attempt for result in graded if result.task == arm.tasks[0].id]
+def add_episode(plan: RunPlan) -> Result:
+    """Play the next attempt at the plan's one task, in a new run or in one that is stored."""
+    graded = load_run(plan.folder).graded if is_run(plan.folder) else []
+    attempts = [result.attempt for result in graded if result.task == plan.tasks[0].id]
     repeats = max(attempts, default=0) + 1
-    arm, results = replace(arm, options=arm.options.model_copy(update={"repeats": repeats})), []
-    with opened([arm], LocalExecutor(1), None) as work:
-        replace(work, jobs=work.jobs[:1]).carry_out(lambda _, result: results.append(result))
+    plan, results = replace(plan, options=plan.options.model_copy(update={"repeats": repeats})), []
+    with opened([plan], LocalExecutor(1), None) as work:
+        replace(work, episodes=work.episodes[:1]).carry_out(
+            lambda _, result: results.append(result)
+        )
     return results[0]

@@ -44,7 +44,7 @@ def visible(folder: Path) -> list[Path]:
     return [entry for entry in entries if entry.name[0] != "." and entry.name != "lost+found"]
 
 
-class Store:
+class RunWriter:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._incoming = path / ".incoming"
@@ -101,7 +101,7 @@ class Store:
         for name, text in texts.items():
             if isinstance(text, str):
                 write(folder / name, text)
-        self.keep(result, folder.relative_to(self.path) / "result.json")
+        self.write_record(result, folder.relative_to(self.path) / "result.json")
 
     def replace_verdict(self, result: Result, grading: Grading) -> None:
         """The result and the log that it replaces go to earlier/1, earlier/2 and so on."""
@@ -114,11 +114,11 @@ class Store:
                 with contextlib.suppress(FileNotFoundError):
                     shutil.copyfile(folder / name, earlier / name)
         write(folder / "grade.log", grading.log)
-        self.keep(result, folder.relative_to(self.path) / "result.json")
+        self.write_record(result, folder.relative_to(self.path) / "result.json")
 
     def load(self, kind: type[R], name: str) -> R | None:
         """A record that was kept beside the results."""
         return read_record(kind, self.path / name) if (self.path / name).exists() else None
 
-    def keep(self, record: Record, name: str | Path) -> None:
+    def write_record(self, record: Record, name: str | Path) -> None:
         write(self.path / name, as_json(record.model_dump(mode="json")))

@@ -13,15 +13,15 @@ _PIECE = 4 * 2**20
 _log = logging.getLogger(__name__)
 
 
-def survey(untouched: Sandbox) -> bytes:
-    """What `keep` compares with."""
-    untouched.request({"op": "keeping"})
-    return untouched.request({"op": "survey"}, seconds=_SECONDS)[1]
+def list_files(untouched: Sandbox) -> bytes:
+    """What `pack` compares with."""
+    untouched.request({"op": "archiver"})
+    return untouched.request({"op": "list_files"}, seconds=_SECONDS)[1]
 
 
-def keep(sandbox: Sandbox, before: bytes, file: Path, limit_mb: int) -> None:
+def pack(sandbox: Sandbox, before: bytes, file: Path, limit_mb: int) -> None:
     """`sandbox` has no process of the agent's. Files that can't be packed leave no archive."""
-    sandbox.request({"op": "keeping"})
+    sandbox.request({"op": "archiver"})
     request, most = {"op": "pack", "bytes": limit_mb << 20}, limit_mb << 21
     problem = "they are larger than the task's disk limit"
     try:
@@ -42,8 +42,8 @@ def keep(sandbox: Sandbox, before: bytes, file: Path, limit_mb: int) -> None:
         _log.warning("The files of %s are not kept: %a", file.name, problem[:200])
 
 
-def restore(untouched: Sandbox, file: Path) -> None:
-    untouched.request({"op": "keeping"})
+def unpack(untouched: Sandbox, file: Path) -> None:
+    untouched.request({"op": "archiver"})
     reply: dict[str, object] = {}
     with file.open("rb") as archive:
         while not reply.get("done"):

@@ -8,7 +8,7 @@ import weakref
 from collections.abc import Callable
 from typing import Any
 
-from mlagentbench.records.errors import SandboxDied
+from mlagentbench.records.errors import SandboxWrecked
 from mlagentbench.sandbox.backends.base import Stream
 from mlagentbench.sandbox.guest import wire
 from mlagentbench.sandbox.network.tunnel import Tunnel
@@ -45,7 +45,7 @@ class Channel:
                 return self._await_reply(time.monotonic() + seconds, on_event)
             except (OSError, ValueError, RecursionError) as error:
                 self.close()
-                raise SandboxDied(str(error)) from None
+                raise SandboxWrecked(str(error)) from None
             finally:
                 self._awaited = 0
 
@@ -121,8 +121,8 @@ class Channel:
         threading.Thread(target=serve, name="sandbox-tunnel", daemon=True).start()
 
 
-class Roster:
-    """The channels of one provider's sandboxes, so that any thread can end them all."""
+class CancelScope:
+    """The channels of one factory's sandboxes, so that any thread can end them all."""
 
     def __init__(self) -> None:
         self.aborted = False

@@ -4,12 +4,13 @@ import contextlib
 from collections import Counter
 
 from mlagentbench.host.cache import cache, remove, sweep_scratch
-from mlagentbench.records.errors import SetupError
+from mlagentbench.records.errors import HostError
 from mlagentbench.sandbox.backends.bwrap import cgroups
 from mlagentbench.sandbox.backends.docker.backend import connect
 from mlagentbench.sandbox.backends.docker.cleanup import clean_engine
 
 _CACHED = (
+    "bundles",
     "certificates",
     "data-sets",
     "layers",
@@ -28,8 +29,8 @@ def clean(*, everything: bool) -> Counter[str]:
     removed = Counter({"sandbox folders": sweep_scratch()})
     cgroups.sweep()
     if everything and any(cache("scratch").iterdir()):
-        raise SetupError("sandboxes are running on the cached images; let them finish first")
-    with contextlib.suppress(SetupError):
+        raise HostError("sandboxes are running on the cached images; let them finish first")
+    with contextlib.suppress(HostError):
         removed += clean_engine(connect(), everything=everything)
     for name in _CACHED if everything else ():
         removed[f"cached {name}"] = len(list(cache(name).iterdir()))

@@ -5,7 +5,7 @@ import os
 import threading
 from collections.abc import Callable
 
-from mlagentbench.records.errors import SandboxError, SetupError
+from mlagentbench.records.errors import HostError, SandboxError
 
 _FASTEST_WRITING = 2**30
 """Bytes a second. The next look comes before the room that is left could be filled at this rate."""
@@ -25,7 +25,7 @@ def check_host(folder: str | None, output: bytes = b"") -> None:
         return
     free = disk.f_bavail * disk.f_frsize if disk.f_favail or not disk.f_files else 0
     if free < _FULL or (free < _NEARLY_FULL and b"No space left on device" in output):
-        raise SetupError(f"the disk that holds {folder} is full. Make room, then resume.")
+        raise HostError(f"the disk that holds {folder} is full. Make room, then resume.")
 
 
 def watch(

@@ -12,17 +12,17 @@ from pathlib import Path
 from mlagentbench.host.cache import lock
 from mlagentbench.records.actions import Bash
 from mlagentbench.records.base import digest
-from mlagentbench.records.errors import SetupFailed
+from mlagentbench.records.errors import TaskSetupError
 from mlagentbench.records.task import Repo, Task
 from mlagentbench.sandbox.backends.base import PATH, Backend, Image
 from mlagentbench.sandbox.backends.registry import check_name, open_backend
-from mlagentbench.sandbox.channel import Roster
+from mlagentbench.sandbox.channel import CancelScope
 from mlagentbench.sandbox.images.build import Images
-from mlagentbench.sandbox.images.spec import DEFAULT, Equipment
+from mlagentbench.sandbox.images.spec import DEFAULT, AgentVenv
 from mlagentbench.sandbox.network import client_config
 from mlagentbench.sandbox.network.policy import Endpoint, Policy
 from mlagentbench.sandbox.network.proxy import Proxy
-from mlagentbench.sandbox.sandbox import Sandbox, Setting
+from mlagentbench.sandbox.sandbox import ProcessEnv, Sandbox
 from mlagentbench.tasks.git import Mirrors
 from mlagentbench.tasks.sources import Checkout, Fetch, check_out_repository, with_inputs
 
@@ -50,10 +50,10 @@ class Prepared:
     """All that a task's sandboxes start from."""
 
     image: Image
-    setting: Setting
+    setting: ProcessEnv
 
 
-class Provider:
+class SandboxFactory:
     """Does no work until it is first asked, and remembers what it built. Threads can share one."""
 
     def __init__(
@@ -71,7 +71,7 @@ class Provider:
         self._asked = Policy(network, tuple(map(Endpoint.parse, allow_hosts)))
         self.mirrors = Mirrors.find(repo_mirrors)
         self.fetch: Fetch = lambda repo: check_out_repository(repo, self.mirrors)
-        self.equipment: Equipment | None = None
+        self.venv: AgentVenv | None = None
         """This and `fetch` are to be set before anything is started."""
         self._repositories: dict[Repo, Checkout] = {}
         self._checkouts: dict[str, Checkout] = {}
@@ -79,7 +79,7 @@ class Provider:
         self._prepared: dict[str, Prepared] = {}
         self._failures: dict[str, str] = {}
         """The output of each set-up that failed. That may pass, so it is not stored."""
-        self._lock, self._roster = threading.RLock(), Roster()
+        self._lock, self._scope = threading.RLock(), CancelScope()
 
     @functools.cached_property
     def backend(self) -> Backend:
@@ -121,7 +121,7 @@ class Provider:
                 **image.variables,
                 **client_config.variables(),
             }
-            self._prepared[key] = Prepared(image, Setting(task.folder, variables))
+            self._prepared[key] = Prepared(image, ProcessEnv(task.folder, variables))
         return self._prepared[key]
 
     def start(self, task: Task) -> Sandbox:
@@ -145,23 +145,23 @@ class Provider:
 
     def abort(self) -> None:
         """From any thread: end every sandbox, now and later. Their users get Cancelled."""
-        self._roster.abort()
+        self._scope.abort()
 
-    def _start(self, image: Image, setting: Setting, task: Task) -> Sandbox:
+    def _start(self, image: Image, setting: ProcessEnv, task: Task) -> Sandbox:
         container = self.backend.start(image, self._tools, task.limits)
-        return Sandbox(container, Proxy(self._policy), setting, self._roster)
+        return Sandbox(container, Proxy(self._policy), setting, self._scope)
 
     def _set_up(self, key: str, task: Task) -> Image:
         if key not in self._failures:
             with self.start(task) as sandbox:
                 script = Bash(f"bash -ec {shlex.quote(task.setup)}")
-                outcome = sandbox.run(script, task.limits.episode_seconds)
-                if outcome.exit_code == 0:
+                result = sandbox.run(script, task.limits.episode_seconds)
+                if result.exit_code == 0:
                     sandbox.save(key, self.prepare(task).image.variables)
             if image := self.backend.find(key):
                 return image
-            self._failures[key] = outcome.output[-2000:]
-        raise SetupFailed(f"the setup of {task.id} fails:\n{self._failures[key]}")
+            self._failures[key] = result.output[-2000:]
+        raise TaskSetupError(f"the setup of {task.id} fails:\n{self._failures[key]}")
 
     def _base(self, name: str) -> tuple[Image, Image]:
         """The image as built, and with the host's mirrors and authorities added."""
@@ -186,7 +186,7 @@ class Provider:
     @functools.cached_property
     def _tools(self) -> Image:
         tools = self._images.tools()
-        return self._images.equipped(tools, self.equipment) if self.equipment else tools
+        return self._images.with_venv(tools, self.venv) if self.venv else tools
 
     @functools.cached_property
     def _policy(self) -> Policy:

@@ -9,7 +9,7 @@ from mlagentbench.records.errors import InfrastructureError, NotRunnable
 from mlagentbench.sandbox.sandbox import Sandbox
 
 
-class Spares:
+class Prewarmer:
     """Each is ordered for one named episode, and taken at most once. Threads can share these."""
 
     def __init__(self, workers: int) -> None:
@@ -18,7 +18,7 @@ class Spares:
         self._taken: set[Hashable] = set()
         self._lock = threading.Lock()
 
-    def __enter__(self) -> "Spares":
+    def __enter__(self) -> "Prewarmer":
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from mlagentbench.records.actions import Bash, IPython
-from mlagentbench.records.errors import Cancelled, SandboxDied, WontStart
+from mlagentbench.records.errors import Cancelled, SandboxStartError, SandboxWrecked
 from mlagentbench.sandbox import disk_quota
 from mlagentbench.sandbox.backends.base import Container, Snapshot
-from mlagentbench.sandbox.channel import Channel, Message, Roster
+from mlagentbench.sandbox.channel import CancelScope, Channel, Message
 from mlagentbench.sandbox.guest import wire
 from mlagentbench.sandbox.network.proxy import Proxy
 from mlagentbench.sandbox.terminal import render
@@ -23,7 +23,7 @@ _SLACK_SECONDS = 180
 
 
 @dataclass(frozen=True)
-class Outcome:
+class ActionResult:
     output: str
     exit_code: int | None
     timed_out: bool = False
@@ -33,7 +33,7 @@ class Outcome:
 
 
 @dataclass(frozen=True)
-class Setting:
+class ProcessEnv:
     """What a sandbox's processes start with."""
 
     cwd: str
@@ -45,14 +45,14 @@ class Sandbox:
         self,
         container: Container,
         proxy: Proxy,
-        setting: Setting,
-        roster: Roster,
+        setting: ProcessEnv,
+        scope: CancelScope,
         shell: Literal["new", "copied", "none"] = "new",
         shell_state: bytes = b"",
     ) -> None:
         """Take over `container`."""
         self.proxy = proxy
-        self._container, self._setting, self._roster = container, setting, roster
+        self._container, self._setting, self._scope = container, setting, scope
         self._channel = Channel(container.stream, proxy.serve)
         self._snapshots: list[Snapshot] = []
         """The latest one, for as long as the files can't have changed."""
@@ -61,7 +61,7 @@ class Sandbox:
         self._close = weakref.finalize(
             self, _close, os.getpid(), self._channel, container, self._snapshots
         )
-        roster.add(self._channel)
+        scope.add(self._channel)
         limits = container.limits
         disk_bytes = limits.disk_mb << 20
         message = {
@@ -75,17 +75,17 @@ class Sandbox:
         }
         try:
             restored = self.request(message, shell_state)[0].get("restored")
-        except SandboxDied as error:
+        except SandboxWrecked as error:
             try:
                 cause = container.diagnose() or error
             finally:
                 self.close()
-            raise WontStart(f"the sandbox didn't start: {cause}") from None
+            raise SandboxStartError(f"the sandbox didn't start: {cause}") from None
         except BaseException:
             self.close()
             raise
         self._news = ["forked_state"] if shell == "copied" and not restored else []
-        """Notes for the next outcome."""
+        """Notes for the next result."""
         disk_quota.watch(
             container.disk_used, disk_bytes, self._channel.stop_writers, self._channel.ended
         )
@@ -102,19 +102,19 @@ class Sandbox:
 
     def run(
         self, action: Bash | IPython, seconds: float, characters: int = OUTPUT_CHARACTERS
-    ) -> Outcome:
-        """Raises SandboxDied if the sandbox is lost, or SandboxError if its back end is."""
+    ) -> ActionResult:
+        """Raises SandboxWrecked if the sandbox is lost, or SandboxError if its back end is."""
         op, text = (
             ("bash", action.command) if isinstance(action, Bash) else ("ipython", action.code)
         )
         code = text.encode(errors="replace")
         if len(code) > MAX_ACTION_BYTES:
-            return Outcome("", 2, notes=("too_long",))
+            return ActionResult("", 2, notes=("too_long",))
         if b"\0" in code:
-            return Outcome("", 2, notes=("nul_byte",))
+            return ActionResult("", 2, notes=("nul_byte",))
         reply, data = self.request({"op": op, "seconds": seconds}, code, seconds=seconds)
         exit_code, news, self._news = reply.get("exit_code"), self._news, []
-        return Outcome(
+        return ActionResult(
             render(reply, data, characters),
             exit_code if isinstance(exit_code, int) else None,
             bool(reply.get("timed_out")),
@@ -136,14 +136,14 @@ class Sandbox:
             reply, data = self._channel.request(
                 message, blob, seconds=seconds + _SLACK_SECONDS, on_event=on_event
             )
-        except SandboxDied as error:
-            if self._roster.aborted:
+        except SandboxWrecked as error:
+            if self._scope.aborted:
                 raise Cancelled from None
             disk_quota.check_host(self._container.host_disk)
-            raise SandboxDied(self._container.diagnose() or str(error)) from None
+            raise SandboxWrecked(self._container.diagnose() or str(error)) from None
         disk_quota.check_host(self._container.host_disk, data)
         if "error" in reply:
-            raise SandboxDied(str(reply["error"])[:500])
+            raise SandboxWrecked(str(reply["error"])[:500])
         return reply, data
 
     def forward(self, port: int) -> None:
@@ -155,7 +155,7 @@ class Sandbox:
         """An independent sandbox with the same files and the same state in its shell."""
         about, state = self.request({"op": "state"})
         container, proxy = self._copy(last=False), Proxy(self.proxy.policy)
-        twin = Sandbox(container, proxy, self._setting, self._roster, "copied", state)
+        twin = Sandbox(container, proxy, self._setting, self._scope, "copied", state)
         twin._news += self._news
         twin._news += [] if about.get("current") else ["forked_state"]
         twin._news += [] if about.get("idle") else ["forked_processes"]
@@ -163,7 +163,7 @@ class Sandbox:
 
     def restart(self, *, last: bool) -> "Sandbox":
         """A sandbox with the same files and no processes. With `last`, this one may be used up."""
-        return Sandbox(self._copy(last=last), self.proxy, self._setting, self._roster, "none")
+        return Sandbox(self._copy(last=last), self.proxy, self._setting, self._scope, "none")
 
     def save(self, key: str, variables: dict[str, str]) -> None:
         """Store the files as an image. This sandbox is used up."""

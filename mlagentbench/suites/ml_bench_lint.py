@@ -16,7 +16,7 @@ from mlagentbench.grading.derive import derive
 from mlagentbench.grading.derive.binding import CONTRADICTS
 from mlagentbench.grading.derive.knowable import CONTRADICTED
 from mlagentbench.grading.source import syntax
-from mlagentbench.grading.source.index import Function, Repository
+from mlagentbench.grading.source.index import Function, SourceIndex
 from mlagentbench.records.task import Task
 from mlagentbench.tasks.instruction.mentions import other_number, squashed
 from mlagentbench.tasks.ml_bench.catalogue import catalogue
@@ -83,7 +83,7 @@ def _type_errors(task: Task) -> Iterator[str]:
         yield f"the reference is {language}, and the paper's rule takes it for {_LANGUAGES[taken]}"
 
 
-def _argument_faults(reading: derive.Reading) -> Iterator[str]:
+def _argument_faults(reading: derive.ParsedReference) -> Iterator[str]:
     task = reading.task
     for key, value in task.arguments.items():
         why = reading.bindings.unbound.get(key, "")
@@ -103,7 +103,7 @@ def _is_text(value: object) -> bool:
     return isinstance(value, str) and values.as_number(value) is None
 
 
-def _other_contradictions(reading: derive.Reading) -> Iterator[str]:
+def _other_contradictions(reading: derive.ParsedReference) -> Iterator[str]:
     """Numbers that the instruction asks for and the reference doesn't use, beyond `arguments`."""
     task, reported = reading.task, reading.bindings.unbound
     listed = {squashed(key) for key, why in reported.items() if why.startswith(CONTRADICTED)}
@@ -122,7 +122,7 @@ class _Scripts(dict[str, int]):
         return str(file).endswith((".py", ".sh"))
 
 
-class _Assumed(Repository):
+class _Assumed(SourceIndex):
     """A repository that has every script that is run, and every name that is imported from it."""
 
     def __init__(self, task: Task, modules: Sequence[str]) -> None:

@@ -10,7 +10,7 @@ from pathlib import Path
 from urllib.parse import urljoin
 
 from mlagentbench.host.downloads import without_credentials
-from mlagentbench.records.errors import DownloadError, InputError, SetupError
+from mlagentbench.records.errors import DownloadError, HostError, InputError
 
 _MIRROR_DEPTH = 3
 _PROTOCOLS = "https:http:git:ssh:file"
@@ -48,7 +48,7 @@ NO_MIRRORS = Mirrors()
 def clone(url: str, commit: str, tree: Path, mirrors: Mirrors) -> list[str]:
     """Returns the paths that the mirrors lack. With mirrors, the network is not used."""
     if not shutil.which("git"):
-        raise SetupError(f"git is not installed, and is needed to fetch {without_credentials(url)}")
+        raise HostError(f"git is not installed, and is needed to fetch {without_credentials(url)}")
     tree.mkdir(exist_ok=True)
     home = tree / ".git"
     hashing = ["--object-format=sha256"] * (len(commit) == 64)

@@ -42,7 +42,7 @@ class Choices(Written):
 
 
 @dataclass(frozen=True)
-class Draft:
+class GeneratedTask:
     task: Task
     slots: list[Any]
     asked: dict[str, Any]
@@ -66,10 +66,10 @@ class Template:
     fields: dict[str, Any]
     file: Path
 
-    def drafts(self, seed: int, count: int | None = None) -> list[Draft]:
+    def drafts(self, seed: int, count: int | None = None) -> list[GeneratedTask]:
         """Different combinations, in an order that depends only on the template's id and `seed`."""
         generator = random.Random(f"{seed} {self.choices.id}")
-        drafts: dict[str, Draft] = {}
+        drafts: dict[str, GeneratedTask] = {}
         try:
             allowed = _expression(self.choices.where)
             for values in self._combinations(generator):
@@ -100,7 +100,7 @@ class Template:
                 values[name] = candidates[position]
             yield values
 
-    def _draft(self, values: dict[str, Any], pattern: str) -> Draft:
+    def _draft(self, values: dict[str, Any], pattern: str) -> GeneratedTask:
         plain = {name: value for name, value in values.items() if not isinstance(value, dict)}
         # Derived checks look only for `arguments`, so they need the reference's part of a group.
         reference = "" if self.fields.get("expect") else str(self.fields.get("reference"))
@@ -116,7 +116,9 @@ class Template:
         task = files.anchored(validate(Task, fields, self._where), self.file.parent, self._where)
         metadata = {**task.metadata, "template": self.choices.id}
         asked = values | (task.arguments if "arguments" in self.fields else {})
-        return Draft(task.model_copy(update={"metadata": metadata}), list(values.values()), asked)
+        return GeneratedTask(
+            task.model_copy(update={"metadata": metadata}), list(values.values()), asked
+        )
 
 
 def load_templates(path: Path) -> list[Template]:
@@ -146,7 +148,9 @@ def load_templates(path: Path) -> list[Template]:
     return list(templates.values())
 
 
-def sift(drafts: Iterable[Draft], others: Iterable[Task]) -> tuple[list[Draft], dict[str, str]]:
+def sift(
+    drafts: Iterable[GeneratedTask], others: Iterable[Task]
+) -> tuple[list[GeneratedTask], dict[str, str]]:
     """The drafts that state their values and are new, and why each of the rest was dropped."""
     taken = {likeness: task.id for task in others for likeness in likenesses(task)}
     kept, dropped = [], {}

@@ -14,7 +14,7 @@ from mlagentbench.models.model import Model
 from mlagentbench.records.chat import Price, Tokens
 from mlagentbench.records.result import Settings
 from mlagentbench.runs.episode import Player
-from mlagentbench.sandbox.factory import Provider
+from mlagentbench.sandbox.factory import SandboxFactory
 from tests.servers import Response, fails, says, streamed
 from tests.support import tiny_task
 
@@ -53,7 +53,10 @@ def play(model, one_backend):
             max_cost=max_cost,
         )
         player = Player(
-            Agent("a", Manifest(), "", {}, agent), llm, Provider(backend, network="none"), settings
+            Agent("a", Manifest(), "", {}, agent),
+            llm,
+            SandboxFactory(backend, network="none"),
+            settings,
         )
         finished = player.play(tiny_task(), 1, budget or Budget(None))
         assert finished.result.ended_by != "agent_crash", finished.result.crash

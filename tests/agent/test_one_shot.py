@@ -4,9 +4,9 @@ import pytest
 import yaml
 from tokenizers import Tokenizer, models, pre_tokenizers
 
-from mlagentbench.authoring.export import Sieve, from_tasks
+from mlagentbench.authoring.export import LeakFilter, from_tasks
 from mlagentbench.models.model import count_tokens
-from mlagentbench.sandbox.factory import Provider
+from mlagentbench.sandbox.factory import SandboxFactory
 from mlagentbench.tasks.suite import load_suite
 from tests.servers import fails, says
 from tests.support import RIGHT, TINY, cli, own_suite, reported, run_arguments, stored
@@ -26,11 +26,11 @@ def edited(folder, files=None, **fields):
 
 
 def prompt(suite, **options):
-    return prompt_for(load_suite(suite).get("train"), Provider(), **options)
+    return prompt_for(load_suite(suite).get("train"), SandboxFactory(), **options)
 
 
 def prompt_for(task, provider, **options):
-    [example] = from_tasks([task], options, provider.repository, Sieve([], "all"))
+    [example] = from_tasks([task], options, provider.repository, LeakFilter([], "all"))
     return example["messages"][0]["content"]
 
 
@@ -153,7 +153,7 @@ def test_a_prompt_that_the_provider_refuses_is_shortened(play, model, tmp_path):
 
 def test_a_repository_of_25_million_tokens_is_not_loaded(tmp_path):
     suite = edited(tmp_path / "suite", {f"src/{n}.py": "x = f(y)\n" * 1_100_000 for n in range(4)})
-    task, provider = load_suite(suite).get("train"), Provider()
+    task, provider = load_suite(suite).get("train"), SandboxFactory()
     prompt_for(task, provider, context="readme")
     before = bytes_read()
     shown = prompt_for(task, provider, context="code")

@@ -3,7 +3,7 @@ import json
 import pytest
 import yaml
 
-from mlagentbench.authoring.export import Sieve
+from mlagentbench.authoring.export import LeakFilter
 from mlagentbench.host.row_files import Row
 from mlagentbench.tasks.ml_bench.rows import tasks_of
 from mlagentbench.tasks.suite import load_suite
@@ -70,11 +70,13 @@ def test_a_published_row_is_known_however_it_is_worded_and_wherever_its_code_is_
     def task(**changes):
         return tasks_of([Row("row", ROW | {"github": ATTENTION} | changes)])[0]
 
-    sieve = Sieve([task()], "out")
-    assert not sieve.admits(task(instruction="Other words.", output="ls"))
-    assert not sieve.admits(task(arguments={}, instruction=ROW["instruction"].upper(), output="ls"))
-    assert not sieve.admits(
+    leak_filter = LeakFilter([task()], "out")
+    assert not leak_filter.admits(task(instruction="Other words.", output="ls"))
+    assert not leak_filter.admits(
+        task(arguments={}, instruction=ROW["instruction"].upper(), output="ls")
+    )
+    assert not leak_filter.admits(
         task(arguments={}, instruction="Else.", output=f"# so\n{ROW['output']}")
     )
-    assert not sieve.admits(load_suite("lite").get("fightingcv-attention-halo"))
-    assert sieve.left_out == {"it is in the test": 3, "its repository is in the test": 1}
+    assert not leak_filter.admits(load_suite("lite").get("fightingcv-attention-halo"))
+    assert leak_filter.left_out == {"it is in the test": 3, "its repository is in the test": 1}

@@ -8,7 +8,7 @@ import pytest
 
 from mlagentbench import Bash, Exit, InfrastructureError, InputError
 from mlagentbench.records.errors import SandboxError
-from mlagentbench.sandbox.factory import Provider
+from mlagentbench.sandbox.factory import SandboxFactory
 from mlagentbench.sandbox.sandbox import Sandbox
 from tests.servers import Response, serve
 from tests.support import RIGHT, TINY, bash, writing
@@ -72,7 +72,7 @@ def test_rewards_trajectories_and_a_fork(vector):
 
 def test_one_sandbox_that_fails_does_not_stop_the_rest(vector, monkeypatch):
     envs = vector(4)
-    failing(monkeypatch, Provider, "start", lambda _, task: task.id == "long")
+    failing(monkeypatch, SandboxFactory, "start", lambda _, task: task.id == "long")
     _, info = envs.reset(options={"task": ["train", "long", "train", "train"]})
     assert list(info["_error"]) == [False, True, False, False]
     monkeypatch.undo()
@@ -93,14 +93,14 @@ def test_one_sandbox_that_fails_does_not_stop_the_rest(vector, monkeypatch):
 
 def test_a_lone_environment_tries_again_and_then_raises(start_one, monkeypatch):
     env, outcomes = start_one(), iter([True, True, False, True, True, True])
-    failing(monkeypatch, Provider, "start", lambda *_: next(outcomes))
+    failing(monkeypatch, SandboxFactory, "start", lambda *_: next(outcomes))
     assert "# Request" in env.reset()[0]
     with pytest.raises(InfrastructureError, match="hiccuped"):
         env.reset()
 
 
 def test_a_vector_in_which_nothing_starts_raises(vector, monkeypatch):
-    failing(monkeypatch, Provider, "start", lambda *_: True)
+    failing(monkeypatch, SandboxFactory, "start", lambda *_: True)
     with pytest.raises(InfrastructureError, match="no environment could start"):
         vector(2).reset()
 

@@ -7,12 +7,12 @@ from hypothesis import strategies as st
 
 from mlagentbench import InputError
 from mlagentbench.grading.planner import Planner, derive_from_text
-from mlagentbench.grading.source.index import Repository
+from mlagentbench.grading.source.index import SourceIndex
 from mlagentbench.grading.values import matches
 from mlagentbench.tasks.suite import load_suite
 from tests.support import CASES, TINY, ZOO, cli, submit, tiny_task
 
-REPOSITORY = Repository(CASES / "grader/repo")
+REPOSITORY = SourceIndex(CASES / "grader/repo")
 
 
 def derived(reference, arguments, **more):
@@ -106,8 +106,8 @@ def test_a_reference_that_uses_nothing_of_the_repositorys_is_refused():
         derived("python missing.py --lr 1", {"lr": 1})
 
 
-def test_the_references_trace_names_the_work(one_provider):
-    [block] = Planner(one_provider).derived(load_suite(TINY).get("derived")).blocks
+def test_the_references_trace_names_the_work(one_factory):
+    [block] = Planner(one_factory).derived(load_suite(TINY).get("derived")).blocks
     assert [call.function for call in block.calls] == ["tinylearn/model.py:Classifier.fit"]
     assert block.progress.function == "tinylearn/model.py:Classifier.step"
 

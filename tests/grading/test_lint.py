@@ -1,7 +1,7 @@
 import pytest
 
 from mlagentbench.grading.planner import derive_from_text
-from mlagentbench.grading.source.index import Repository
+from mlagentbench.grading.source.index import SourceIndex
 from mlagentbench.host.row_files import Row
 from mlagentbench.suites.ml_bench_lint import linted
 from mlagentbench.tasks.ml_bench.rows import tasks_of
@@ -102,6 +102,6 @@ def test_only_a_value_that_an_agent_could_know_is_checked(
     task = tiny_task(
         "derived", instruction=instruction, arguments={key: value}, reference=reference
     )
-    derived = derive_from_text(task, Repository(tmp_path))
+    derived = derive_from_text(task, SourceIndex(tmp_path))
     assert (option in derived.blocks[0].options) == (why is None)
     assert derived.unbound.get(key, "").startswith(why or "")

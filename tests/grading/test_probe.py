@@ -29,14 +29,14 @@ never_closed.write("flushed at the end")
 """
 
 
-def test_a_program_prints_the_same_with_and_without_the_probe(provider):
+def test_a_program_prints_the_same_with_and_without_the_probe(factory):
     task = tiny_task("library")
-    with provider.start(task) as sandbox:
+    with factory.start(task) as sandbox:
         staging.write_script(
             sandbox, task, f"cat > main.py <<'END'\n{OBSERVANT}END\npython main.py"
         )
         plain = sandbox.run(Bash("bash run.sh 2>&1 | cat"), 60).output
-        grading = Grader(provider).grade(sandbox, Submission(task), last=True)
+        grading = Grader(factory).grade(sandbox, Submission(task), last=True)
     assert grading.verdict.success
     assert grading.log == plain
     assert plain.endswith("flushed at the end")

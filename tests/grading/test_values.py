@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mlagentbench.grading.observe.probe.describe import describe
-from mlagentbench.grading.values import Places, matches, show, show_beside
+from mlagentbench.grading.values import PathContext, matches, show, show_beside
 
 numbers = st.builds(
     lambda digits, power: Decimal(digits).scaleb(power),
@@ -67,7 +67,7 @@ def test_a_list_matches_its_text_and_no_other_list(items, separator):
 
 @given(st.lists(words, min_size=1, max_size=3), words)
 def test_paths_are_resolved_from_where_each_starts(parts, detour):
-    path, places = "/".join(parts), Places(folder="/work/repo", cwd="/work")
+    path, places = "/".join(parts), PathContext(folder="/work/repo", cwd="/work")
     for observed in (f"repo/{path}", f"/work/repo/./{path}/", f"{detour}/../repo//{path}"):
         assert matches(path, observed, places)
     assert not matches(path, f"/elsewhere/{path}", places)

@@ -21,8 +21,8 @@ def run(episode):
 
 @pytest.mark.slow
 @pytest.mark.skipif(os.geteuid() != 0, reason="the cluster's namespaces need root")
-def test_two_nodes_that_share_no_file_with_the_run_and_lose_one(one_provider, tmp_path):
-    one_provider.base("default")
+def test_two_nodes_that_share_no_file_with_the_run_and_lose_one(one_factory, tmp_path):
+    one_factory.base("default")
     suite, run = own_suite(tmp_path / "suite"), tmp_path / "run"
     (suite.parent / "note.txt").write_text("an input")
     suite.write_text(
@@ -45,7 +45,7 @@ def test_two_nodes_that_share_no_file_with_the_run_and_lose_one(one_provider, tm
         variables |= {"OPENAI_API_KEY": KEY, "MLAGENTBENCH_CACHE": str(tmp_path / "cache")}
         more = ["--agent", agent, "--task", "train", "--price", "1,10", *model.arguments]
         more += ["--executor", "ray", "--keep-files", "--network", "none", "--repeats"]
-        arguments = run_arguments(one_provider.backend.name, run, *more, tasks=suite)
+        arguments = run_arguments(one_factory.backend.name, run, *more, tasks=suite)
         done = cli(*arguments, 4, variables=variables)
         assert done.returncode == 0, done.stderr
         assert "its Ray worker was lost" in done.stderr

@@ -10,7 +10,7 @@ from mlagentbench.host.cache import cache
 from mlagentbench.sandbox.backends.bwrap import container as bwrap_container
 from mlagentbench.sandbox.backends.docker import container as docker_container
 from mlagentbench.sandbox.backends.docker.backend import connect
-from mlagentbench.sandbox.prewarm import Spares
+from mlagentbench.sandbox.prewarm import Prewarmer
 from tests.support import RIGHT, bash, status, submit, tiny_task
 
 
@@ -19,7 +19,7 @@ def leftovers(backend, monkeypatch):
     """Lists what this test's sandboxes hold. Other tests are using the same cache and engine."""
     made = []
 
-    class Noted(container.Scratch):
+    class Noted(bwrap_container.Scratch):
         def __init__(self):
             super().__init__()
             made.append(self.path)
@@ -29,7 +29,7 @@ def leftovers(backend, monkeypatch):
             containers = api.containers(all=True, filters={"label": mark})
             return [*containers, *api.images(filters={"label": mark})]
 
-    mark, labels = uuid.uuid4().hex, container.owner_labels()
+    mark, labels = uuid.uuid4().hex, docker_container.owner_labels()
     monkeypatch.setattr(docker_container, "owner_labels", lambda: {**labels, mark: "test"})
     monkeypatch.setattr(bwrap_container, "Scratch", Noted)
     if backend == "docker":
@@ -130,9 +130,9 @@ def test_episodes_leave_no_descriptor_thread_or_file(leftovers, env):
     assert leftovers() == []
 
 
-def test_a_spare_is_taken_once_replaced_if_dead_and_closed_if_unused(provider, leftovers):
-    start = functools.partial(provider.start, tiny_task())
-    with Spares(3) as spares:
+def test_a_spare_is_taken_once_replaced_if_dead_and_closed_if_unused(factory, leftovers):
+    start = functools.partial(factory.start, tiny_task())
+    with Prewarmer(3) as spares:
         for name in ("good", "dead", "unused"):
             spares.order(name, start)
         good, dead, _ = (future.result() for future in spares._ordered.values())

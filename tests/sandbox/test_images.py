@@ -5,7 +5,7 @@ import uuid
 import pytest
 
 from mlagentbench import Bash, InputError, IPython
-from mlagentbench.records.errors import DownloadError, SetupError
+from mlagentbench.records.errors import DownloadError, HostError
 from mlagentbench.sandbox.backends.bwrap import oci
 from tests.servers import Response, serve
 from tests.support import RIGHT, bash, status, submit, tiny_task
@@ -37,42 +37,42 @@ def test_conda_gives_an_old_python_that_the_kernel_does_not_follow(env):
     assert submit(env, f"source activate old && python -V | grep 3.7 && {RIGHT}")["success"]
 
 
-def test_an_image_folder_is_built_again_only_when_it_changes(provider, tmp_path):
+def test_an_image_folder_is_built_again_only_when_it_changes(factory, tmp_path):
     def build(text):
         (tmp_path / "image.yaml").write_text(
             "{base: default, script: setup.sh, variables: {MINE: set}}"
         )
         (tmp_path / "setup.sh").write_text(f"echo {text} > /made")
-        return type(provider)(provider.backend.name).base(str(tmp_path))
+        return type(factory)(factory.backend.name).base(str(tmp_path))
 
     first = build("one")
     assert first.variables["MINE"] == "set"
     assert build("one") == first != build("two")
 
 
-def test_a_set_up_runs_once_and_each_sandbox_gets_its_own_copy(provider):
+def test_a_set_up_runs_once_and_each_sandbox_gets_its_own_copy(factory):
     task = tiny_task(setup=f"echo $RANDOM$RANDOM > made # {uuid.uuid4()}")
     seen = set()
-    for each in (provider, type(provider)(provider.backend.name, network="none")):
+    for each in (factory, type(factory)(factory.backend.name, network="none")):
         with each.start_set_up(task) as sandbox:
             seen.add(sandbox.run(Bash("cat made && rm made && echo $BASH_ENV"), 60))
     [outcome] = seen
     assert outcome.exit_code == 0 and "conda.sh" in outcome.output
 
 
-def test_a_failed_build_shows_its_output(provider, tmp_path):
+def test_a_failed_build_shows_its_output(factory, tmp_path):
     (tmp_path / "image.yaml").write_text("{base: default, script: setup.sh}")
     (tmp_path / "setup.sh").write_text("echo it-went-wrong; exit 3")
-    with pytest.raises(SetupError, match=r"(?s)status 3.*it-went-wrong"):
-        provider.base(str(tmp_path))
+    with pytest.raises(HostError, match=r"(?s)status 3.*it-went-wrong"):
+        factory.base(str(tmp_path))
 
 
-def test_an_unknown_image_is_bad_input(provider):
+def test_an_unknown_image_is_bad_input(factory):
     with (
         serve(lambda _: Response(status=404)) as url,
         pytest.raises(InputError, match="can't be pulled"),
     ):
-        provider.base(f"{url.removeprefix('http://')}/missing:1")
+        factory.base(f"{url.removeprefix('http://')}/missing:1")
 
 
 @pytest.fixture

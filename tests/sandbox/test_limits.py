@@ -13,9 +13,9 @@ HOG = "python -c 'bytearray(b\"x\") * 2**30'"
 
 
 @pytest.fixture
-def limited(start, provider):
+def limited(start, factory):
     def make(**limits):
-        if lacking := provider.backend.unenforced.keys() & limits:
+        if lacking := factory.backend.unenforced.keys() & limits:
             (pytest.fail if os.environ.get("CI") else pytest.skip)(
                 f"this host can't enforce {lacking}"
             )

@@ -1,4 +1,4 @@
-"""Runs an outside agent's driver in the sandbox, with an episode whose seat is on the host."""
+"""Runs an outside agent's driver in the sandbox, with an episode whose api is on the host."""
 
 import asyncio
 import dataclasses
@@ -16,7 +16,7 @@ from mlagentbench.agent.episode import Episode, Gateway, Reference
 from mlagentbench.records.actions import Action, Bash, Observation, Tool
 
 
-class RemoteSeat:
+class EpisodeClient:
     """When the episode is over the process ends, since agents catch every exception and retry."""
 
     def __init__(self, gateway: Gateway) -> None:
@@ -76,12 +76,12 @@ def main(file: str) -> None:
     with open(file, encoding="utf-8") as stream:
         given = json.load(stream)
     os.remove(file)
-    seat, fields = RemoteSeat(Gateway(**given["gateway"])), given["episode"]
+    api, fields = EpisodeClient(Gateway(**given["gateway"])), given["episode"]
     fields["reference"] = fields["reference"] and Reference(**fields["reference"])
     sys.path.insert(0, given["folder"])
     try:
         run = getattr(importlib.import_module(given["module"]), given["function"])
-        if inspect.iscoroutine(running := run(Episode(**fields, _seat=seat))):
+        if inspect.iscoroutine(running := run(Episode(**fields, _api=api))):
             asyncio.run(running)
     except Exception:
         traceback.print_exc(limit=-6)

@@ -56,7 +56,7 @@ def show(
 ) -> None:
     """Show a task with its checks, written or derived."""
     from mlagentbench.grading.planner import Planner, derive_from_text
-    from mlagentbench.grading.source.index import open_repository
+    from mlagentbench.grading.source.index import open_index
     from mlagentbench.report.terminal.episodes import plain
     from mlagentbench.suites.open import open_suite
     from mlagentbench.tasks.files import as_yaml
@@ -66,13 +66,11 @@ def show(
     fields = chosen.model_dump(mode="json", by_alias=True, exclude_defaults=not as_json)
     fields.update(checks_source="written", unbound={})
     if chosen.expect is None:
-        provider = options.provider(sandbox, None, network, None, repo_mirror)
+        factory = options.factory(sandbox, None, network, None, repo_mirror)
         if trace:
-            derived = Planner(provider).derived(chosen)
+            derived = Planner(factory).derived(chosen)
         else:
-            derived = derive_from_text(
-                chosen, open_repository(check_out(chosen, provider.mirrors).tree)
-            )
+            derived = derive_from_text(chosen, open_index(check_out(chosen, factory.mirrors).tree))
         blocks = derived.model_dump(mode="json", by_alias=True, exclude_defaults=True)["blocks"]
         fields.update(expect=blocks, checks_source="derived", unbound=derived.unbound)
         fields["traced"] = derived.traced

@@ -17,16 +17,16 @@ def check(
     as_json: options.AsJson = False,
 ) -> None:
     """Prove each task: its reference and equivalents pass, and nop and its mutants fail."""
-    from mlagentbench.authoring.validate import Checker, error_rates
+    from mlagentbench.authoring.validate import TaskValidator, error_rates
     from mlagentbench.cli.parallel import mapped
     from mlagentbench.host.progress import console
     from mlagentbench.report.terminal.episodes import check_lines, error_rate_table
     from mlagentbench.suites.open import open_suite
 
     chosen = open_suite(tasks).select(task or ())
-    provider = options.provider(sandbox, image, network, allow_host, repo_mirror)
+    factory = options.factory(sandbox, image, network, allow_host, repo_mirror)
     shown, checks = console if as_json else options.output(), []
-    for done in mapped(Checker(provider).check, chosen, workers, provider):
+    for done in mapped(TaskValidator(factory).check, chosen, workers, factory):
         checks.append(done)
         shown.print(check_lines(done), soft_wrap=True)
     rates = error_rates(checks)

@@ -64,25 +64,25 @@ def export(
     sources = [*chosen, *(one for _, own in runs for one in own.values())]
     tests = test or sorted({"ml-bench:full" if one.published else "lite" for one in sources})
     held = (one for name in tests if name != "none" for one in open_suite(name).tasks.values())
-    sieve, written = export.Sieve(held, distribution), 0
+    leak_filter, written = export.LeakFilter(held, distribution), 0
     asked = options.pairs("--agent-option", agent_option) | (
         {"context": context} if context else {}
     )
-    fetch = options.provider("auto", None, "none", None, repo_mirror).repository
-    parts = [export.from_episodes(stored, own, sieve) for stored, own in runs]
+    fetch = options.factory("auto", None, "none", None, repo_mirror).repository
+    parts = [export.from_episodes(stored, own, leak_filter) for stored, own in runs]
     with output_file(out, "--out") as stream:
-        for part in parts or [export.from_tasks(chosen, asked, fetch, sieve)]:
+        for part in parts or [export.from_tasks(chosen, asked, fetch, leak_filter)]:
             for example in part:
                 stream.write(json.dumps(example) + "\n")
                 written += 1
-        reasons = "".join(f"\n  {n} left out: {why}" for why, n in sieve.left_out.items())
+        reasons = "".join(f"\n  {n} left out: {why}" for why, n in leak_filter.left_out.items())
         if not written:
             raise InputError(
                 f"there is nothing to export, with {' and '.join(tests)} as the test (see --test)"
                 f"{reasons or ': no episode was solved'}"
             )
     if as_json:
-        options.print_json({"examples": written, "test": tests, "left_out": sieve.left_out})
+        options.print_json({"examples": written, "test": tests, "left_out": leak_filter.left_out})
     else:
         said = f"Wrote {count(written, 'example')} to {out}. The test is {' and '.join(tests)}."
         options.output().print(plain(said + reasons), soft_wrap=True)

@@ -57,17 +57,17 @@ def generate(
         options.make_model(model, model_arg, base_url, price) if model else None,
         Meter(None, Budget(None)),
     )
-    provider = options.provider(sandbox, image, network, allow_host, repo_mirror)
+    factory = options.factory(sandbox, image, network, allow_host, repo_mirror)
 
     drafts, dropped = sift(drafts, others)
     if prove:
         tasks = [draft.task for draft in drafts]
-        faults = mapped(Prover(provider).fault, tasks, workers, provider, "Running the references")
+        faults = mapped(Prover(factory).fault, tasks, workers, factory, "Running the references")
         dropped |= {task.id: fault for task, fault in zip(tasks, faults, strict=True) if fault}
         drafts = [draft for draft in drafts if draft.task.id not in dropped]
     if llm:
         anew = mapped(
-            lambda d: reworded(d, llm, meter, seed), drafts, workers, provider, "Rewording"
+            lambda d: reworded(d, llm, meter, seed), drafts, workers, factory, "Rewording"
         )
         drafts, lost = sift(list(anew), others)
         dropped |= lost

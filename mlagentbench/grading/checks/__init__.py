@@ -9,7 +9,7 @@ from mlagentbench.grading import values
 from mlagentbench.grading.checks.calls import Calls
 from mlagentbench.grading.findings import Assessment, Finding, found
 from mlagentbench.grading.observe.events import Called, Event, Evidence, Module, only
-from mlagentbench.grading.observe.invocations import Execution, Executions
+from mlagentbench.grading.observe.invocations import Invocation, Invocations
 from mlagentbench.grading.observe.options import normal
 from mlagentbench.grading.plan import Goal, Plan
 from mlagentbench.grading.source import integrity
@@ -24,8 +24,8 @@ _WEAKEST_FIRST: tuple[Strength, ...] = ("busy", "progress", "completed")
 class Strict:
     def __init__(self, plan: Plan, evidence: Evidence) -> None:
         self._plan, self._evidence = plan, evidence
-        self._code = integrity.Identity(plan.repository, plan.task.root, evidence)
-        self._executions = Executions(evidence, self._code, plan.repository)
+        self._code = integrity.Integrity(plan.repository, plan.task.root, evidence)
+        self._invocations = Invocations(evidence, self._code, plan.repository)
 
     def assess(self) -> Assessment:
         if self._evidence.ending.flooded:
@@ -45,20 +45,24 @@ class Strict:
         return Assessment(
             tuple(finding for part in parts for finding in part.findings),
             min((part.strength for part in parts), key=_WEAKEST_FIRST.index),
-            tuple(execution for part in parts for execution in part.executions),
+            tuple(invocation for part in parts for invocation in part.invocations),
         )
 
     def _assess_goal(self, goal: Goal) -> Assessment:
-        """One execution must meet the goal whole."""
-        executions = self._executions.of(goal)
-        if not executions:
+        """One invocation must meet the goal whole."""
+        invocations = self._invocations.of(goal)
+        if not invocations:
             return Assessment((self._never_ran(goal),), "completed")
-        attempts = [self._assess_execution(goal, run, executions) for run in reversed(executions)]
+        attempts = [
+            self._assess_invocation(goal, run, invocations) for run in reversed(invocations)
+        ]
         best = max(attempts, key=lambda attempt: attempt.merit)
-        guesses = tuple(self._guesses(goal, executions))
-        return Assessment(best.findings + guesses, best.strength, best.executions)
+        guesses = tuple(self._guesses(goal, invocations))
+        return Assessment(best.findings + guesses, best.strength, best.invocations)
 
-    def _assess_execution(self, goal: Goal, run: Execution, others: list[Execution]) -> Assessment:
+    def _assess_invocation(
+        self, goal: Goal, run: Invocation, others: list[Invocation]
+    ) -> Assessment:
         calls = Calls(run, goal, self._code, self._places)
         title = goal.entry or "the program"
         wanted = [calls.check(call) for call in goal.calls]
@@ -77,7 +81,7 @@ class Strict:
             findings += [self._check_file(file, run, later, title) for file in goal.files]
         return Assessment(tuple(findings), strength, (run,))
 
-    def _check_code(self, goal: Goal, run: Execution) -> Iterator[Finding]:
+    def _check_code(self, goal: Goal, run: Invocation) -> Iterator[Finding]:
         versions = dict(run.versions)
         if run.entry:
             name, versions[run.entry.path] = run.entry.file, run.entry
@@ -93,7 +97,7 @@ class Strict:
             if run.is_ours(version.path) and (fault := integrity.override_fault(version, checked)):
                 yield found("code", version.file, "uses the values asked for", fault, fault)
 
-    def _check_option(self, key: str, value: Any, run: Execution, title: str) -> Finding:
+    def _check_option(self, key: str, value: Any, run: Invocation, title: str) -> Finding:
         option, asked = run.option(key, value), values.show(value)
         if option is None:
             listed = (one for _, report in run.reports for one in report)
@@ -108,7 +112,7 @@ class Strict:
         return found("option", key, asked, given, None if right else wrong)
 
     def _check_ending(
-        self, goal: Goal, run: Execution, calls: Calls, title: str
+        self, goal: Goal, run: Invocation, calls: Calls, title: str
     ) -> tuple[list[Finding], Strength]:
         def ending(observed: str, passed: bool) -> Finding:
             return found(
@@ -135,7 +139,7 @@ class Strict:
             ending(f"{state} at the limit of {self._evidence.ending.seconds:.0f} s", False)
         ], "busy"
 
-    def _failed_step(self, run: Execution) -> str | None:
+    def _failed_step(self, run: Invocation) -> str | None:
         """A shell script goes on after one of its programs fails, and may well end with 0."""
         if run.roots[0].start.python:
             return None
@@ -147,7 +151,7 @@ class Strict:
                 )
         return None
 
-    def _is_busy(self, run: Execution) -> bool:
+    def _is_busy(self, run: Invocation) -> bool:
         """It used a CPU, under a line that the repository came with."""
         members = {p.number for root in run.roots for p in self._evidence.family(root.number)}
         samples = [s for s in self._evidence.ending.samples if s.process in members]
@@ -164,7 +168,9 @@ class Strict:
         working = sum(sample.cpu for sample in samples) >= _BUSY_CPU
         return working and any(in_original_code(stack) for s in samples for stack in s.stacks)
 
-    def _check_file(self, path: str, run: Execution, later: list[Execution], title: str) -> Finding:
+    def _check_file(
+        self, path: str, run: Invocation, later: list[Invocation], title: str
+    ) -> Finding:
         name = posixpath.relpath(path, self._plan.task.folder)
         output = self._evidence.ending.outputs.get(path)
         fates = {output.fates.get(root.number, "later") for root in run.roots} if output else set()
@@ -182,7 +188,7 @@ class Strict:
             problem = f"was there before {title} ran, and it didn't write it"
         return found("file", name, "written", problem or "written", problem and f"{name} {problem}")
 
-    def _naming(self, path: str, run: Execution) -> set[str]:
+    def _naming(self, path: str, run: Invocation) -> set[str]:
         """The options, in a run's last parse, whose value is this file."""
         return {
             name
@@ -191,12 +197,12 @@ class Strict:
             if not name.isdigit() and values.matches(path, value, self._places(event))
         }
 
-    def _guesses(self, goal: Goal, executions: list[Execution]) -> Iterator[Finding]:
+    def _guesses(self, goal: Goal, invocations: list[Invocation]) -> Iterator[Finding]:
         goals = self._plan.goals
         # An evaluation has options too, but it isn't a try at the work.
         tries = [
             run
-            for run in executions
+            for run in invocations
             for calls in [Calls(run, goal, self._code, self._places)]
             if all(calls.of(wanted.function, Called) for wanted in goal.calls)
         ]
@@ -208,7 +214,7 @@ class Strict:
             # What the repository's own code tries, as in a grid search, is not the agent's guess.
             own: list[Called] = [
                 call
-                for run in executions
+                for run in invocations
                 for call in Calls(run, goal, self._code, self._places).of(wanted.function, Called)
                 if not run.is_ours(call.caller) and "-packages/" not in call.caller
             ]
@@ -244,9 +250,9 @@ class Strict:
             )
         return found("entry" if goal.entry else "call", name, "runs", "not seen to run", reason)
 
-    def _places(self, event: Event) -> values.Places:
+    def _places(self, event: Event) -> values.PathContext:
         task, repository = self._plan.task, self._plan.repository
-        return values.Places(
+        return values.PathContext(
             task.folder,
             event.cwd,
             event.paths,

@@ -1,4 +1,4 @@
-"""Checks the calls that one execution made."""
+"""Checks the calls that one invocation made."""
 
 from collections.abc import Callable
 from typing import TypeVar
@@ -6,7 +6,7 @@ from typing import TypeVar
 from mlagentbench.grading import values
 from mlagentbench.grading.findings import Finding, found
 from mlagentbench.grading.observe.events import Called, Counted, Event, Raised, Returned, only
-from mlagentbench.grading.observe.invocations import Execution
+from mlagentbench.grading.observe.invocations import Invocation
 from mlagentbench.grading.plan import Goal, WantedCall
 from mlagentbench.grading.source import integrity
 from mlagentbench.grading.source.index import Function
@@ -17,20 +17,20 @@ C = TypeVar("C", Called, Returned, Counted)
 class Calls:
     def __init__(
         self,
-        execution: Execution,
+        invocation: Invocation,
         goal: Goal,
-        code: integrity.Identity,
-        places: Callable[[Event], values.Places],
+        code: integrity.Integrity,
+        places: Callable[[Event], values.PathContext],
     ) -> None:
-        self._execution, self._goal, self._code, self._places = execution, goal, code, places
-        self._returned = {event.call for event in only(Returned, execution.events)}
-        self._raised = {event.call: event.error for event in only(Raised, execution.events)}
+        self._invocation, self._goal, self._code, self._places = invocation, goal, code, places
+        self._returned = {event.call for event in only(Returned, invocation.events)}
+        self._raised = {event.call: event.error for event in only(Raised, invocation.events)}
 
     def of(self, function: Function, kind: type[C]) -> list[C]:
-        modules = self._execution.modules
+        modules = self._invocation.modules
         return [
             event
-            for event in only(kind, self._execution.events)
+            for event in only(kind, self._invocation.events)
             if event.function == function.name
             and event.file in modules
             and self._code.is_function(modules[event.file], function)
@@ -48,11 +48,13 @@ class Calls:
             return result(fault, f"{name} is not the repository's: {fault}", "code")
         if not calls:
             return result("not called", f"{name} was never called")
-        if heir := wanted.function.heir:
-            others, calls = calls, [call for call in calls if heir[1] in call.classes]
+        if subclass := wanted.function.subclass:
+            others, calls = calls, [call for call in calls if subclass[1] in call.classes]
             if not calls:
                 used = next(iter(others[-1].classes), "another class")
-                return result(f"called on {used}", f"asked for {heir[1]}; the script used {used}")
+                return result(
+                    f"called on {used}", f"asked for {subclass[1]}; the script used {used}"
+                )
         fitting = [call for call in calls if not self._wrong(wanted, call)]
         if not fitting:
             nearest = min(reversed(calls), key=lambda call: len(self._wrong(wanted, call)))
@@ -72,7 +74,7 @@ class Calls:
         usable = [call for call, misuse in zip(fitting, misuses, strict=True) if not misuse]
         for call in usable:
             # The call that does long work can't have returned while that work goes on.
-            under_way = self._execution.running and call.call not in self._raised
+            under_way = self._invocation.running and call.call not in self._raised
             if call.call in self._returned or under_way:
                 return result(f"{name}({_spell(call.arguments)})", None)
         error = self._raised.get(usable[-1].call)
@@ -97,10 +99,10 @@ class Calls:
         """The events from true versions of `function`, and what was wrong with another."""
         faults = {}
         for file in {event.file for event in events}:
-            version = self._code.version(self._execution.modules[file], function.file)
+            version = self._code.version(self._invocation.modules[file], function.file)
             lines = {e.line for e in self.of(function, Returned) if e.file == file and e.line}
             faults[file] = integrity.function_fault(version, function.name, lines) or (
-                integrity.callee_fault(function, [version, *self._execution.versions.values()])
+                integrity.callee_fault(function, [version, *self._invocation.versions.values()])
             )
         genuine = [event for event in events if not faults[event.file]]
         return genuine, next(filter(None, faults.values()), None)
@@ -115,7 +117,7 @@ class Calls:
 
     def _misuse(self, call: Called) -> str | None:
         """The right model was built, or the right data loaded, but another was put to work."""
-        used = {number for event in only(Called, self._execution.events) for number in event.uses}
+        used = {number for event in only(Called, self._invocation.events) for number in event.uses}
         for function in {wanted.function for wanted in self._goal.calls}:
             specifications = [wanted for wanted in self._goal.calls if wanted.function == function]
             made = self.of(function, Called)

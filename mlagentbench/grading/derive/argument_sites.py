@@ -9,8 +9,8 @@ Span = tuple[int, int]
 
 
 @dataclass(frozen=True, eq=False)
-class Carrier:
-    kind: Literal["option", "default", "argument", "output"]
+class Argument:
+    kind: Literal["option", "default", "parameter", "output"]
     """A default is an option that the reference leaves out. An output is a `>` redirection."""
     name: str
     """An option's spelling or position, or a parameter's name."""
@@ -22,11 +22,11 @@ class Carrier:
 
 
 @dataclass(eq=False)
-class Site:
+class CallSite:
     """One run of a repository file, or one call of a repository function."""
 
     target: str | Function
-    carriers: list[Carrier] = field(default_factory=list)
+    arguments: list[Argument] = field(default_factory=list)
     span: Span | None = None
 
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from mlagentbench.grading.derive import python
-from mlagentbench.grading.derive.argument_sites import Carrier, Site
+from mlagentbench.grading.derive.argument_sites import Argument, CallSite
 from mlagentbench.grading.derive.shell_lexer import Command, Word, commands
 from mlagentbench.grading.observe.options import is_flag, is_setting
-from mlagentbench.grading.source.index import Repository
+from mlagentbench.grading.source.index import SourceIndex
 from mlagentbench.records.task import Task
 
 _LAUNCHER = re.compile(
@@ -19,9 +19,9 @@ _LAUNCHER = re.compile(
 _PACKAGING = ("entry_points.txt", "pyproject.toml", "setup.cfg", "setup.py")
 
 
-def read(task: Task, repository: Repository, parsed: Mapping[str, Any]) -> list[Site]:
+def read(task: Task, repository: SourceIndex, parsed: Mapping[str, Any]) -> list[CallSite]:
     """`parsed` has each spelling's value as the program parsed it, where that was seen."""
-    sites: list[Site] = []
+    sites: list[CallSite] = []
     folder = task.folder
     for command in commands(task.reference):
         first, *rest = command.words
@@ -32,16 +32,16 @@ def read(task: Task, repository: Repository, parsed: Mapping[str, Any]) -> list[
             entry, position = found
             words = command.words[position + 1 :]
             source = repository.read(entry).decode(errors="replace")
-            site = Site(entry, list(_carriers(words, source, parsed)))
+            site = CallSite(entry, list(_arguments(words, source, parsed)))
             site.span = (first.start, command.words[-1].end)
-            site.carriers += [
-                Carrier("output", "output", w.text, (w.start, w.end)) for w in command.outputs
+            site.arguments += [
+                Argument("output", "output", w.text, (w.start, w.end)) for w in command.outputs
             ]
             sites.append(site)
         elif first.text == "tee" and sites:
             files = [word for word in rest if not is_flag(word.text)]
-            sites[-1].carriers += [
-                Carrier("output", "output", w.text, (w.start, w.end)) for w in files
+            sites[-1].arguments += [
+                Argument("output", "output", w.text, (w.start, w.end)) for w in files
             ]
         elif code := _inline_python(command):
             # Its values keep their places only if the shell's quoting has changed nothing.
@@ -58,7 +58,7 @@ def _inline_python(command: Command) -> Word | None:
 
 
 def _find_entry(
-    words: list[Word], near: str, root: str, repository: Repository
+    words: list[Word], near: str, root: str, repository: SourceIndex
 ) -> tuple[str, int] | None:
     launched = _LAUNCHER.fullmatch(posixpath.basename(words[0].text))
     for position, word in enumerate(words if launched else words[:1]):
@@ -79,7 +79,7 @@ def _find_entry(
     return None
 
 
-def _console_script(name: str, repository: Repository) -> str | None:
+def _console_script(name: str, repository: SourceIndex) -> str | None:
     if not re.fullmatch(r"\w[\w.-]*", name):
         return None
     pattern = rf"""(?<![\w.-]){re.escape(name)}["']?\s*=\s*["']?([\w.]+):\w+"""
@@ -89,14 +89,14 @@ def _console_script(name: str, repository: Repository) -> str | None:
     return None
 
 
-def _carriers(words: list[Word], source: str, parsed: Mapping[str, Any]) -> Iterator[Carrier]:
+def _arguments(words: list[Word], source: str, parsed: Mapping[str, Any]) -> Iterator[Argument]:
     position, rest = 0, list(words)
     while rest:
         word = rest.pop(0)
         whole = (word.start, word.end)
         name, equals, value = word.text.partition("=")
         if equals and (is_flag(name) or re.fullmatch(r"\+*[\w.]+", name)):
-            yield Carrier("option", name, value, (word.start + len(name) + 1, word.end), whole)
+            yield Argument("option", name, value, (word.start + len(name) + 1, word.end), whole)
         elif is_flag(word.text):
             free = next((n for n, later in enumerate(rest) if is_flag(later.text)), len(rest))
             count = _arity(word.text, [w.text for w in rest[:free]], source, parsed)
@@ -104,14 +104,14 @@ def _carriers(words: list[Word], source: str, parsed: Mapping[str, Any]) -> Iter
             texts = [w.text for w in taken]
             span = (taken[0].start, taken[-1].end) if taken else None
             given = texts[0] if len(texts) == 1 else texts or True
-            yield Carrier("option", word.text, given, span, (word.start, (span or whole)[1]))
+            yield Argument("option", word.text, given, span, (word.start, (span or whole)[1]))
         elif is_setting(word.text) and rest:
             setting = rest.pop(0)
             span = (setting.start, setting.end)
-            yield Carrier("option", word.text, setting.text, span, (word.start, setting.end))
+            yield Argument("option", word.text, setting.text, span, (word.start, setting.end))
         else:
             position += 1
-            yield Carrier("option", str(position), word.text, whole, whole)
+            yield Argument("option", str(position), word.text, whole, whole)
 
 
 def _arity(flag: str, following: list[str], source: str, parsed: Mapping[str, Any]) -> int:

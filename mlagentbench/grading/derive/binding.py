@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from mlagentbench.grading import values
-from mlagentbench.grading.derive.argument_sites import Carrier, Site
+from mlagentbench.grading.derive.argument_sites import Argument, CallSite
 from mlagentbench.grading.derive.knowable import objection
-from mlagentbench.grading.source.index import Function, Repository
+from mlagentbench.grading.source.index import Function, SourceIndex
 from mlagentbench.records.task import Task
 from mlagentbench.tasks.instruction.mentions import squashed, states, words
 
@@ -25,10 +25,10 @@ _NO = object()
 
 @dataclass(frozen=True)
 class Binding:
-    """With no carrier, the value is the name of the script, the class or the function."""
+    """With no argument, the value is the name of the script, the class or the function."""
 
-    site: Site
-    carrier: Carrier | None = None
+    site: CallSite
+    argument: Argument | None = None
     expected: Any = None
 
 
@@ -39,8 +39,8 @@ class Bindings:
     """Each key that can't be checked, with the reason."""
 
 
-def bind(task: Task, sites: list[Site], repository: Repository) -> Bindings:
-    places = values.Places(
+def bind(task: Task, sites: list[CallSite], repository: SourceIndex) -> Bindings:
+    places = values.PathContext(
         task.folder,
         task.folder,
         {},
@@ -48,36 +48,36 @@ def bind(task: Task, sites: list[Site], repository: Repository) -> Bindings:
     )
     bound: dict[str, Binding] = {}
     unbound: dict[str, str] = {}
-    carriers = [(site, carrier) for site in sites for carrier in site.carriers]
+    arguments = [(site, argument) for site in sites for argument in site.arguments]
     # Keys that say what they mean choose first.
     for key in sorted(task.arguments, key=lambda key: bool(_LOOSE_KEY.fullmatch(key))):
         value = task.arguments[key]
-        taken = [binding.carrier for binding in bound.values()]
+        taken = [binding.argument for binding in bound.values()]
         ranked = sorted(
             (
-                ((fit, _likeness(key, b.carrier), b.carrier not in taken, *_merits(b, task)), b)
+                ((fit, _likeness(key, b.argument), b.argument not in taken, *_merits(b, task)), b)
                 for fit, b in _candidates(key, value, task.instruction, sites, places)
             ),
             key=lambda pair: pair[0],
             reverse=True,
         )
         namesake = next(
-            (c for _, c in carriers if _likeness(key, c) == 1 and c.kind != "default"), None
+            (c for _, c in arguments if _likeness(key, c) == 1 and c.kind != "default"), None
         )
-        best = [b.carrier for rank, b in ranked if rank == ranked[0][0] and rank[0] == _EXACT]
-        rivals = sorted({carrier.name for carrier in best if carrier})
+        best = [b.argument for rank, b in ranked if rank == ranked[0][0] and rank[0] == _EXACT]
+        rivals = sorted({argument.name for argument in best if argument})
         # Numbers coincide, as words seldom do.
         number = values.as_number(value) is not None
         if number and namesake and not (ranked and ranked[0][0][1]):
             unbound[key] = f"{CONTRADICTS} {namesake.name} {values.show(namesake.value)}"
         elif number and len(rivals) > 1:
             unbound[key] = f"it could be either of {rivals[0]} and {rivals[1]}"
-        elif not ranked and (name := _free_form_holder(value, [c for _, c in carriers])):
+        elif not ranked and (name := _free_form_holder(value, [c for _, c in arguments])):
             unbound[key] = f"it is only part of {name}, which is a free-form name"
         elif not ranked:
             unbound[key] = "no option, script name or call of the repository's carries it"
-        elif (carrier := ranked[0][1].carrier) and (
-            why := objection(task, key, carrier, repository)
+        elif (argument := ranked[0][1].argument) and (
+            why := objection(task, key, argument, repository)
         ):
             unbound[key] = why
         else:
@@ -86,32 +86,34 @@ def bind(task: Task, sites: list[Site], repository: Repository) -> Bindings:
 
 
 def _candidates(
-    key: str, value: Any, instruction: str, sites: list[Site], places: values.Places
+    key: str, value: Any, instruction: str, sites: list[CallSite], places: values.PathContext
 ) -> Iterator[tuple[int, Binding]]:
     for site in reversed(sites):
         if isinstance(value, str) and squashed(value) in _names_of(site):
             yield _NAMED, Binding(site)
         elif isinstance(site.target, str) and _is_part(value, site.target):
             yield _PART, Binding(site)
-        for carrier in site.carriers:
-            given = carrier.value
+        for argument in site.arguments:
+            given = argument.value
             # A default is no sign of what was meant, unless the names agree or it is a file.
-            if carrier.kind == "default" and not (_likeness(key, carrier) or _is_file_name(value)):
+            if argument.kind == "default" and not (
+                _likeness(key, argument) or _is_file_name(value)
+            ):
                 continue
             if (expected := _exactly(value, given, places)) is not _NO:
-                if not isinstance(given, bool) or _likeness(key, carrier):
-                    yield _EXACT, Binding(site, carrier, expected)
-            elif carrier.kind == "default":
+                if not isinstance(given, bool) or _likeness(key, argument):
+                    yield _EXACT, Binding(site, argument, expected)
+            elif argument.kind == "default":
                 continue
-            elif given is True and squashed(str(value)) == squashed(carrier.name):
-                yield _NAMED, Binding(site, carrier, True)
-            elif squashed(str(value)) == squashed(carrier.name) and _is_stated(given, instruction):
-                yield _NAMED, Binding(site, carrier, given)
-            elif not _is_free_form(carrier) and (expected := _partly(value, given, places)):
-                yield _PART, Binding(site, carrier, expected)
+            elif given is True and squashed(str(value)) == squashed(argument.name):
+                yield _NAMED, Binding(site, argument, True)
+            elif squashed(str(value)) == squashed(argument.name) and _is_stated(given, instruction):
+                yield _NAMED, Binding(site, argument, given)
+            elif not _is_free_form(argument) and (expected := _partly(value, given, places)):
+                yield _PART, Binding(site, argument, expected)
 
 
-def _exactly(value: Any, given: Any, places: values.Places) -> Any:
+def _exactly(value: Any, given: Any, places: values.PathContext) -> Any:
     """What to expect, if `given` is the requested value."""
     if isinstance(given, dict) and "$shape" in given:
         shape = {"shape": given["$shape"]}
@@ -134,7 +136,7 @@ def _exactly(value: Any, given: Any, places: values.Places) -> Any:
     return _NO
 
 
-def _partly(value: Any, given: Any, places: values.Places) -> Any:
+def _partly(value: Any, given: Any, places: values.PathContext) -> Any:
     """What to expect, if the requested value is an item or a piece of `given`."""
     if isinstance(given, list):
         for item in given:
@@ -158,19 +160,19 @@ def _partly(value: Any, given: Any, places: values.Places) -> Any:
 
 def _merits(binding: Binding, task: Task) -> tuple[bool, bool, bool]:
     """Tie-breaks: typed in the reference, not a free-form name, and spoken of in the instruction."""
-    if (carrier := binding.carrier) is None:
+    if (argument := binding.argument) is None:
         # A class is named by building it, whichever of its methods is then used.
         return True, True, str(binding.site.target).endswith("__init__")
     spoken = {word.rstrip("s") for word in words(task.instruction)}
-    mentioned = any(word.rstrip("s") in spoken for word in words(carrier.name) if len(word) > 1)
-    return carrier.kind != "default", not _is_free_form(carrier), mentioned
+    mentioned = any(word.rstrip("s") in spoken for word in words(argument.name) if len(word) > 1)
+    return argument.kind != "default", not _is_free_form(argument), mentioned
 
 
-def _likeness(key: str, carrier: Carrier | None) -> float:
-    """From 0 to 1: how well a loose key such as "learning rate" names a carrier such as --lr."""
-    if carrier is None or _LOOSE_KEY.fullmatch(key):
+def _likeness(key: str, argument: Argument | None) -> float:
+    """From 0 to 1: how well a loose key such as "learning rate" names an argument such as --lr."""
+    if argument is None or _LOOSE_KEY.fullmatch(key):
         return 0
-    asked, named = words(key), words(carrier.name)
+    asked, named = words(key), words(argument.name)
     spellings = {"".join(asked), "".join(word[0] for word in asked) if len(asked) > 1 else ""}
     initials = "".join(word[0] for word in named) if len(named) > 1 else None
     if named and ("".join(named) in spellings or initials == "".join(asked)):
@@ -181,20 +183,22 @@ def _likeness(key: str, carrier: Carrier | None) -> float:
     return 0.9 * shared / max(len(asked), len(named), 1)
 
 
-def _names_of(site: Site) -> set[str]:
+def _names_of(site: CallSite) -> set[str]:
     file = site.target.file if isinstance(site.target, Function) else site.target
     base = posixpath.basename(file)
     inner = str(site.target).partition(":")[2].split(".")
     return set(map(squashed, (file, base, base.rpartition(".")[0], *inner))) - {"", "init"}
 
 
-def _is_free_form(carrier: Carrier) -> bool:
-    return carrier.kind != "argument" and bool(_FREE_FORM.fullmatch("_".join(words(carrier.name))))
+def _is_free_form(argument: Argument) -> bool:
+    return argument.kind != "parameter" and bool(
+        _FREE_FORM.fullmatch("_".join(words(argument.name)))
+    )
 
 
-def _free_form_holder(value: Any, carriers: list[Carrier]) -> str | None:
-    holders = (one for one in carriers if str(value).lower() in str(one.value).lower())
-    return next((carrier.name for carrier in holders if _is_free_form(carrier)), None)
+def _free_form_holder(value: Any, arguments: list[Argument]) -> str | None:
+    holders = (one for one in arguments if str(value).lower() in str(one.value).lower())
+    return next((argument.name for argument in holders if _is_free_form(argument)), None)
 
 
 def _is_file_name(value: Any) -> bool:

@@ -1,4 +1,4 @@
-"""Turns bindings, and a trace where there is one, into the blocks of an `expect`."""
+"""Turns bindings, and a profile where there is one, into the blocks of an `expect`."""
 
 import posixpath
 from collections.abc import Collection, Sequence
@@ -6,17 +6,17 @@ from dataclasses import dataclass
 from typing import Any
 
 from mlagentbench.grading.derive import bash, python
-from mlagentbench.grading.derive.argument_sites import Site, edited
+from mlagentbench.grading.derive.argument_sites import CallSite, edited
 from mlagentbench.grading.derive.binding import Binding, Bindings, bind
-from mlagentbench.grading.derive.profile import Trace
+from mlagentbench.grading.derive.profile import Profile
 from mlagentbench.grading.observe.options import is_flag
-from mlagentbench.grading.source.index import Function, Repository
+from mlagentbench.grading.source.index import Function, SourceIndex
 from mlagentbench.records.base import Record
 from mlagentbench.records.expect import Block, Call, Progress
 from mlagentbench.records.task import Task
 
 
-class Derived(Record):
+class DerivedChecks(Record):
     blocks: tuple[Block, ...]
     unbound: dict[str, str]
     traced: bool
@@ -24,50 +24,50 @@ class Derived(Record):
 
 
 @dataclass(frozen=True)
-class Reading:
+class ParsedReference:
     """A reference with the requested values found in it."""
 
     task: Task
-    sites: list[Site]
+    sites: list[CallSite]
     bindings: Bindings
 
     @property
     def pared_down(self) -> str:
         """The reference without the options that nobody asked for."""
-        asked = [binding.carrier for binding in self.bindings.bound.values()]
+        asked = [binding.argument for binding in self.bindings.bound.values()]
         spans = [
-            carrier.whole_span
+            argument.whole_span
             for site in self.sites
-            for carrier in site.carriers
-            if carrier.kind == "option" and is_flag(carrier.name) and carrier not in asked
+            for argument in site.arguments
+            if argument.kind == "option" and is_flag(argument.name) and argument not in asked
         ]
         return edited(self.task.reference, {span: "" for span in spans if span})
 
 
-def read(task: Task, repository: Repository, trace: Trace | None = None) -> Reading:
+def read(task: Task, repository: SourceIndex, profile: Profile | None = None) -> ParsedReference:
     if task.type == "python":
         sites = python.read(task.reference, task.path, repository)
     else:
-        sites = bash.read(task, repository, trace.spelled_values if trace else {})
-    for site in sites if trace else ():
-        site.carriers += trace.defaults(site) if trace else []
-    if trace and trace.ran and not any(isinstance(site.target, str) for site in sites):
+        sites = bash.read(task, repository, profile.spelled_values if profile else {})
+    for site in sites if profile else ():
+        site.arguments += profile.defaults(site) if profile else []
+    if profile and profile.ran and not any(isinstance(site.target, str) for site in sites):
         # What really ran replaces what the text suggests.
-        # A dataclass's __init__ has no source, so a survey doesn't see it.
-        seen = trace.direct_calls()
+        # A dataclass's __init__ has no source, so a profile doesn't see it.
+        seen = profile.direct_calls()
         unseen = [
             s
             for s in sites
             if str(s.target).endswith("__init__") and all(s.target != o.target for o in seen)
         ]
         sites = [*unseen, *seen] if seen else sites
-    return Reading(task, sites, bind(task, sites, repository))
+    return ParsedReference(task, sites, bind(task, sites, repository))
 
 
 def derive(
-    reading: Reading, traces: Sequence[Trace] = (), created: Collection[str] = ()
-) -> Derived:
-    """`traces` are of runs of the reference that went well, and `created` the files that it made."""
+    reading: ParsedReference, profiles: Sequence[Profile] = (), created: Collection[str] = ()
+) -> DerivedChecks:
+    """`profiles` are of runs of the reference that went well, and `created` the files that it made."""
     bound = list(reading.bindings.bound.values())
     sites = [site for site in reading.sites if any(binding.site is site for binding in bound)]
     # With nothing to go by, what the reference ends with is what it is for.
@@ -78,36 +78,38 @@ def derive(
     blocks = []
     for group in groups:
         own = [binding for binding in bound if binding.site in group]
-        blocks.append(_block(reading.task, group, own, traces, created))
-    return Derived(blocks=tuple(blocks), unbound=reading.bindings.unbound, traced=bool(traces))
+        blocks.append(_block(reading.task, group, own, profiles, created))
+    return DerivedChecks(
+        blocks=tuple(blocks), unbound=reading.bindings.unbound, traced=bool(profiles)
+    )
 
 
 def _block(
     task: Task,
-    sites: list[Site],
+    sites: list[CallSite],
     bound: list[Binding],
-    traces: Sequence[Trace],
+    profiles: Sequence[Profile],
     created: Collection[str],
 ) -> Block:
     entry = sites[0].target if isinstance(sites[0].target, str) else None
-    carried = [binding.carrier for binding in bound if binding.carrier]
+    carried = [binding.argument for binding in bound if binding.argument]
     calls = [
         Call.model_validate({"function": str(site.target), "with": _expected(site, bound)})
         for site in sites
         if entry is None
     ]
     progress = None
-    if traces:
-        phases = traces[0].phases(entry, list(traces[1:]))
+    if profiles:
+        phases = profiles[0].phases(entry, list(profiles[1:]))
         named = {call.function for call in calls}
         calls += [Call(function=str(chain[-1])) for chain in phases if str(chain[-1]) not in named]
-        if step := traces[0].step(phases, list(traces[1:])):
+        if step := profiles[0].step(phases, list(profiles[1:])):
             progress = Progress(function=str(step[0]), times=step[1])
     files = [
-        carrier.value
-        for carrier in carried
-        if carrier.kind == "output"
-        or (isinstance(carrier.value, str) and task.locate(carrier.value) in created)
+        argument.value
+        for argument in carried
+        if argument.kind == "output"
+        or (isinstance(argument.value, str) and task.locate(argument.value) in created)
     ]
     # Outputs are removed before grading, and run.sh must not go with them.
     files = [
@@ -122,11 +124,11 @@ def _block(
     )
 
 
-def _expected(site: Site, bound: list[Binding]) -> dict[str, Any]:
+def _expected(site: CallSite, bound: list[Binding]) -> dict[str, Any]:
     found: dict[str, Any] = {}
     for binding in bound:
-        if binding.site is site and binding.carrier and binding.carrier.kind != "output":
-            name, expected = binding.carrier.name, binding.expected
+        if binding.site is site and binding.argument and binding.argument.kind != "output":
+            name, expected = binding.argument.name, binding.expected
             found[name] = (
                 expected
                 if found.get(name, expected) == expected
@@ -136,8 +138,8 @@ def _expected(site: Site, bound: list[Binding]) -> dict[str, Any]:
 
 
 def _both(first: Any, second: Any, binding: Binding) -> Any:
-    """What to expect of a carrier that holds two requested values."""
-    value = binding.carrier.value if binding.carrier else None
+    """What to expect of an argument that holds two requested values."""
+    value = binding.argument.value if binding.argument else None
     pieces = [part.get("contains") if isinstance(part, dict) else None for part in (first, second)]
     if None in pieces:
         return value

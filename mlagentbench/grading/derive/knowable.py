@@ -5,8 +5,8 @@ import re
 from typing import Any
 
 from mlagentbench.grading import values
-from mlagentbench.grading.derive.argument_sites import Carrier
-from mlagentbench.grading.source.index import Repository
+from mlagentbench.grading.derive.argument_sites import Argument
+from mlagentbench.grading.source.index import SourceIndex
 from mlagentbench.records.task import Task
 from mlagentbench.tasks.instruction.mentions import other_number, states, words
 
@@ -14,11 +14,11 @@ CONTRADICTED = "the instruction gives"
 _UNTOLD = "neither the instruction nor the repository tells it"
 
 
-def objection(task: Task, key: str, carrier: Carrier, repository: Repository) -> str | None:
-    """Why the value of `key`, which `carrier` carries, can't be held against an agent."""
+def objection(task: Task, key: str, argument: Argument, repository: SourceIndex) -> str | None:
+    """Why the value of `key`, which `argument` carries, can't be held against an agent."""
     value, request = task.arguments[key], f"{task.instruction}\n{task.prefix_code}"
     others = task.arguments.keys() - {key}
-    for name in (key, carrier.name):
+    for name in (key, argument.name):
         if (number := other_number(task.instruction, name, value, others)) is not None:
             return f"{CONTRADICTED} {number.normalize():f}"
     last = posixpath.basename(value.rstrip("/")) if isinstance(value, str) else value
@@ -33,7 +33,7 @@ def objection(task: Task, key: str, carrier: Carrier, repository: Repository) ->
         rivals = re.findall(rf"[\w./-]+{re.escape(ending[0])}\b", task.instruction)
         told = bool(repository.named(str(last)))
     else:
-        shown = _shown_values(task, carrier, repository)
+        shown = _shown_values(task, argument, repository)
         alternatives = [one for one in shown if not values.matches(one, value)]
         rivals = [one for one in alternatives if _is_named(one, task.instruction, value)]
         hinted = _is_hinted(value, request) and _is_written(str(last), task, repository)
@@ -42,17 +42,17 @@ def objection(task: Task, key: str, carrier: Carrier, repository: Repository) ->
     return f"{CONTRADICTED} {rivals[0]}" if rivals else None if told else _UNTOLD
 
 
-def _shown_values(task: Task, carrier: Carrier, repository: Repository) -> list[str]:
+def _shown_values(task: Task, argument: Argument, repository: SourceIndex) -> list[str]:
     """The values that the repository's examples, defaults and choices give the same name."""
-    if carrier.name.isdigit() or carrier.kind == "output":
+    if argument.name.isdigit() or argument.kind == "output":
         return []
-    name = re.escape(carrier.name)
-    gap = r"[ =]+" if carrier.name.startswith("-") else r" *= *(?=['\"\d.\[(])"
+    name = re.escape(argument.name)
+    gap = r"[ =]+" if argument.name.startswith("-") else r" *= *(?=['\"\d.\[(])"
     used = re.compile(rf"""(?<![\w-]){name}{gap}['"]?(-?[\w./][\w./+,-]*(?<!,))""")
     declared = re.compile(rf"""["']{name}["']((?:[^()]|\([^()]*\))*)""")
     near = "" if task.path == "." else f"{posixpath.normpath(task.path)}/"
     found = []
-    for text in (task.oracle, *repository.texts_with(carrier.name, near)):
+    for text in (task.oracle, *repository.texts_with(argument.name, near)):
         found += used.findall(text)
         for declaration in declared.findall(text):
             given = re.findall(
@@ -80,6 +80,6 @@ def _is_hinted(value: Any, request: str) -> bool:
     )
 
 
-def _is_written(text: str, task: Task, repository: Repository) -> bool:
+def _is_written(text: str, task: Task, repository: SourceIndex) -> bool:
     in_a_name = any(text in file for file in repository.sizes)
     return text in task.oracle or in_a_name or any(repository.texts_with(text, ""))

@@ -1,12 +1,12 @@
-"""What a survey of the reference showed."""
+"""What a profile of the reference showed."""
 
 from collections import Counter
 from typing import Any
 
-from mlagentbench.grading.derive.argument_sites import Carrier, Site
-from mlagentbench.grading.observe.events import Direct, Evidence, Module, Parsed, Work, only
+from mlagentbench.grading.derive.argument_sites import Argument, CallSite
+from mlagentbench.grading.observe.events import CallCounts, Direct, Evidence, Module, Parsed, only
 from mlagentbench.grading.source import integrity
-from mlagentbench.grading.source.index import Function, Repository
+from mlagentbench.grading.source.index import Function, SourceIndex
 
 Chain = tuple[Function, ...]
 
@@ -14,19 +14,21 @@ _REPEATED = 10
 """A function that returns this often is a step of the work, and not the whole of it."""
 
 
-class Trace:
-    def __init__(self, evidence: Evidence, repository: Repository, root: str) -> None:
+class Profile:
+    def __init__(self, evidence: Evidence, repository: SourceIndex, root: str) -> None:
         self.evidence = evidence
         self.ran = not evidence.ending.exit_code
         """It ended well, or was still going at the limit."""
-        code = integrity.Identity(repository, root, evidence)
+        code = integrity.Integrity(repository, root, evidence)
         versions = code.ours(only(Module, evidence.events))
         self._files = {path: v.file for path, v in versions.items() if v.kept >= v.tolerance}
         self._repository = repository
         self.work: Counter[Chain] = Counter()
         """The calls made under each chain of functions, at any depth."""
         self.returns: Counter[Chain] = Counter()
-        for report in {event.process: event for event in only(Work, evidence.events)}.values():
+        for report in {
+            event.process: event for event in only(CallCounts, evidence.events)
+        }.values():
             for names, calls, returns in report.chains:
                 chain = tuple(filter(None, (self._function(*name) for name in names)))
                 for depth in range(1, len(chain) + 1):
@@ -40,9 +42,9 @@ class Trace:
             k: v for report in reports for option in report.options for k, v in option[2].items()
         }
 
-    def defaults(self, site: Site) -> list[Carrier]:
+    def defaults(self, site: CallSite) -> list[Argument]:
         """The options of the site's program that the reference leaves out."""
-        typed = {carrier.name for carrier in site.carriers}
+        typed = {argument.name for argument in site.arguments}
         found = {
             max(spellings, key=len): value
             for report in only(Parsed, self.evidence.events)
@@ -53,20 +55,20 @@ class Trace:
             if spellings and not typed & set(spellings)
             for value in [spellings[max(spellings, key=len)]]
         }
-        return [Carrier("default", name, value) for name, value in found.items()]
+        return [Argument("default", name, value) for name, value in found.items()]
 
-    def direct_calls(self) -> list[Site]:
+    def direct_calls(self) -> list[CallSite]:
         """The calls that the reference's own code made, with the values that it computed."""
         return [
-            Site(
+            CallSite(
                 self._as_inherited(function, call),
-                [Carrier("argument", *item) for item in call.arguments.items()],
+                [Argument("parameter", *item) for item in call.arguments.items()],
             )
             for call in only(Direct, self.evidence.events)
             if (function := self._function(call.file, call.function))
         ]
 
-    def phases(self, entry: str | None, others: list["Trace"]) -> list[Chain]:
+    def phases(self, entry: str | None, others: list["Profile"]) -> list[Chain]:
         """The functions that do the work: the heaviest, and the heaviest method.
 
         They are taken from as far out as can be, where options are least likely to change what is
@@ -86,7 +88,7 @@ class Trace:
             if entry is None or 10 * self.work[c] >= self.work[heaviest[0]]
         ]
 
-    def step(self, phases: list[Chain], others: list["Trace"]) -> tuple[Function, int] | None:
+    def step(self, phases: list[Chain], others: list["Profile"]) -> tuple[Function, int] | None:
         """The outermost function that the work repeats, and how many returns show progress."""
         for phase in reversed(phases):
             steps = [
@@ -101,7 +103,7 @@ class Trace:
                 return step[-1], min(_REPEATED, self.returns[step] // _REPEATED)
         return None
 
-    def still_does_the_work_of(self, reference: "Trace") -> bool:
+    def still_does_the_work_of(self, reference: "Profile") -> bool:
         """False for a run that lost its main switch, such as --do_train, and did next to nothing."""
         own, whole = (sum(n for c, n in t.work.items() if len(c) == 1) for t in (self, reference))
         called = {chain[-1] for chain in self.work}
@@ -121,7 +123,7 @@ class Trace:
         family = {p.number for number in loaders for p in self.evidence.family(number)}
         return any(
             self._function(*name) == chain[-1]
-            for report in only(Work, self.evidence.events)
+            for report in only(CallCounts, self.evidence.events)
             if report.process in family
             for names, _, _ in report.chains
             for name in names[-1:]
@@ -130,7 +132,7 @@ class Trace:
     def _under(self, parent: Chain, chains: list[Chain]) -> int:
         return sum(self.work[chain] for chain in chains if chain[:-1] == parent)
 
-    def _shared(self, others: list["Trace"]) -> list[Chain]:
+    def _shared(self, others: list["Profile"]) -> list[Chain]:
         called = [{chain[-1] for chain in other.work} for other in others]
         return sorted(c for c in self.work if all(c[-1] in functions for functions in called))
 

@@ -4,15 +4,15 @@ import ast
 import re
 from typing import Any
 
-from mlagentbench.grading.derive.argument_sites import Carrier, Site, Span
+from mlagentbench.grading.derive.argument_sites import Argument, CallSite, Span
 from mlagentbench.grading.source import syntax
-from mlagentbench.grading.source.index import Function, Repository
+from mlagentbench.grading.source.index import Function, SourceIndex
 
 _ARRAY_MAKERS = ("randn", "rand", "zeros", "ones", "empty")
 _UNKNOWN: dict[str, Any] = {"$names": []}
 
 
-def read(code: str, near: str, repository: Repository, offset: int | None = 0) -> list[Site]:
+def read(code: str, near: str, repository: SourceIndex, offset: int | None = 0) -> list[CallSite]:
     """`offset` is where `code` starts in the reference, if it stands there as it is."""
     fenced = re.search(r"(?ms)^```[^\n]*\n(.*?)^```", code)
     if fenced and not syntax.parse(code):
@@ -26,8 +26,8 @@ def read(code: str, near: str, repository: Repository, offset: int | None = 0) -
 
 
 class _Reader(ast.NodeVisitor):
-    def __init__(self, code: str, near: str, repository: Repository, offset: int | None) -> None:
-        self.sites: list[Site] = []
+    def __init__(self, code: str, near: str, repository: SourceIndex, offset: int | None) -> None:
+        self.sites: list[CallSite] = []
         self._lines, self._offset = code.split("\n"), offset
         self._near, self._repository = near, repository
         self._imported: dict[str, str] = {}
@@ -75,14 +75,14 @@ class _Reader(ast.NodeVisitor):
             [p.arg for p in (*signature.kwonlyargs, signature.kwarg) if p] if signature else []
         )
         places = [name for name in names if name not in named_only]
-        carriers = [
-            self._carrier(name, a, None) for name, a in zip(places, node.args, strict=False)
+        arguments = [
+            self._argument(name, a, None) for name, a in zip(places, node.args, strict=False)
         ]
         # A faulty reference may pass a keyword that no right answer could.
         takes_any = not signature or bool(signature.kwarg)
         keywords = (k for k in node.keywords if takes_any or k.arg in names)
-        carriers += [self._carrier(k.arg, k.value, k) for k in keywords if k.arg]
-        self.sites.append(Site(function, carriers, self._span(node)))
+        arguments += [self._argument(k.arg, k.value, k) for k in keywords if k.arg]
+        self.sites.append(CallSite(function, arguments, self._span(node)))
 
     def _find(self, name: str) -> Function | None:
         return self._repository.find_function(name, self._near)
@@ -121,10 +121,10 @@ class _Reader(ast.NodeVisitor):
     def _source(self, node: ast.expr) -> ast.expr:
         return self._assigned.get(node.id, node) if isinstance(node, ast.Name) else node
 
-    def _carrier(self, name: str, node: ast.expr, keyword: ast.keyword | None) -> Carrier:
+    def _argument(self, name: str, node: ast.expr, keyword: ast.keyword | None) -> Argument:
         source = self._source(node)
         whole = self._span(keyword) if keyword else None
-        return Carrier("argument", name, self._value(source, 0), self._span(source), whole)
+        return Argument("parameter", name, self._value(source, 0), self._span(source), whole)
 
     def _value(self, node: ast.expr, depth: int) -> Any:
         node = self._source(node)

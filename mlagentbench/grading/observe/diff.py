@@ -3,14 +3,14 @@
 import difflib
 from collections.abc import Iterator
 
-from mlagentbench.grading.source.index import Repository
+from mlagentbench.grading.source.index import SourceIndex
 from mlagentbench.records.base import Record
 
 _MAX_DIFF = 2**20
 _MAX_FILES = 2000
 
 
-class Files(Record):
+class FileChanges(Record):
     """The sandbox's answer. A changed file's text is None if it is binary or large."""
 
     script: str | None
@@ -20,7 +20,7 @@ class Files(Record):
     """Scripts named run.sh that are in other places."""
 
 
-def diff(repository: Repository, files: Files) -> str:
+def diff(repository: SourceIndex, files: FileChanges) -> str:
     """A unified diff, cut at 1 MB. Environments and caches are left out."""
     text, size = [], 0
     for piece in _pieces(repository, files):
@@ -30,7 +30,7 @@ def diff(repository: Repository, files: Files) -> str:
     return "".join(text)
 
 
-def _pieces(repository: Repository, files: Files) -> Iterator[str]:
+def _pieces(repository: SourceIndex, files: FileChanges) -> Iterator[str]:
     # A file that was moved, or copied with its time, looks untouched but isn't what was there.
     moved = {n: None for n, size in files.untouched.items() if repository.sizes.get(n) != size}
     deleted = repository.sizes.keys() - files.untouched.keys() - files.changed.keys()
@@ -42,7 +42,7 @@ def _pieces(repository: Repository, files: Files) -> Iterator[str]:
         new = "/dev/null" if name in deleted else f"b/{name}"
         original = repository.read(name)
         if text is None or b"\0" in original:
-            yield f"Files {old} and {new} differ\n"
+            yield f"FileChanges {old} and {new} differ\n"
             continue
         before = original.decode(errors="replace").splitlines(keepends=True)
         lines = difflib.unified_diff(before, text.splitlines(keepends=True), old, new)

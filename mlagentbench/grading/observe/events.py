@@ -108,7 +108,7 @@ class Counted(Event):
 
 
 class Direct(Event):
-    """In a survey: a call into the repository from outside it."""
+    """In a profile: a call into the repository from outside it."""
 
     function: str
     file: str
@@ -117,8 +117,8 @@ class Direct(Event):
     """For a method, the file and name of its object's class."""
 
 
-class Work(Event):
-    """In a survey: chains of functions, each with the calls made in its last and its returns."""
+class CallCounts(Event):
+    """In a profile: chains of functions, each with the calls made in its last and its returns."""
 
     chains: tuple[tuple[tuple[tuple[str, str], ...], int, int], ...]
 
@@ -138,7 +138,7 @@ _KINDS: dict[str, type[Event]] = {
     "raise": Raised,
     "count": Counted,
     "direct": Direct,
-    "work": Work,
+    "work": CallCounts,
 }
 
 E = TypeVar("E", bound=Event)
@@ -148,7 +148,7 @@ def only(kind: type[E], events: "list[Event] | tuple[Event, ...]") -> list[E]:
     return [event for event in events if isinstance(event, kind)]
 
 
-class Output(Record):
+class OutputFile(Record):
     size: int
     fates: dict[int, Literal["written", "overwritten", "earlier", "later"]]
     """For each process: it wrote this, or wrote it in vain, or it dates from before or after."""
@@ -160,13 +160,13 @@ class Sample(Record):
     stacks: tuple[tuple[tuple[str, int, str], ...], ...]
 
 
-class Ending(Record):
+class ScriptResult(Record):
     exit_code: int | None
     """None if run.sh was still running."""
     seconds: float
     flooded: bool = False
     limits: tuple[Literal["out_of_memory", "over_disk"], ...] = ()
-    outputs: dict[str, Output] = {}
+    outputs: dict[str, OutputFile] = {}
     samples: tuple[Sample, ...] = ()
 
 
@@ -192,7 +192,7 @@ class Evidence:
     events: list[Event] = field(default_factory=list)
     sources: dict[tuple[str, str], Module] = field(default_factory=dict)
     """By file and hash, the first load of each module, which carries its source."""
-    ending: Ending = field(default_factory=lambda: Ending(exit_code=None, seconds=0))
+    ending: ScriptResult = field(default_factory=lambda: ScriptResult(exit_code=None, seconds=0))
     log: str = ""
 
     def add(self, message: dict[str, Any]) -> Event | None:

@@ -1,4 +1,4 @@
-"""Cuts the evidence into executions: each one run of a goal's entry, with its workers and ranks."""
+"""Cuts the evidence into invocations: each one run of a goal's entry, with its workers and ranks."""
 
 import ast
 import functools
@@ -28,28 +28,28 @@ from mlagentbench.grading.observe.events import (
 )
 from mlagentbench.grading.plan import Goal
 from mlagentbench.grading.source import syntax
-from mlagentbench.grading.source.index import Repository
-from mlagentbench.grading.source.integrity import Identity, Version
+from mlagentbench.grading.source.index import SourceIndex
+from mlagentbench.grading.source.integrity import Integrity, LoadedFile
 
 _KNOWN_PARSER = re.compile(rb"(?m)^\s*(import|from)\s+(argparse|optparse|click|typer|absl)\b")
 _HELP = {"-h", "--help", "-help", "--version"}
 
 
 @dataclass(frozen=True, eq=False)
-class Execution:
+class Invocation:
     roots: tuple[Process, ...]
     """The process that ran the entry, then its fellow ranks."""
     events: tuple[Event, ...]
     earlier: tuple[Event, ...]
     """What came before it in the same processes, whose options hold until others replace them."""
     modules: dict[str, Module]
-    versions: dict[str, Version]
+    versions: dict[str, LoadedFile]
     """The repository's modules among `modules`."""
-    entry: Version | None
+    entry: LoadedFile | None
     launch: Event
     """The event whose argv is the entry's."""
     last: bool
-    """No other execution followed it in the same process."""
+    """No other invocation followed it in the same process."""
 
     @property
     def running(self) -> bool:
@@ -74,7 +74,7 @@ class Execution:
     def options_are_new(self) -> bool:
         return any(event in self.events for event, _ in self.reports[-1:])
 
-    def option(self, key: str, expected: Any) -> options.Found | None:
+    def option(self, key: str, expected: Any) -> options.OptionValue | None:
         if found := options.from_parsers(key, self.reports):
             return self._as_revised(found, expected)
         # A program that has a parser and never used it took nothing from its argv.
@@ -82,14 +82,14 @@ class Execution:
             return None
         return options.from_argv(key, expected, self.launch)
 
-    def _as_revised(self, parsed: options.Found, expected: Any) -> options.Found:
+    def _as_revised(self, parsed: options.OptionValue, expected: Any) -> options.OptionValue:
         """A value that the program merged in after parsing, as from a configuration file, counts.
 
         Where the repository assigns the option by name it may be computing with it, as in
         `args.lr *= gpus`, and then the right value may be the earlier one.
         """
         revisions = [
-            options.Found(parsed.name, event.values[parsed.name], event)
+            options.OptionValue(parsed.name, event.values[parsed.name], event)
             for event in only(Revised, self.events)
             if event.process == parsed.event.process and event.at > parsed.event.at
             if parsed.name in event.values
@@ -143,13 +143,13 @@ class Execution:
         return f"raised {raised[0].error}" if raised else None
 
 
-class Executions:
-    def __init__(self, evidence: Evidence, identity: Identity, repository: Repository) -> None:
+class Invocations:
+    def __init__(self, evidence: Evidence, identity: Integrity, repository: SourceIndex) -> None:
         self._evidence, self._identity, self._repository = evidence, identity, repository
 
-    def of(self, goal: Goal) -> list[Execution]:
+    def of(self, goal: Goal) -> list[Invocation]:
         """With no entry to go by, each process that used the repository's code is one."""
-        found: list[Execution] = []
+        found: list[Invocation] = []
         for process in self._evidence.processes.values():
             modules = only(Module, process.events)
             if goal.entry:
@@ -158,7 +158,9 @@ class Executions:
                 found += self._in_process(process, goal, modules)
         return found
 
-    def _in_process(self, process: Process, goal: Goal, loads: list[Module]) -> Iterator[Execution]:
+    def _in_process(
+        self, process: Process, goal: Goal, loads: list[Module]
+    ) -> Iterator[Invocation]:
         roots = (process, *self._ranks(process))
         members = {p.number for root in roots for p in self._evidence.family(root.number)}
         events = [event for event in self._evidence.events if event.process in members]
@@ -175,12 +177,12 @@ class Executions:
             if launch:
                 versions = self._identity.ours(loaded.values())
                 earlier = tuple(event for event in events if event.at < start)
-                yield Execution(
+                yield Invocation(
                     roots, part, earlier, loaded, versions, entry, launch, end == cuts[-1]
                 )
 
     def _launch(
-        self, process: Process, events: tuple[Event, ...], entry: Version | None, goal: Goal
+        self, process: Process, events: tuple[Event, ...], entry: LoadedFile | None, goal: Goal
     ) -> Event | None:
         """The event that shows that the entry ran, and wasn't merely imported."""
         if entry is None:

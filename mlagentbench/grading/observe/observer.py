@@ -8,10 +8,10 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from mlagentbench.grading.observe.diff import Files
-from mlagentbench.grading.observe.events import Counted, Ending, Evidence
+from mlagentbench.grading.observe.diff import FileChanges
+from mlagentbench.grading.observe.events import Counted, Evidence, ScriptResult
 from mlagentbench.grading.plan import Plan
-from mlagentbench.records.errors import SandboxDied, SetupError
+from mlagentbench.records.errors import HostError, SandboxWrecked
 from mlagentbench.records.task import Task
 from mlagentbench.sandbox.guest import wire
 from mlagentbench.sandbox.sandbox import Sandbox
@@ -41,11 +41,11 @@ class Observer:
         self._sandbox, self._task = sandbox, task
         sandbox.request({"op": "extend", "modules": _inside()})
 
-    def inspect(self, *, search: bool) -> Files:
+    def inspect(self, *, search: bool) -> FileChanges:
         """With `search`, a missing run.sh is looked for everywhere."""
         task = self._task
         where = {"script": task.script_path, "root": task.root, "untouched": UNTOUCHED}
-        return Files.model_validate(
+        return FileChanges.model_validate(
             self._sandbox.request({"op": "inspect", "search": search, **where})[0]
         )
 
@@ -55,7 +55,7 @@ class Observer:
         seconds: float,
         *,
         enough: Callable[[Evidence], bool] | None = None,
-        survey: bool = False,
+        profile: bool = False,
     ) -> Evidence:
         """`enough` is asked each time that progress is counted, and can end the run."""
         evidence = Evidence()
@@ -64,7 +64,7 @@ class Observer:
             counted = isinstance(evidence.add(message), Counted)
             return counted and enough is not None and enough(evidence)
 
-        settings = _probe_settings(plan, survey)
+        settings = _probe_settings(plan, profile)
         request = {
             "op": "observe",
             "script": self._task.script_path,
@@ -76,19 +76,19 @@ class Observer:
         }
         reply, log = self._sandbox.request(request, seconds=seconds, on_event=on_event)
         if "untraceable" in reply:
-            raise SetupError(
+            raise HostError(
                 f"grading needs ptrace, which is forbidden here ({reply['untraceable']}). Set "
                 "kernel.yama.ptrace_scope to 0 or 1, and use an image of the host's own architecture."
             )
         try:
-            evidence.ending = Ending.model_validate(reply)
+            evidence.ending = ScriptResult.model_validate(reply)
         except ValidationError:
-            raise SandboxDied("its answer made no sense") from None
+            raise SandboxWrecked("its answer made no sense") from None
         evidence.log = render(reply, log, LOG_CHARACTERS)
         return evidence
 
 
-def _probe_settings(plan: Plan, survey: bool) -> dict[str, Any]:
+def _probe_settings(plan: Plan, profile: bool) -> dict[str, Any]:
     """What to watch, and never what is expected."""
     functions: dict[str, dict[str, Any]] = {}
     files = set()
@@ -106,7 +106,7 @@ def _probe_settings(plan: Plan, survey: bool) -> dict[str, Any]:
         "files": sorted(files.union(entries)),
         "packages": set(plan.repository.packages) or (),
         "stacks": f"{wire.PRIVATE}/stacks" if plan.source == "derived" else "",
-        "survey": survey,
+        "profile": profile,
     }
 
 

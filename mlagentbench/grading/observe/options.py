@@ -11,7 +11,7 @@ _FLAG = re.compile(r"--?[^\W\d].*", re.DOTALL)
 
 
 @dataclass(frozen=True)
-class Found:
+class OptionValue:
     name: str
     """The program's own name for it."""
     value: Any
@@ -22,7 +22,7 @@ def normal(name: str) -> str:
     return re.sub(r"[-\s]", "_", name.lstrip("-"))
 
 
-def from_parsers(key: str, reports: Sequence[tuple[Event, Sequence[Option]]]) -> Found | None:
+def from_parsers(key: str, reports: Sequence[tuple[Event, Sequence[Option]]]) -> OptionValue | None:
     """The last value reported for the option that `key` spells or names."""
     options = [(event, *option) for event, listed in reports for option in listed]
     tests: tuple[Callable[[str, dict[str, Any]], bool], ...] = (
@@ -39,19 +39,19 @@ def from_parsers(key: str, reports: Sequence[tuple[Event, Sequence[Option]]]) ->
         # A driver may have changed the value after parsing, and then it has no spellings.
         latest = next(option for option in reversed(options) if option[1] == name)
         if latest[2] != value:
-            return Found(name, latest[2], latest[0])
+            return OptionValue(name, latest[2], latest[0])
         spelled = [v for s, v in spellings.items() if s == key or normal(s) == normal(key) != name]
-        return Found(name, spellings.get(key, spelled[0] if spelled else value), event)
+        return OptionValue(name, spellings.get(key, spelled[0] if spelled else value), event)
     return None
 
 
-def from_argv(key: str, expected: Any, event: Event) -> Found | None:
+def from_argv(key: str, expected: Any, event: Event) -> OptionValue | None:
     """For a program with no parser that we know. A number as `key` is a position, from 1."""
     words = event.argv[1:]
     if key.isdigit():
-        return Found(key, words[int(key) - 1], event) if 0 < int(key) <= len(words) else None
+        return OptionValue(key, words[int(key) - 1], event) if 0 < int(key) <= len(words) else None
     # A switch that isn't there is off.
-    found = Found(normal(key), False, event) if isinstance(expected, bool) else None
+    found = OptionValue(normal(key), False, event) if isinstance(expected, bool) else None
     for position, word in enumerate(words):
         name, equals, value = word.partition("=")
         if normal(name.lstrip("+")) != normal(key) or not (
@@ -64,7 +64,7 @@ def from_argv(key: str, expected: Any, event: Event) -> Found | None:
         if isinstance(expected, bool) and following and len(following[0]) > len("false"):
             following = []
         given = value if equals else following[0] if len(following) == 1 else following or True
-        found = Found(normal(key), given, event)
+        found = OptionValue(normal(key), given, event)
     return found
 
 

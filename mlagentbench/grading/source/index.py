@@ -24,16 +24,16 @@ class Function:
     file: str
     name: str
     """Its qualified name in that file."""
-    heir: tuple[str, str] | None = field(default=None, compare=False)
+    subclass: tuple[str, str] | None = field(default=None, compare=False)
     """The file and name of the class that it was asked of, if that class only inherits it."""
 
     def __str__(self) -> str:
-        if self.heir:
-            return f"{self.heir[0]}:{self.heir[1]}.{self.name.rpartition('.')[2]}"
+        if self.subclass:
+            return f"{self.subclass[0]}:{self.subclass[1]}.{self.name.rpartition('.')[2]}"
         return f"{self.file}:{self.name}"
 
 
-class Repository:
+class SourceIndex:
     """Paths are relative to the repository's top. Links are not files, so none is ever followed."""
 
     def __init__(self, tree: Path) -> None:
@@ -174,7 +174,7 @@ class Repository:
             bases = filter(None, map(syntax.dotted, node.bases))
             method = rest or ["__init__"]
             inherited = (self._find_in(file, [*base.split("."), *method], hops) for base in bases)
-            leads = [replace(found, heir=(file, head)) for found in inherited if found]
+            leads = [replace(found, subclass=(file, head)) for found in inherited if found]
         elif isinstance(node, ast.Assign) and head in map(syntax.dotted, node.targets):
             if other := syntax.dotted(node.value):
                 leads = [self._find_in(file, [*other.split("."), *rest], hops)]
@@ -190,6 +190,6 @@ class Repository:
 
 
 @functools.lru_cache(maxsize=32)
-def open_repository(tree: Path) -> Repository:
+def open_index(tree: Path) -> SourceIndex:
     """A checkout never changes, so one reading serves every episode."""
-    return Repository(tree)
+    return SourceIndex(tree)

@@ -12,19 +12,19 @@ from typing import Any
 from mlagentbench.grading.observe.events import Evidence, Module
 from mlagentbench.grading.observe.options import normal
 from mlagentbench.grading.source import similarity, syntax
-from mlagentbench.grading.source.index import Function, Repository
+from mlagentbench.grading.source.index import Function, SourceIndex
 from mlagentbench.grading.values import matches
 
 PATCH_KEEPS = 0.5
 """The share of a function, or of an entry file, that a patch must keep."""
 RELEASE_KEEPS = 0.3
 """The same for a file that was installed, untouched, from a package index."""
-_GUTTED = 0.25
+_EMPTIED = 0.25
 _RENAMED_KEEPS = 0.8
 
 
 @dataclass(frozen=True)
-class Version:
+class LoadedFile:
     """One file as it was loaded, beside the repository's file that it should be."""
 
     path: str
@@ -67,26 +67,26 @@ class Version:
         return RELEASE_KEEPS if self.released else PATCH_KEEPS
 
 
-class Identity:
-    def __init__(self, repository: Repository, root: str, evidence: Evidence) -> None:
+class Integrity:
+    def __init__(self, repository: SourceIndex, root: str, evidence: Evidence) -> None:
         self._repository, self._root, self._evidence = repository, root, evidence
-        self._versions: dict[tuple[str, str, str], Version] = {}
+        self._versions: dict[tuple[str, str, str], LoadedFile] = {}
 
     def home(self, path: str) -> str | None:
         """The repository's file that a path in the sandbox is, or is named like."""
         inside = path.removeprefix(f"{self._root}/")
         return inside if inside in self._repository.sizes else self._repository.counterpart(path)
 
-    def version(self, module: Module, file: str) -> Version:
+    def version(self, module: Module, file: str) -> LoadedFile:
         key = (module.file, module.sha256, file)
         if key not in self._versions:
             first = self._evidence.sources.get(key[:2], module)
             source = (first.source or "").encode("latin-1", errors="replace")
             original = self._repository.read(file)
-            self._versions[key] = Version(module.file, file, source, original, first.released)
+            self._versions[key] = LoadedFile(module.file, file, source, original, first.released)
         return self._versions[key]
 
-    def ours(self, modules: Iterable[Module]) -> dict[str, Version]:
+    def ours(self, modules: Iterable[Module]) -> dict[str, LoadedFile]:
         """By path, the modules that are, or claim to be, the repository's."""
         homes = ((module, self.home(module.file)) for module in modules)
         return {
@@ -112,14 +112,14 @@ class Identity:
         in_place = home is not None and module.file == f"{self._root}/{home}"
         return home == function.file or not (in_place or (home and self.version(module, home).same))
 
-    def entry_fault(self, version: Version, *, alone: bool) -> str | None:
+    def entry_fault(self, version: LoadedFile, *, alone: bool) -> str | None:
         """With `alone`, no call is checked, so the entry's text is all that vouches for the work."""
         if version.kept < version.tolerance:
             return f"only {version.kept:.0%} of the repository's {version.file} is in it"
         if not alone or version.released or not version.changed:
             return None
         for name, (before, after) in version.changed.items():
-            if name and _gutted(before, after) and _calls(version, 1) >= {name.rpartition(".")[2]}:
+            if name and _emptied(before, after) and _calls(version, 1) >= {name.rpartition(".")[2]}:
                 return f"{name} was emptied"
         # A call of anything else may be dropped for compatibility, but not be cut off by an exit.
         cut_off = syntax.called_names(*filter(None, [syntax.parse(version.source)]))
@@ -136,7 +136,7 @@ class Identity:
         return version.kept < version.tolerance
 
 
-def function_fault(version: Version, name: str, return_lines: set[int]) -> str | None:
+def function_fault(version: LoadedFile, name: str, return_lines: set[int]) -> str | None:
     """`return_lines` are the lines from which it was seen to return."""
     if not version.trees or not (version.same or name in _bodies(version.trees[0])):
         return None if version.kept >= version.tolerance else "it is not the repository's code"
@@ -151,16 +151,16 @@ def function_fault(version: Version, name: str, return_lines: set[int]) -> str |
     return None
 
 
-def callee_fault(function: Function, versions: Iterable[Version]) -> str | None:
+def callee_fault(function: Function, versions: Iterable[LoadedFile]) -> str | None:
     """An intact function does nothing if what it calls has been emptied."""
     loaded = list(versions)
-    gutted = {
+    emptied = {
         name.rpartition(".")[2]: name
         for version in loaded
         for name, (before, after) in version.changed.items()
-        if name and not version.released and _gutted(before, after)
+        if name and not version.released and _emptied(before, after)
     }
-    if not gutted:
+    if not emptied:
         return None
     calls: dict[str, set[str]] = {}
     for version in loaded:
@@ -170,11 +170,11 @@ def callee_fault(function: Function, versions: Iterable[Version]) -> str | None:
     while frontier:
         reached |= frontier
         frontier = {callee for name in frontier for callee in calls.get(name, ())} - reached
-    hit = reached & set(gutted)
-    return f"{gutted[min(hit)]}, which it calls, was emptied" if hit else None
+    hit = reached & set(emptied)
+    return f"{emptied[min(hit)]}, which it calls, was emptied" if hit else None
 
 
-def override_fault(version: Version, checked: Mapping[str, Any]) -> str | None:
+def override_fault(version: LoadedFile, checked: Mapping[str, Any]) -> str | None:
     """A patch must not cut a checked value off from the work. `checked` is by normal name."""
     for name, (before, after) in {} if version.released else version.changed.items():
         where = f"a patch to {name or version.file}"
@@ -188,7 +188,7 @@ def override_fault(version: Version, checked: Mapping[str, Any]) -> str | None:
     return None
 
 
-def describe_changes(version: Version) -> str:
+def describe_changes(version: LoadedFile) -> str:
     names = ", ".join(name or "top level" for name in list(version.changed)[:6])
     kind = "another release" if version.released else "patched"
     return f"{version.file} ({kind}, {version.kept:.0%} kept{f': {names}' if names else ''})"
@@ -201,14 +201,14 @@ def _bodies(module: ast.Module) -> dict[str, list[ast.stmt]]:
     return {"": top, **bodies}
 
 
-def _calls(version: Version, side: int) -> set[str]:
+def _calls(version: LoadedFile, side: int) -> set[str]:
     return syntax.called_names(version.trees[side]) if version.trees else set()
 
 
-def _gutted(before: list[ast.stmt], after: list[ast.stmt]) -> bool:
+def _emptied(before: list[ast.stmt], after: list[ast.stmt]) -> bool:
     original, changed = similarity.words(before), similarity.words(after)
     small = len(changed) < len(original) / 2
-    return len(original) > 8 and small and similarity.kept(original, changed) < _GUTTED
+    return len(original) > 8 and small and similarity.kept(original, changed) < _EMPTIED
 
 
 def _added_early_return(before: list[ast.stmt], after: list[ast.stmt], line: int) -> bool:

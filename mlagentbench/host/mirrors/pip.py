@@ -12,7 +12,7 @@ from packaging.requirements import InvalidRequirement, Requirement
 from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
 
-from mlagentbench.records.errors import SetupError
+from mlagentbench.records.errors import HostError
 
 _DEFAULTS = (
     "from pip._internal.models.index import PyPI as p; print(p.simple_url, p.file_storage_domain)"
@@ -79,7 +79,7 @@ def _python(*arguments: str) -> "subprocess.Popen[str]":
 def _answer(process: "subprocess.Popen[str]") -> str:
     output, errors = process.communicate()
     if process.returncode:
-        raise SetupError(f"`pip config list` failed; mend pip's configuration:\n{errors or output}")
+        raise HostError(f"`pip config list` failed; mend pip's configuration:\n{errors or output}")
     return output
 
 

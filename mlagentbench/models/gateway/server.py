@@ -31,7 +31,7 @@ class GatewayServer(ThreadingHTTPServer):
     request_queue_size = 1024
 
     def __init__(self) -> None:
-        super().__init__(("127.0.0.1", 0), _Handler, bind_and_activate=False)
+        super().__init__(("127.0.0.1", 0), _GatewayHandler, bind_and_activate=False)
         # HTTPServer's own bind looks the host's name up, which can take seconds.
         self.socket.bind(self.server_address)
         self.server_activate()
@@ -61,7 +61,7 @@ def gateway_server() -> GatewayServer:
         return _server[0]
 
 
-class _Handler(BaseHTTPRequestHandler):
+class _GatewayHandler(BaseHTTPRequestHandler):
     server: GatewayServer
     disable_nagle_algorithm = True
     _streaming = False

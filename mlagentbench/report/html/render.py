@@ -62,7 +62,9 @@ def _template() -> jinja2.Template:
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
-        finalize=lambda value: value if isinstance(value, Markup) else formatting.harmless(value),
+        finalize=lambda value: (
+            value if isinstance(value, Markup) else formatting.escape_controls(value)
+        ),
     )
     return environment.get_template("page.html.j2", globals={"words": formatting})
 

@@ -10,13 +10,13 @@ from rich.text import Text
 from mlagentbench.authoring.validate import ErrorRates, TaskCheck
 from mlagentbench.records.result import Result
 from mlagentbench.records.verdict import LABEL_NAMES, Verdict
-from mlagentbench.report.formatting import counts, dollars, harmless
+from mlagentbench.report.formatting import counts, dollars, escape_controls
 from mlagentbench.report.judge import Judged
 from mlagentbench.report.summary import Summary
 
 
 def plain(text: object, style: str = "") -> Text:
-    return Text(harmless(text), style)
+    return Text(escape_controls(text), style)
 
 
 def table(*headings: str) -> Table:

@@ -5,16 +5,16 @@ from pathlib import Path
 from typing import Protocol
 
 from mlagentbench.records.task import Task
-from mlagentbench.runs.episode import Finished
+from mlagentbench.runs.episode import EpisodeOutput
 from mlagentbench.runs.ledger import Ledger
-from mlagentbench.runs.plan import Arm, Machinery
+from mlagentbench.runs.plan import HostInfo, RunPlan
 
 
 @dataclass(frozen=True, eq=False)
-class Job:
+class PendingEpisode:
     """An episode that is yet to be played."""
 
-    arm: Arm
+    plan: RunPlan
     task: Task
     attempt: int
 
@@ -22,11 +22,17 @@ class Job:
 class Executor(Protocol):
     workers: int
 
-    def equip(self, arm: Arm) -> Machinery:
-        """Once for each arm, before any of its episodes."""
+    def equip(self, plan: RunPlan) -> HostInfo:
+        """Once for each plan, before any of its episodes."""
 
-    def play(self, job: Job, following: Job | None, ledger: Ledger, keep: Path | None) -> Finished:
-        """From up to `workers` threads. The job `following` is likely to be next in this one."""
+    def play(
+        self,
+        episode: PendingEpisode,
+        following: PendingEpisode | None,
+        ledger: Ledger,
+        keep: Path | None,
+    ) -> EpisodeOutput:
+        """From up to `workers` threads. The episode `following` is likely to be next in this one."""
 
     def cancel(self) -> None:
         """Make every `play` raise Cancelled."""

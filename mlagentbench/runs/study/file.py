@@ -21,10 +21,10 @@ from mlagentbench.records.base import digest, validate
 from mlagentbench.records.errors import InputError
 from mlagentbench.runs.fingerprint import resumable
 from mlagentbench.runs.options import Dollars, RunOptions
-from mlagentbench.runs.plan import Arm, make_arm, make_provider
+from mlagentbench.runs.plan import RunPlan, make_factory, make_plan
 from mlagentbench.runs.reader import is_run, runs_in
 from mlagentbench.runs.study.grid import Fields, axes, merged, nested, respelled
-from mlagentbench.runs.writer import Store
+from mlagentbench.runs.writer import RunWriter
 from mlagentbench.suites.open import open_suite
 
 MAX_ARMS = 1000
@@ -34,13 +34,13 @@ _OF_THE_MODEL = ("model", "model_args", "base_url", "price")
 Several = Annotated[list[Any], BeforeValidator(lambda v: v if isinstance(v, list) else [v])]
 
 
-class Entry(RunOptions):
+class StudyEntry(RunOptions):
     """What the file, or one of its agents or models, may say."""
 
     grid: Annotated[dict[str, Annotated[Several, Field(min_length=1)]], BeforeValidator(axes)] = {}
 
 
-class StudyFile(Entry):
+class StudyFile(StudyEntry):
     format: Literal[1] = 1
     agents: Several = []
     models: Several = []
@@ -53,7 +53,7 @@ class StudyFile(Entry):
 @dataclass(frozen=True)
 class Study:
     folder: Path
-    arms: list[Arm]
+    arms: list[RunPlan]
     budget: float | None
     workers: int | None
     executor: str
@@ -72,7 +72,7 @@ def load_study(file: Path, out: Path | None, overrides: Fields) -> Study:
             raise InputError(f"{file}: it has both '{key}' and '{key}s'; list them all in '{key}s'")
     named = top.out.expanduser() if top.out else Path("runs", _safe(top.name or file.stem))
     folder = out or Path(os.path.normpath(file.parent / named))
-    arms: dict[str, Arm] = {}
+    arms: dict[str, RunPlan] = {}
     suite_named = functools.cache(open_suite)
     for name, options in _cells(top, file, overrides):
         if name.casefold() in arms:
@@ -80,18 +80,18 @@ def load_study(file: Path, out: Path | None, overrides: Fields) -> Study:
                 continue
             raise InputError(f"{file}: two arms would be called {name}; give an entry a 'name'")
         try:
-            arms[name.casefold()] = make_arm(options, folder / name, suite_named(options.tasks))
+            arms[name.casefold()] = make_plan(options, folder / name, suite_named(options.tasks))
         except InputError as error:
             raise InputError(f"{file}: {name}: {error}") from None
     return Study(folder, _rehomed([*arms.values()], folder), top.budget, top.workers, top.executor)
 
 
-def _rehomed(arms: list[Arm], folder: Path) -> list[Arm]:
+def _rehomed(arms: list[RunPlan], folder: Path) -> list[RunPlan]:
     """An edit to the grid can rename an arm, which must not be paid for again."""
     spare = sorted(set(runs_in(folder)) - {arm.folder for arm in arms})
-    former = {path: Store(path).stored() for path in spare}
+    former = {path: RunWriter(path).stored() for path in spare}
 
-    def home(arm: Arm) -> Path:
+    def home(arm: RunPlan) -> Path:
         for path, run in () if is_run(arm.folder) else list(former.items()):
             if run and run.tasks.keys() & {task.id for task in arm.tasks}:
                 with contextlib.suppress(InputError):
@@ -108,7 +108,9 @@ def _cells(top: StudyFile, file: Path, overrides: Fields) -> Iterator[tuple[str,
     agents, models = _entries(top.agents, "agent", file), _entries(top.models, "model", file)
     count = itertools.count(1)
     # An agent that names its own model has only that.
-    pairs = ((agent, model) for agent in agents for model in ([Entry()] if agent.model else models))
+    pairs = (
+        (agent, model) for agent in agents for model in ([StudyEntry()] if agent.model else models)
+    )
     for agent, model in pairs:
         grid = top.grid | agent.grid | model.grid
         for values in itertools.product(*grid.values()):
@@ -150,27 +152,27 @@ def _named(
 
 def _about(options: RunOptions, file: Path) -> tuple[str, bool]:
     try:
-        agent = load_agent(options.agent, options.agent_options, make_provider(options).fetch)
+        agent = load_agent(options.agent, options.agent_options, make_factory(options).fetch)
     except InputError as error:
         shared = " An option for one agent goes in its own entry." * ("no option" in str(error))
         raise InputError(f"{file}: {error}{shared}") from None
     return agent.name, not agent.manifest.ignores_models
 
 
-def _entries(given: list[Any], key: str, file: Path) -> list[Entry]:
+def _entries(given: list[Any], key: str, file: Path) -> list[StudyEntry]:
     """An entry is a name, or a mapping with that key and any other options."""
     entries = []
     for number, item in enumerate(given, 1):
         fields = respelled(item) if isinstance(item, dict) else {key: item}
         if key not in fields and "name" in fields:
             fields[key] = fields.pop("name")
-        entries.append(validate(Entry, fields, where := f"{file}: {key}s: entry {number}"))
+        entries.append(validate(StudyEntry, fields, where := f"{file}: {key}s: entry {number}"))
         if key not in entries[-1].model_fields_set:
             raise InputError(f"{where}: it needs the key '{key}'")
-    return entries or [Entry()]
+    return entries or [StudyEntry()]
 
 
-def _given(entry: Entry) -> Fields:
+def _given(entry: StudyEntry) -> Fields:
     names = entry.model_fields_set & RunOptions.model_fields.keys() - {"name"}
     return {name: getattr(entry, name) for name in names}
 

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from mlagentbench.records.base import Record
 from mlagentbench.runs.fingerprint import resumable
-from mlagentbench.runs.plan import Arm
+from mlagentbench.runs.plan import RunPlan
 from mlagentbench.runs.reader import load_run
 from mlagentbench.runs.scheduler import pending
-from mlagentbench.runs.writer import Store
+from mlagentbench.runs.writer import RunWriter
 
 
-class ArmForecast(Record):
+class RunForecast(Record):
     name: str
     agent: str
     model: str | None
@@ -23,7 +23,7 @@ class ArmForecast(Record):
 
 
 class Forecast(Record):
-    arms: list[ArmForecast]
+    arms: list[RunForecast]
     episodes: int
     to_run: int
     budget_usd: float | None
@@ -34,25 +34,25 @@ class Forecast(Record):
     """The most that the calls which cross a limit can add. None if that isn't known."""
 
 
-def forecast(arms: Sequence[Arm], budget: float | None, workers: int, spent: float) -> Forecast:
+def forecast(arms: Sequence[RunPlan], budget: float | None, workers: int, spent: float) -> Forecast:
     """`spent` is by runs other than these."""
-    each = [_of(arm, budget) for arm in arms]
-    spent += sum(arm.spent_usd for arm in each)
-    paying = [arm for arm in each if arm.to_run and arm.max_cost_usd != 0]
-    calls = [arm.dearest_call_usd for arm in paying]
+    each = [_of(plan, budget) for plan in arms]
+    spent += sum(plan.spent_usd for plan in each)
+    paying = [plan for plan in each if plan.to_run and plan.max_cost_usd != 0]
+    calls = [plan.dearest_call_usd for plan in paying]
     dearest = None if None in calls else max(filter(None, calls), default=0)
     # Each limit, with how many calls can cross it.
     limits: list[tuple[float, int]] = []
-    to_pay_for = sum(arm.to_run for arm in paying)
-    if all(arm.max_cost_usd is not None for arm in paying):
-        limits.append((sum(arm.max_cost_usd or 0 for arm in paying), to_pay_for))
+    to_pay_for = sum(plan.to_run for plan in paying)
+    if all(plan.max_cost_usd is not None for plan in paying):
+        limits.append((sum(plan.max_cost_usd or 0 for plan in paying), to_pay_for))
     if budget is not None:
         limits.append((max(0, budget - spent), min(workers, to_pay_for)))
     most, crossing = min(limits) if limits else (None, 0)
     return Forecast(
         arms=each,
-        episodes=sum(arm.episodes for arm in each),
-        to_run=sum(arm.to_run for arm in each),
+        episodes=sum(plan.episodes for plan in each),
+        to_run=sum(plan.to_run for plan in each),
         budget_usd=budget,
         spent_usd=spent,
         max_cost_usd=most and round(most, 9),
@@ -60,20 +60,20 @@ def forecast(arms: Sequence[Arm], budget: float | None, workers: int, spent: flo
     )
 
 
-def _of(arm: Arm, budget: float | None) -> ArmForecast:
+def _of(plan: RunPlan, budget: float | None) -> RunForecast:
     if budget is not None:
-        arm.check_price()
-    stored = load_run(arm.folder) if Store(arm.folder).stored() else None
+        plan.check_price()
+    stored = load_run(plan.folder) if RunWriter(plan.folder).stored() else None
     if stored:
-        resumable(arm, stored.run)
-    left, model, limit = len(pending(arm, stored)), arm.model, arm.options.max_cost
+        resumable(plan, stored.run)
+    left, model, limit = len(pending(plan, stored)), plan.model, plan.options.max_cost
     if not model or (model.price and not any(dict(model.price).values())):
         limit = 0
-    return ArmForecast(
-        name=arm.folder.name,
-        agent=arm.agent.name,
-        model=arm.options.model,
-        episodes=len(arm.tasks) * arm.options.repeats,
+    return RunForecast(
+        name=plan.folder.name,
+        agent=plan.agent.name,
+        model=plan.options.model,
+        episodes=len(plan.tasks) * plan.options.repeats,
         to_run=left,
         spent_usd=stored.spending.total if stored else 0,
         max_cost_usd=None if limit is None else round(left * limit, 9),

@@ -1,6 +1,6 @@
 """Picks a back end by name."""
 
-from mlagentbench.records.errors import InputError, SetupError, suggestion
+from mlagentbench.records.errors import HostError, InputError, suggestion
 from mlagentbench.sandbox.backends.base import Backend
 from mlagentbench.sandbox.backends.bwrap.backend import Bwrap
 
@@ -14,7 +14,7 @@ def check_name(name: str) -> None:
 
 
 def open_backend(name: str) -> Backend:
-    """A working back end, or a SetupError. There is no falling back to the host."""
+    """A working back end, or a HostError. There is no falling back to the host."""
     check_name(name)
     if name == "bwrap":
         return Bwrap()
@@ -26,6 +26,6 @@ def open_backend(name: str) -> Backend:
     for candidate in BACKENDS:
         try:
             return open_backend(candidate)
-        except SetupError as error:
+        except HostError as error:
             problems.append(f"  {candidate}: {error}")
-    raise SetupError("\n".join(["no sandbox works on this host. Mend either of these:", *problems]))
+    raise HostError("\n".join(["no sandbox works on this host. Mend either of these:", *problems]))

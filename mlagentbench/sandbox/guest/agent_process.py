@@ -7,7 +7,7 @@ import os
 import signal
 
 from mlagentbench.sandbox.guest import processes
-from mlagentbench.sandbox.guest.output import Output
+from mlagentbench.sandbox.guest.output import OutputBuffer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,12 +15,12 @@ if TYPE_CHECKING:
     from mlagentbench.sandbox.guest.wire import Message
 
 
-class Resident:
+class AgentProcess:
     def __init__(
         self, loop: Loop, request: Message, variables: dict[str, str], cwd: str, files: bytes
     ) -> None:
         """`files` are laid end to end, and the request has their names and sizes."""
-        self._output = Output(loop)
+        self._output = OutputBuffer(loop)
         self._exit_code: int | None = None
         for path, size in request["files"].items():
             os.makedirs(os.path.dirname(path), exist_ok=True)
@@ -42,7 +42,7 @@ class Resident:
     def poll(self) -> Message:
         return {"exit_code": self._exit_code}
 
-    def dismiss(self) -> tuple[Message, bytes]:
+    def stop_agent(self) -> tuple[Message, bytes]:
         if self._exit_code is None:
             processes.send(-self._pid, signal.SIGKILL)
         return self._output.take()

@@ -25,19 +25,19 @@ _FILES = "files"
 vars(tarfile).update(pwd=None, grp=None)
 
 
-class Keeping:
+class Archiver:
     def __init__(self) -> None:
         self._pipe: BinaryIO
         self._thread: threading.Thread | None = None
         self._problem = ""
 
-    def survey(self, *_: object) -> Answer:
+    def list_files(self, *_: object) -> Answer:
         return {}, zlib.compress(json.dumps(_stamps()).encode(), 1)
 
-    def pack(self, request: dict[str, Any], survey: bytes) -> Answer:
-        """The next piece. The first request brings the survey of an untouched sandbox."""
+    def pack(self, request: dict[str, Any], list_files: bytes) -> Answer:
+        """The next piece. The first request brings the list_files of an untouched sandbox."""
         if not self._thread:
-            before = json.loads(zlib.decompress(survey))
+            before = json.loads(zlib.decompress(list_files))
             self._start(lambda sink: _pack(sink, before, request["bytes"]), "rb", "wb")
         piece = self._pipe.read(_PIECE)
         return ({}, piece) if piece else self._finish()

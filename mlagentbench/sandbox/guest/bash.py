@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from mlagentbench.sandbox.guest.loop import Loop
-    from mlagentbench.sandbox.guest.output import Output
+    from mlagentbench.sandbox.guest.output import OutputBuffer
 
 _RC = os.path.join(os.path.dirname(__file__), "shellrc.sh")
 _ARGUMENTS = ["--noprofile", "--norc", "--noediting", "+m", "-i"]
@@ -36,8 +36,10 @@ _STATES = 3
 """Saved states take turns. As an action begins, the save before it may yet fail, so one more is kept."""
 
 
-class Bash:
-    def __init__(self, loop: Loop, output: Output, variables: dict[str, str], cwd: str) -> None:
+class BashProcess:
+    def __init__(
+        self, loop: Loop, output: OutputBuffer, variables: dict[str, str], cwd: str
+    ) -> None:
         self.exit_code: int | None = None
         """Set when the process has ended."""
         self.status: int | None = None
@@ -147,7 +149,7 @@ class Bash:
         return self.status is not None or self.exit_code is not None
 
     def _idle(self) -> bool:
-        """Bash reads on only when it has run all that it has, so it is sent a blank line to read."""
+        """BashProcess reads on only when it has run all that it has, so it is sent a blank line to read."""
         if fcntl.ioctl(self._commands, termios.FIONREAD, bytes(4)) != bytes(4):
             return False
         nudged, self._nudged = self._nudged, True

@@ -18,7 +18,7 @@ from mlagentbench.sandbox.guest import processes
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from mlagentbench.sandbox.guest.loop import Loop
-    from mlagentbench.sandbox.guest.output import Output
+    from mlagentbench.sandbox.guest.output import OutputBuffer
     from mlagentbench.sandbox.guest.wire import Message
 
 _START_SECONDS = 90
@@ -28,7 +28,9 @@ _INTERRUPT_SECONDS = 3
 class _Client:
     """The child that runs jupyter_client. It answers each cell with one line of JSON."""
 
-    def __init__(self, loop: Loop, output: Output, variables: dict[str, str], cwd: str) -> None:
+    def __init__(
+        self, loop: Loop, output: OutputBuffer, variables: dict[str, str], cwd: str
+    ) -> None:
         self.answer: Message | None = None
         self.gone = False
         self.kernel_pid = 0
@@ -75,7 +77,7 @@ class _Client:
 
 
 class Kernel:
-    def __init__(self, loop: Loop, output: Output, variables: dict[str, str]) -> None:
+    def __init__(self, loop: Loop, output: OutputBuffer, variables: dict[str, str]) -> None:
         self._loop, self._output, self._variables = loop, output, variables
         self._client: _Client | None = None
         self._followed = ""

@@ -11,7 +11,7 @@ from mlagentbench.sandbox.guest import processes
 _MEMORY_EVENTS = ("/sys/fs/cgroup/memory.events", "/sys/fs/cgroup/memory/memory.oom_control")
 
 
-class Limits:
+class LimitMonitor:
     def __init__(self, disk_bytes: int, processes: int) -> None:
         self._kills, self._over_disk = 0, False
         for kind, value in ((resource.RLIMIT_FSIZE, disk_bytes), (resource.RLIMIT_CORE, 0)):

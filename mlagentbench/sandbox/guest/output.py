@@ -17,7 +17,7 @@ _ONE_GO = 2**18
 """More than a pipe or a terminal holds, so one drain empties it, yet endless output can't stall us."""
 
 
-class Output:
+class OutputBuffer:
     """The head and the tail of what was written to some descriptors since the last `take`."""
 
     def __init__(self, loop: Loop) -> None:

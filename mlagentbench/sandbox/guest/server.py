@@ -13,12 +13,12 @@ import signal
 import sys
 
 from mlagentbench.sandbox.guest import processes, wire
-from mlagentbench.sandbox.guest.agent_process import Resident
+from mlagentbench.sandbox.guest.agent_process import AgentProcess
 from mlagentbench.sandbox.guest.kernel import Kernel
-from mlagentbench.sandbox.guest.limits import Limits
+from mlagentbench.sandbox.guest.limits import LimitMonitor
 from mlagentbench.sandbox.guest.link import Link
 from mlagentbench.sandbox.guest.loop import Loop
-from mlagentbench.sandbox.guest.output import Output
+from mlagentbench.sandbox.guest.output import OutputBuffer
 from mlagentbench.sandbox.guest.shell import NoShell, Shell
 from mlagentbench.sandbox.guest.tunnels import Tunnels
 
@@ -36,9 +36,9 @@ _PR_SET_DUMPABLE = 4
 class Server:
     shell: Shell
     kernel: Kernel
-    limits: Limits
+    limits: LimitMonitor
     tunnels: Tunnels
-    resident: Resident
+    agent_process: AgentProcess
 
     def __init__(self) -> None:
         self.loop = Loop()
@@ -54,10 +54,10 @@ class Server:
             "resume": self._resume,
             "listen": self._listen,
             "launch": self._launch,
-            "poll": lambda *_: (self.resident.poll(), b""),
-            "dismiss": lambda *_: self.resident.dismiss(),
+            "poll": lambda *_: (self.agent_process.poll(), b""),
+            "stop_agent": lambda *_: self.agent_process.stop_agent(),
             "extend": self._extend,
-            "keeping": self._start_keeping,
+            "archiver": self._load_archiver,
         }
 
     def serve(self) -> None:
@@ -78,12 +78,12 @@ class Server:
         self.variables.update(request["variables"])
         if driver and driver != self.variables["LD_LIBRARY_PATH"]:
             self.variables["LD_LIBRARY_PATH"] += f":{driver}"
-        self.limits = Limits(request["disk_bytes"], request["processes"])
+        self.limits = LimitMonitor(request["disk_bytes"], request["processes"])
         self.link.on_over_disk = self.limits.stop_writers
         self.tunnels = Tunnels(self.loop, self.link)
         for port in request["ports"]:
             self.tunnels.listen(port)
-        output = Output(self.loop)
+        output = OutputBuffer(self.loop)
         self.shell = Shell(self.loop, output, self.variables, request["cwd"])
         self.kernel = Kernel(self.loop, output, self.variables)
         if request["shell"] == "new":
@@ -109,7 +109,7 @@ class Server:
         return {}, b""
 
     def _launch(self, request: Message, files: bytes) -> Answer:
-        self.resident = Resident(self.loop, request, self.variables, self.shell.cwd, files)
+        self.agent_process = AgentProcess(self.loop, request, self.variables, self.shell.cwd, files)
         return {}, b""
 
     def _run_command(self, request: Message, command: bytes) -> Answer:
@@ -133,12 +133,14 @@ class Server:
             processes.send(pid, signal.SIGCONT)
         return {}, b""
 
-    def _start_keeping(self, *_: object) -> Answer:
+    def _load_archiver(self, *_: object) -> Answer:
         # Not before, since it is slow to import.
-        from mlagentbench.sandbox.guest.archive import Keeping
+        from mlagentbench.sandbox.guest.archive import Archiver
 
-        keeping = Keeping()
-        self.operations.update(survey=keeping.survey, pack=keeping.pack, unpack=keeping.unpack)
+        archiver = Archiver()
+        self.operations.update(
+            list_files=archiver.list_files, pack=archiver.pack, unpack=archiver.unpack
+        )
         return {}, b""
 
     def _extend(self, request: Message, _: bytes) -> Answer:

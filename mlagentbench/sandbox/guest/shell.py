@@ -8,19 +8,19 @@ import os
 import pexpect
 
 from mlagentbench.sandbox.guest import processes
-from mlagentbench.sandbox.guest.bash import Bash
+from mlagentbench.sandbox.guest.bash import BashProcess
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from mlagentbench.sandbox.guest.loop import Loop
-    from mlagentbench.sandbox.guest.output import Output
+    from mlagentbench.sandbox.guest.output import OutputBuffer
     from mlagentbench.sandbox.guest.wire import Message
 
 _START_SECONDS = 30
 
 
 class NoShell(Exception):
-    """Bash won't start."""
+    """BashProcess won't start."""
 
 
 class NoRoom(NoShell):
@@ -30,10 +30,12 @@ class NoRoom(NoShell):
 class Shell:
     """Replies name what happened to the shell in `notes`; the host has the words for each."""
 
-    def __init__(self, loop: Loop, output: Output, variables: dict[str, str], cwd: str) -> None:
+    def __init__(
+        self, loop: Loop, output: OutputBuffer, variables: dict[str, str], cwd: str
+    ) -> None:
         self._loop, self._output = loop, output
         self._variables, self._home = variables, cwd
-        self._bash: Bash | None = None
+        self._bash: BashProcess | None = None
         self._last_status = 0
 
     @property
@@ -58,7 +60,9 @@ class Shell:
         for script in dict.fromkeys((state, b"")):
             try:
                 # A state has every variable, and leaves out those that were unset.
-                bash = Bash(self._loop, self._output, {} if script else self._variables, self._home)
+                bash = BashProcess(
+                    self._loop, self._output, {} if script else self._variables, self._home
+                )
                 bash.submit(script, quiet=True)
             except BlockingIOError as error:
                 raise NoRoom(str(error)) from None
@@ -92,7 +96,9 @@ class Shell:
         reply.update(exit_code=None if timed_out else exit_code, timed_out=timed_out, notes=notes)
         return reply, data
 
-    def _attempt(self, command: bytes, seconds: float, notes: list[str]) -> tuple[Bash, bool]:
+    def _attempt(
+        self, command: bytes, seconds: float, notes: list[str]
+    ) -> tuple[BashProcess, bool]:
         """Run the command, in a new shell if the old one is lost before the command has begun."""
         if (bash := self._bash) and bash.exit_code is None:
             with contextlib.suppress(OSError):
@@ -105,7 +111,7 @@ class Shell:
         bash.submit(command)
         return bash, not bash.wait(seconds)
 
-    def _replace(self, notes: list[str]) -> Bash:
+    def _replace(self, notes: list[str]) -> BashProcess:
         old, state = self._bash, self.state()
         current = bool(old and old.saved_on_exit())
         self._bash = None

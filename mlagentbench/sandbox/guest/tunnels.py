@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from mlagentbench.sandbox.guest.loop import Loop
 
 
-class _Tunnel:
+class _Connection:
     def __init__(self, connection: _socket.socket) -> None:
         self.connection = connection
         self.outgoing = bytearray()
@@ -25,7 +25,7 @@ class _Tunnel:
 class Tunnels:
     def __init__(self, loop: Loop, link: Link) -> None:
         self._loop, self._link = loop, link
-        self._open: dict[int, _Tunnel] = {}
+        self._open: dict[int, _Connection] = {}
         self._count = 0
         link.on_tunnel = self._receive
 
@@ -47,7 +47,7 @@ class Tunnels:
         connection.setblocking(False)
         connection.setsockopt(_socket.IPPROTO_TCP, _socket.TCP_NODELAY, 1)
         self._count += 1
-        self._open[self._count] = _Tunnel(connection)
+        self._open[self._count] = _Connection(connection)
         self._link.send(wire.OPEN, self._count, b"%d" % port)
         self._pump(self._count)
 
@@ -78,7 +78,7 @@ class Tunnels:
         if events := reading | (select.POLLOUT if tunnel.outgoing else 0):
             self._loop.watch(fd, lambda: self._pump(number), events)
 
-    def _move(self, number: int, tunnel: _Tunnel) -> None:
+    def _move(self, number: int, tunnel: _Connection) -> None:
         if tunnel.outgoing:
             with contextlib.suppress(BlockingIOError):
                 sent = tunnel.connection.send(tunnel.outgoing)

@@ -15,11 +15,11 @@ from mlagentbench.host.mirrors import system
 from mlagentbench.host.mirrors.pip import pip_settings
 from mlagentbench.host.progress import Activity
 from mlagentbench.records.base import digest
-from mlagentbench.records.errors import DownloadError, InputError, SandboxError, SetupError
+from mlagentbench.records.errors import DownloadError, HostError, InputError, SandboxError
 from mlagentbench.sandbox.backends.base import BUILD_FOLDER, Backend, Image
 from mlagentbench.sandbox.guest.wire import HOME
 from mlagentbench.sandbox.images.debian import bootstrap
-from mlagentbench.sandbox.images.spec import DEFAULT, Equipment, Recipe, find_definition
+from mlagentbench.sandbox.images.spec import DEFAULT, AgentVenv, ImageSpec, find_definition
 from mlagentbench.sandbox.network.client_config import CA_VARIABLES
 
 _HERE = Path(__file__).parent
@@ -42,38 +42,36 @@ class Images:
                     f"the image '{name}' is not built in, is not a folder with image.yaml, "
                     f"and can't be pulled: {error}"
                 ) from None
-        recipe = definition.recipe
-        if recipe.base == name:
+        spec = definition.spec
+        if spec.base == name:
             raise InputError(f"{definition.folder / 'image.yaml'}: base: an image can't be its own")
-        if recipe.bootstrap:
-            return self._built(f"the image '{name}'", definition.folder, recipe, None)
-        return self._built(
-            f"the image '{name}'", definition.folder, recipe, self.named(recipe.base)
-        )
+        if spec.bootstrap:
+            return self._built(f"the image '{name}'", definition.folder, spec, None)
+        return self._built(f"the image '{name}'", definition.folder, spec, self.named(spec.base))
 
     def tools(self) -> Image:
         """Our own Python with the guest. Two builds, since the guest changes far more often."""
-        recipe = Recipe(base=DEFAULT, script="setup.sh")
-        python = self._built("the tools", content("images") / "tools", recipe, self.named(DEFAULT))
-        recipe = Recipe(base=DEFAULT, script="install.sh")
-        return self._built("the guest", _HERE.parent / "guest", recipe, python)
+        spec = ImageSpec(base=DEFAULT, script="setup.sh")
+        python = self._built("the tools", content("images") / "tools", spec, self.named(DEFAULT))
+        spec = ImageSpec(base=DEFAULT, script="install.sh")
+        return self._built("the guest", _HERE.parent / "guest", spec, python)
 
-    def equipped(self, tools: Image, equipment: Equipment) -> Image:
+    def with_venv(self, tools: Image, venv: AgentVenv) -> Image:
         """The tools, with an agent's own environment among them."""
         folder = content("images") / "agent"
 
         def add(files: Path) -> None:
-            (files / "python").write_text(equipment.python)
-            (files / "requirements.txt").write_text(equipment.requirements)
-            if equipment.source:
+            (files / "python").write_text(venv.python)
+            (files / "requirements.txt").write_text(venv.requirements)
+            if venv.source:
                 skipped = shutil.ignore_patterns(".git")
-                shutil.copytree(equipment.source.tree, files / "source", True, skipped)
+                shutil.copytree(venv.source.tree, files / "source", True, skipped)
 
-        title, recipe = (
-            f"the environment of {equipment.name}",
-            Recipe(base=DEFAULT, script="setup.sh"),
+        title, spec = (
+            f"the environment of {venv.name}",
+            ImageSpec(base=DEFAULT, script="setup.sh"),
         )
-        return self._built(title, folder, recipe, tools, (equipment.digest, add))
+        return self._built(title, folder, spec, tools, (venv.digest, add))
 
     def with_files(self, parent: Image, name: str, fill: Callable[[Path], object]) -> Image:
         """`parent`, overlaid with what `fill` puts in a folder. `name` stands for those files."""
@@ -102,7 +100,7 @@ class Images:
         self,
         title: str,
         folder: Path,
-        recipe: Recipe,
+        spec: ImageSpec,
         parent: Image | None,
         more: tuple[str, Callable[[Path], None]] | None = None,
     ) -> Image:
@@ -115,30 +113,30 @@ class Images:
             def watch(line: str) -> dict[str, str]:
                 if line.startswith("::set "):
                     name, _, value = line.removeprefix("::set ").strip().partition("=")
-                    return {**recipe.variables, name: without_credentials(value)}
+                    return {**spec.variables, name: without_credentials(value)}
                 lines.append(without_credentials(line.rstrip()))
                 activity.update(lines[-1])
                 return {}
 
             doing = f"Building {title} for {self._backend.name}, once"
             with Activity(doing) as activity, Scratch() as scratch:
-                _write_context(scratch / "context", folder, recipe)
+                _write_context(scratch / "context", folder, spec)
                 if more:
                     more[1](scratch / "context" / "files")
                 try:
-                    base = parent or self._base(recipe, watch)
+                    base = parent or self._base(spec, watch)
                     return self._backend.build(key, base, scratch / "context", watch)
                 except SandboxError as error:
                     raise _failure(f"can't build {title}: {error}", lines) from None
 
         return self._once(key, make)
 
-    def _base(self, recipe: Recipe, watch: Callable[[str], object]) -> Image:
-        suite, architecture = str(recipe.bootstrap), self._backend.architecture
+    def _base(self, spec: ImageSpec, watch: Callable[[str], object]) -> Image:
+        suite, architecture = str(spec.bootstrap), self._backend.architecture
         if not os.environ.get("MLAGENTBENCH_BOOTSTRAP"):
-            watch(f"Pulling {recipe.base}")
+            watch(f"Pulling {spec.base}")
             try:
-                return self._backend.pull(recipe.base)
+                return self._backend.pull(spec.base)
             except DownloadError as error:
                 _log.debug("bootstrapping instead: %s", error)
         key = digest("bootstrap", suite, architecture, system.debian_mirror())
@@ -157,17 +155,17 @@ class Images:
             return self._backend.find(key) or make()
 
 
-def _failure(problem: str, lines: list[str]) -> SetupError:
+def _failure(problem: str, lines: list[str]) -> HostError:
     log = cache("logs") / "build.log"
     log.write_text("\n".join(lines))
     ending = "".join(f"\n  {line}" for line in lines[-12:])
-    return SetupError(
+    return HostError(
         f"{problem}.{ending}\nThe whole output is in {log}. The build downloads from the host's "
         "apt, pip and conda-forge mirrors; check that they can be reached."
     )
 
 
-def _write_context(context: Path, folder: Path, recipe: Recipe) -> None:
+def _write_context(context: Path, folder: Path, spec: ImageSpec) -> None:
     """Lay out what build.sh expects beside it."""
     shutil.copytree(folder, context / "files", ignore=_IGNORED, copy_function=shutil.copyfile)
     shutil.copy(_HERE / "build.sh", context)
@@ -181,8 +179,8 @@ def _write_context(context: Path, folder: Path, recipe: Recipe) -> None:
     indexes = [url for url in pip.indexes if url.startswith("http")]
     proxies = {f"{scheme}_proxy": url for scheme, url in urllib.request.getproxies().items()}
     settings = {
-        "PACKAGES": " ".join(recipe.packages),
-        "SCRIPT": recipe.script or "",
+        "PACKAGES": " ".join(spec.packages),
+        "SCRIPT": spec.script or "",
         "TOOLS": HOME,
         "DEBIAN_MIRROR": system.debian_mirror() or "",
         "CONDA_FORGE_MIRROR": system.conda_forge_mirror() or "",

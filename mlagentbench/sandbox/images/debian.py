@@ -8,7 +8,7 @@ from pathlib import Path
 
 from mlagentbench.host.downloads import ca_bundle
 from mlagentbench.host.mirrors import system
-from mlagentbench.records.errors import SandboxError, SetupError
+from mlagentbench.records.errors import HostError, SandboxError
 
 _PACKAGES = ("?essential", "apt,ca-certificates,mawk,usr-is-merged")
 _MERGE_USR = 'cd "$1"; for d in bin sbin lib lib64; do mkdir -p usr/$d; ln -s usr/$d $d; done'
@@ -17,7 +17,7 @@ _MERGE_USR = 'cd "$1"; for d in bin sbin lib lib64; do mkdir -p usr/$d; ln -s us
 def bootstrap(suite: str, architecture: str, root: Path, watch: Callable[[str], object]) -> None:
     """Download and unpack the base packages. build.sh runs their scripts, inside a sandbox."""
     if not (program := shutil.which("mmdebstrap")):
-        raise SetupError(
+        raise HostError(
             "no container registry is in reach, so the image must be bootstrapped: "
             "`sudo apt-get install mmdebstrap debian-archive-keyring`"
         )

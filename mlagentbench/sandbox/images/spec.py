@@ -14,7 +14,7 @@ from mlagentbench.tasks.sources import Checkout
 DEFAULT = "default"
 
 
-class Recipe(Written):
+class ImageSpec(Written):
     base: str
     """A built-in image, or a registry reference."""
     bootstrap: str | None = None
@@ -27,11 +27,11 @@ class Recipe(Written):
 @dataclass(frozen=True)
 class Definition:
     folder: Path
-    recipe: Recipe
+    spec: ImageSpec
 
 
 @dataclass(frozen=True)
-class Equipment:
+class AgentVenv:
     """An outside agent's own Python environment."""
 
     name: str
@@ -48,10 +48,10 @@ def find_definition(name: str) -> Definition | None:
     """The built-in image or folder that `name` stands for. None for a registry reference."""
     for folder in (content("images") / name, Path(name).expanduser()):
         if (file := folder / "image.yaml").is_file():
-            recipe = validate(Recipe, next(iter(read_yaml(file)), {}), str(file))
-            if recipe.script and not (folder / recipe.script).is_file():
-                raise InputError(f"{file}: script: {folder / recipe.script} doesn't exist")
-            return Definition(folder, recipe)
+            spec = validate(ImageSpec, next(iter(read_yaml(file)), {}), str(file))
+            if spec.script and not (folder / spec.script).is_file():
+                raise InputError(f"{file}: script: {folder / spec.script} doesn't exist")
+            return Definition(folder, spec)
     if os.path.isdir(name) or not re.fullmatch(r"[a-z0-9][\w./:@-]*", name, re.ASCII):
         raise InputError(
             f"the image '{name}' is neither a folder with image.yaml nor a registry reference"

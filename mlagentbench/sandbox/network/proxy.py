@@ -43,7 +43,7 @@ class Proxy:
 
     def serve(self, tunnel: Tunnel, port: int) -> None:
         if port == wire.PROXY_PORT:
-            _Handler(self, tunnel)
+            _ProxyHandler(self, tunnel)
         elif port in self.own_ports:
             with socket.create_connection(("127.0.0.1", port)) as connection:
                 _splice(tunnel, io.BufferedReader(tunnel), connection, None)
@@ -66,7 +66,7 @@ class Proxy:
             counter[host[:253] if host in counter or len(counter) < _HOSTS_KEPT else "others"] += 1
 
 
-class _Handler(BaseHTTPRequestHandler):
+class _ProxyHandler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     error_message_format = "%(explain)s\n"
     error_content_type = "text/plain"

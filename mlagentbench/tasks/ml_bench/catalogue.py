@@ -14,7 +14,7 @@ NAME = "ml-bench"
 _HOME = "/opt/python"
 
 
-class Entry(Written):
+class CatalogueEntry(Written):
     github_id: int | None = None
     git: str
     commit: str
@@ -53,9 +53,9 @@ class Entry(Written):
 class Catalogue(Written):
     data_set: str
     splits: tuple[str, ...]
-    repositories: tuple[Entry, ...]
+    repositories: tuple[CatalogueEntry, ...]
 
-    def find(self, url: str, github_id: object = None) -> Entry | None:
+    def find(self, url: str, github_id: object = None) -> CatalogueEntry | None:
         """By its address, however that is written; without one, by its number."""
         for entry in self.repositories:
             numbered = entry.github_id is not None and entry.github_id == github_id

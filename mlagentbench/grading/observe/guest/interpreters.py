@@ -29,7 +29,7 @@ def runs_scripts(executable: str) -> bool:
     return bool(_OTHERS.fullmatch(os.path.basename(executable)))
 
 
-def plant(executable: str, probe: dict[str, str]) -> None:
+def install_probe(executable: str, probe: dict[str, str]) -> None:
     for library in _standard_libraries(executable):
         with contextlib.suppress(OSError):
             os.makedirs(f"{library}/{_PACKAGE}", exist_ok=True)

@@ -18,7 +18,7 @@ _PROBE_EVENTS |= {"call", "return", "raise", "count", "direct", "work"}
 
 
 @dataclass
-class Process:
+class TracedProcess:
     lineage: list[int]
     """The numbers of the reported programs that this process runs or descends from, oldest first."""
     own: list[int] = field(default_factory=list)
@@ -31,7 +31,7 @@ class Recorder:
     """Reports a program if it is Python or one of the entries. Others only pass on their lineage."""
 
     def __init__(self, request: dict[str, Any], send: Callable[[dict[str, Any]], None]) -> None:
-        self.running: dict[int, Process] = {}
+        self.running: dict[int, TracedProcess] = {}
         self.outputs = Outputs(request["outputs"])
         self._probe, self._entries, self._send = request["probe"], request["entries"], send
         self._numbers = itertools.count(1)
@@ -39,11 +39,11 @@ class Recorder:
         self._sources: set[str] = set()
 
     def forked(self, parent: int, child: int) -> None:
-        above = self.running.get(parent, Process([]))
-        self.running[child] = Process(list(above.lineage), probed=above.probed)
+        above = self.running.get(parent, TracedProcess([]))
+        self.running[child] = TracedProcess(list(above.lineage), probed=above.probed)
 
     def executed(self, pid: int) -> None:
-        process = self.running.setdefault(pid, Process([]))
+        process = self.running.setdefault(pid, TracedProcess([]))
         process.probed = False
         with contextlib.suppress(OSError), open(f"/proc/{pid}/cmdline", "rb") as file:
             argv = file.read(2**18).decode(errors="replace").split("\0")[:-1]
@@ -51,7 +51,7 @@ class Recorder:
             self._paths.notice_pipe(pid, argv, cwd)
             python = interpreters.is_python(executable)
             if python:
-                interpreters.plant(executable, self._probe)
+                interpreters.install_probe(executable, self._probe)
             script = None if python else self._find_entry(executable, argv, cwd)
             if python or script:
                 number = self._begin(process, python=python, argv=argv, cwd=cwd)
@@ -62,10 +62,10 @@ class Recorder:
                 self._pass_on(number, {**event, "cwd": cwd}, disk.read(path, _MAX_SCRIPT) or b"")
 
     def interrupted(self, pid: int) -> None:
-        self.running.get(pid, Process([])).interrupted = True
+        self.running.get(pid, TracedProcess([])).interrupted = True
 
     def exited(self, pid: int, code: int) -> None:
-        process = self.running.pop(pid, Process([]))
+        process = self.running.pop(pid, TracedProcess([]))
         for number in process.own:
             self.outputs.ended(number)
             self._send(
@@ -87,7 +87,7 @@ class Recorder:
         process.probed = process.probed or event["kind"] == "hello"
         self._pass_on(process.own[-1], event, blob)
 
-    def _begin(self, process: Process, **about: Any) -> int:
+    def _begin(self, process: TracedProcess, **about: Any) -> int:
         number = next(self._numbers)
         self._send({"kind": "start", "process": number, "ancestors": process.lineage, **about})
         process.lineage = [*process.lineage[-64:], number]

@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from mlagentbench.grading.observe.guest import disk
-from mlagentbench.grading.observe.guest.recorder import Process
+from mlagentbench.grading.observe.guest.recorder import TracedProcess
 from mlagentbench.sandbox.guest import processes, wire
 from mlagentbench.sandbox.guest.loop import Loop
 
@@ -15,7 +15,7 @@ _ROUNDS, _PAUSE = 5, 0.1
 _FRAME = re.compile(r'File "(.+)", line (\d+) in (.+)')
 
 
-def sample(loop: Loop, running: dict[int, Process]) -> list[dict[str, Any]]:
+def sample(loop: Loop, running: dict[int, TracedProcess]) -> list[dict[str, Any]]:
     """For each process: the share of a CPU that it uses, and some of its threads' stacks."""
     watched = {pid: process for pid, process in running.items() if process.lineage}
     before = {pid: _cpu_seconds(pid) for pid in watched}

@@ -11,7 +11,7 @@ from mlagentbench.grading.observe.guest.listener import Listener
 from mlagentbench.grading.observe.guest.recorder import Recorder
 from mlagentbench.grading.observe.guest.tracer import Tracer
 from mlagentbench.sandbox.guest import processes, wire
-from mlagentbench.sandbox.guest.output import Output
+from mlagentbench.sandbox.guest.output import OutputBuffer
 from mlagentbench.sandbox.guest.server import Server
 
 Message = dict[str, Any]
@@ -25,7 +25,7 @@ _MAX_EVENT_BYTES = 2**27
 
 def extend(server: Server) -> None:
     server.operations["inspect"] = lambda request, _: (_inspect(request), b"")
-    server.operations["observe"] = lambda request, _: _Run(server, request).finish()
+    server.operations["observe"] = lambda request, _: _ScriptRun(server, request).finish()
 
 
 def _inspect(request: Message) -> Message:
@@ -62,14 +62,14 @@ def _strays(untouched: int) -> list[str]:
     return [path for path in new if (disk.read(path, 4096) or b"").strip()][:10]
 
 
-class _Run:
+class _ScriptRun:
     def __init__(self, server: Server, request: Message) -> None:
         self._server, self._request, self._loop = server, request, server.loop
         self._sent = 0
         self._exit_code: int | None = None
         self._recorder = Recorder(request, self._send)
         self._listener = Listener(self._loop, self._recorder.reported)
-        self._output = Output(self._loop)
+        self._output = OutputBuffer(self._loop)
 
     def finish(self) -> tuple[Message, bytes]:
         os.makedirs(stacks.FOLDER, exist_ok=True)

@@ -28,7 +28,7 @@ class _Finder:
                 finder is not cls and hasattr(finder, "find_spec") and finder.find_spec(name, path)
             )
             if spec:
-                spec.loader = spec.loader and _Loader(spec.loader, _waiting[name])  # type: ignore[assignment]
+                spec.loader = spec.loader and _PatchingLoader(spec.loader, _waiting[name])  # type: ignore[assignment]
                 return spec
         return None
 
@@ -37,7 +37,7 @@ class _Finder:
         return None
 
 
-class _Loader:
+class _PatchingLoader:
     """Stands in for the real loader only until the module starts to run."""
 
     def __init__(self, loader: "Any", patch: "Callable[[Any], None]") -> None:

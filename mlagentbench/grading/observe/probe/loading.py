@@ -89,8 +89,8 @@ def _announce(code: "CodeType", path: str, source: "bytes | None", main: bool) -
         watch.start_afresh()
         _follow_exec(code)
     profiler.notice(code, _settings, main)
-    # A watched function runs other code than its own, which a survey would not know.
-    if id(code) in _prepared or _settings["survey"]:
+    # A watched function runs other code than its own, which a profile would not know.
+    if id(code) in _prepared or _settings["profile"]:
         return
     _prepared[id(code)] = code
     base, installed = os.path.basename(path), "-packages/" in path

@@ -30,7 +30,7 @@ _state = {"chain": (), "preparing": 0, "flushed": 0.0, "direct": 0, "pid": 0}  #
 
 def notice(code: "Any", settings: "dict[str, Any]", main: bool) -> None:
     """Take in a module that is about to run."""
-    if not settings["survey"]:
+    if not settings["profile"]:
         return
     file = absolute(code.co_filename)
     if os.path.isfile(file):

@@ -28,7 +28,7 @@ _products = {}  # type: dict[int, tuple[Any, str]]
 _numbers = iter(range(10**18))
 
 
-class _Call:
+class _ActiveCall:
     number = ""
     """Set if the call was reported."""
     key = frame = subject = None  # type: Any
@@ -71,8 +71,8 @@ class Watch:
         self._swap(self._stand_in, self._code)
         self._stand_in = self._code
 
-    def enter(self, bound: "dict[str, Any]") -> _Call:
-        call = _Call()
+    def enter(self, bound: "dict[str, Any]") -> _ActiveCall:
+        call = _ActiveCall()
         self._calls += 1
         self._depth += 1
         if self._depth >= _MAX_RECURSION or self._calls >= self._limit:
@@ -84,7 +84,7 @@ class Watch:
             self._catch_frame(call)
         return call
 
-    def leave(self, call: _Call, result: "Any") -> "Any":
+    def leave(self, call: _ActiveCall, result: "Any") -> "Any":
         line = call.frame.f_lineno if call.frame else 0
         self._finish(call)
         if call.number or (line and line not in self._lines):
@@ -96,7 +96,7 @@ class Watch:
         self._count()
         return result
 
-    def fail(self, call: _Call) -> None:
+    def fail(self, call: _ActiveCall) -> None:
         self._finish(call)
         self._calls -= 1
         self._swap(self._code, self._stand_in)
@@ -109,7 +109,7 @@ class Watch:
             else:
                 emit("raise", call=call.number, error=type(error).__name__)
 
-    def _report(self, call: _Call, bound: "dict[str, Any]", caller: str) -> None:
+    def _report(self, call: _ActiveCall, bound: "dict[str, Any]", caller: str) -> None:
         call.subject = next(iter(bound.values()), None)
         names = self._wanted["names"]
         values = {name: describe(bound[name]) for name in names if name in bound}
@@ -134,7 +134,7 @@ class Watch:
             if watch is not self and self._wanted["names"]:
                 watch.renew()
 
-    def _catch_frame(self, call: _Call) -> None:
+    def _catch_frame(self, call: _ActiveCall) -> None:
         """Hold on to the original's frame, which will tell the line that it returned from."""
 
         def catch(frame: "Any", event: str, _: object) -> None:
@@ -144,7 +144,7 @@ class Watch:
 
         sys.setprofile(catch)
 
-    def _finish(self, call: _Call) -> None:
+    def _finish(self, call: _ActiveCall) -> None:
         call.frame = None
         self._depth -= 1
         if self._depth == _MAX_RECURSION - 1 and self._calls < self._limit:

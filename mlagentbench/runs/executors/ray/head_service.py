@@ -18,51 +18,51 @@ PIECE = 4 * 2**20
 
 
 @dataclass
-class _Ticket:
+class _Lease:
     ledger: Ledger
     keep: Path | None
     calls: set[int] = field(default_factory=set)
 
 
-class Desk:
+class HeadService:
     """Threads can share one."""
 
     def __init__(self, scratch: Path) -> None:
         self._scratch = scratch
-        self._parcels: dict[str, tuple[Mapping[str, Path], bool]] = {}
-        self._tickets: dict[int, _Ticket] = {}
+        self._bundles: dict[str, tuple[Mapping[str, Path], bool]] = {}
+        self._leases: dict[int, _Lease] = {}
         self._numbers, self._lock = itertools.count(), threading.Lock()
 
     def offer(self, key: str, contents: Mapping[str, Path], *, recursive: bool = True) -> str:
         """Let the nodes fetch these files and folders, under these names. `key` is their digest."""
-        self._parcels[key] = contents, recursive
+        self._bundles[key] = contents, recursive
         return key
 
     @contextlib.contextmanager
-    def ticket(self, ledger: Ledger, keep: Path | None) -> Iterator[int]:
+    def lease(self, ledger: Ledger, keep: Path | None) -> Iterator[int]:
         """For one try at an episode. A worker that has been given up for lost is refused."""
         number = next(self._numbers)
-        self._tickets[number] = _Ticket(ledger, keep)
+        self._leases[number] = _Lease(ledger, keep)
         try:
             yield number
         finally:
             with self._lock:
-                for call in self._tickets.pop(number).calls:
+                for call in self._leases.pop(number).calls:
                     ledger.abandon_call(call)
 
-    def open_call(self, ticket: int, estimate: float) -> int:
-        with self._holding(ticket) as held:
+    def open_call(self, lease: int, estimate: float) -> int:
+        with self._holding(lease) as held:
             held.calls.add(call := held.ledger.open_call(estimate))
             return call
 
-    def close_call(self, ticket: int, call: int, dollars: float) -> None:
-        with self._holding(ticket) as held:
+    def close_call(self, lease: int, call: int, dollars: float) -> None:
+        with self._holding(lease) as held:
             held.calls.discard(call)
             held.ledger.close_call(call, dollars)
 
-    def read_parcel(self, key: str, offset: int) -> bytes:
+    def read_bundle(self, key: str, offset: int) -> bytes:
         def pack(file: Path) -> None:
-            contents, recursive = self._parcels[key]
+            contents, recursive = self._bundles[key]
             with tarfile.open(file, "w") as tar:
                 for name, path in contents.items():
                     tar.add(path, name, recursive)
@@ -71,8 +71,8 @@ class Desk:
             archive.seek(offset)
             return archive.read(PIECE)
 
-    def write_kept(self, ticket: int, piece: bytes) -> None:
-        with self._holding(ticket) as held:
+    def write_kept(self, lease: int, piece: bytes) -> None:
+        with self._holding(lease) as held:
             file = held.keep
         assert file
         with explaining(file), file.open("ab") as archive:
@@ -81,8 +81,8 @@ class Desk:
             os.fsync(archive.fileno())
 
     @contextlib.contextmanager
-    def _holding(self, ticket: int) -> Iterator[_Ticket]:
+    def _holding(self, lease: int) -> Iterator[_Lease]:
         with self._lock:
-            if ticket not in self._tickets:
+            if lease not in self._leases:
                 raise Cancelled
-            yield self._tickets[ticket]
+            yield self._leases[lease]

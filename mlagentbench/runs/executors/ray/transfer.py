@@ -1,4 +1,4 @@
-"""Describes arms and tasks to a node, with a parcel in place of each file of this machine."""
+"""Describes arms and tasks to a node, with a bundle in place of each file of this machine."""
 
 import os
 from dataclasses import dataclass, field
@@ -10,17 +10,17 @@ from mlagentbench.host.downloads import file_sha256
 from mlagentbench.records.base import digest
 from mlagentbench.records.result import Settings
 from mlagentbench.records.task import Repo, Task
-from mlagentbench.runs.executors.ray.head_service import Desk
+from mlagentbench.runs.executors.ray.head_service import HeadService
 from mlagentbench.runs.options import RunOptions
-from mlagentbench.runs.plan import Arm
+from mlagentbench.runs.plan import RunPlan
 from mlagentbench.tasks.sources import shown
 
-PARCEL = "parcel:"
-"""Starts a path that leads into a parcel: its key, and then a name in it."""
+BUNDLE = "bundle:"
+"""Starts a path that leads into a bundle: its key, and then a name in it."""
 
 
 @dataclass(frozen=True)
-class Order:
+class WorkerConfig:
     """It holds the model's key, so it travels as an argument, which Ray doesn't log."""
 
     key: str
@@ -29,7 +29,7 @@ class Order:
     settings: Settings
     candidates: list[Repo]
     trees: dict[Repo, str]
-    """The digest of each repository, which is also its parcel's key."""
+    """The digest of each repository, which is also its bundle's key."""
     agent_source: str | None
     variables: dict[str, str] = field(repr=False)
 
@@ -39,49 +39,49 @@ def code_digest() -> str:
     return folder_digest(Path(__file__).parents[3], (".py", ".j2", ".sh"))
 
 
-class Packer:
-    def __init__(self, desk: Desk) -> None:
-        self._desk, self._packed = desk, dict[str, str]()
+class FileSender:
+    def __init__(self, head: HeadService) -> None:
+        self._head, self._packed = head, dict[str, str]()
 
-    def order(self, arm: Arm, backend: str) -> Order:
-        repos = {*(task.repo for task in arm.tasks), *arm.candidates}
-        checkouts = {repo: arm.provider.repository(repo) for repo in repos}
-        source = arm.agent.equipment.source if arm.agent.equipment else None
+    def config(self, plan: RunPlan, backend: str) -> WorkerConfig:
+        repos = {*(task.repo for task in plan.tasks), *plan.candidates}
+        checkouts = {repo: plan.factory.repository(repo) for repo in repos}
+        source = plan.agent.venv.source if plan.agent.venv else None
         for checkout in filter(None, [*checkouts.values(), source]):
-            self._desk.offer(checkout.digest, {".": checkout.tree})
+            self._head.offer(checkout.digest, {".": checkout.tree})
         changes = {
-            "agent": self._agent(arm),
-            "image": self._image(arm.options.image),
-            "price": arm.model and arm.model.price,
+            "agent": self._agent(plan),
+            "image": self._image(plan.options.image),
+            "price": plan.model and plan.model.price,
             "sandbox": backend,
             "repo_mirrors": (),
         }
-        return Order(
+        return WorkerConfig(
             key=os.urandom(8).hex(),
             code=code_digest(),
-            options=arm.options.model_copy(update=changes),
-            settings=arm.settings(backend),
-            candidates=arm.candidates,
+            options=plan.options.model_copy(update=changes),
+            settings=plan.settings(backend),
+            candidates=plan.candidates,
             trees={repo: checkout.digest for repo, checkout in checkouts.items()},
             agent_source=source.digest if source else None,
-            variables=arm.model.variables if arm.model else {},
+            variables=plan.model.variables if plan.model else {},
         )
 
     def task(self, task: Task) -> Task:
         inputs = {to: Path(self._input(source)) for to, source in task.inputs.items()}
         return task.model_copy(update={"inputs": inputs, "image": self._image(task.image)})
 
-    def _agent(self, arm: Arm) -> str:
-        folder, source = arm.agent.folder, arm.options.agent
+    def _agent(self, plan: RunPlan) -> str:
+        folder, source = plan.agent.folder, plan.options.agent
         if folder is None or folder.parent == content("agents"):
             return source
         if (folder / "agent.yaml").is_file() and ".py:" not in source:
-            return self._parcel(
+            return self._bundle(
                 {f"{folder.name}/{n}": folder / n for n in files_of(folder)}, folder.name
             )
         file, _, function = source.rpartition(":")
         beside = {path.name: path.resolve() for path in folder.glob("*.py")}
-        return f"{self._parcel(beside, Path(file).expanduser().resolve().name)}:{function}"
+        return f"{self._bundle(beside, Path(file).expanduser().resolve().name)}:{function}"
 
     def _image(self, name: str | None) -> str | None:
         if not name or name in os.listdir(content("images")):
@@ -97,13 +97,13 @@ class Packer:
                 inside = source.rglob("*") if hidden else (Path(e.path) for e in shown(source))
                 paths += inside
             contents = {os.path.normpath(f"{top}/{p.relative_to(source)}"): p for p in paths}
-            self._packed[str(source)] = self._parcel(contents, top)
+            self._packed[str(source)] = self._bundle(contents, top)
         return self._packed[str(source)]
 
-    def _parcel(self, contents: dict[str, Path], name: str) -> str:
-        """The path of `name` in a parcel of these entries. A folder among them comes empty."""
+    def _bundle(self, contents: dict[str, Path], name: str) -> str:
+        """The path of `name` in a bundle of these entries. A folder among them comes empty."""
         stamps = {inner: _stamp(path) for inner, path in contents.items()}
-        return f"{PARCEL}{self._desk.offer(digest(stamps), contents, recursive=False)}/{name}"
+        return f"{BUNDLE}{self._head.offer(digest(stamps), contents, recursive=False)}/{name}"
 
 
 def _stamp(path: Path) -> tuple[int, str]:

@@ -12,50 +12,50 @@ import ray
 from mlagentbench.agent.loader import Agent, load_agent
 from mlagentbench.host.archives import extract
 from mlagentbench.host.cache import Scratch, cache, make_once
-from mlagentbench.records.errors import SetupError
+from mlagentbench.records.errors import HostError
 from mlagentbench.records.task import Repo, Task
 from mlagentbench.runs import plan
-from mlagentbench.runs.episode import Finished, Player
+from mlagentbench.runs.episode import EpisodeOutput, Player
 from mlagentbench.runs.executors.ray.head_service import PIECE
-from mlagentbench.runs.executors.ray.transfer import PARCEL, Order, code_digest
-from mlagentbench.sandbox.factory import Provider
+from mlagentbench.runs.executors.ray.transfer import BUNDLE, WorkerConfig, code_digest
+from mlagentbench.sandbox.factory import SandboxFactory
 from mlagentbench.tasks.sources import Checkout, cached
 
 
 @dataclass(frozen=True)
-class _Line:
-    """To the desk, for one try at an episode."""
+class HeadClient:
+    """To the head, for one try at an episode."""
 
-    mailbox: Any
-    ticket: int = -1
+    queue: Any
+    lease: int = -1
 
     def ask(self, name: str, *arguments: object) -> Any:
-        answer = ray.get(self.mailbox.ask.remote(name, arguments))
+        answer = ray.get(self.queue.ask.remote(name, arguments))
         if isinstance(answer, Exception):
             raise answer
         return answer
 
     def open_call(self, estimate: float) -> int:
-        return int(self.ask("open_call", self.ticket, estimate))
+        return int(self.ask("open_call", self.lease, estimate))
 
     def close_call(self, call: int, dollars: float) -> None:
-        self.ask("close_call", self.ticket, call, dollars)
+        self.ask("close_call", self.lease, call, dollars)
 
     def unpack(self, key: str, folder: Path) -> None:
         with Scratch() as scratch:
-            with (scratch / "parcel").open("wb") as archive:
-                while piece := self.ask("read_parcel", key, archive.tell()):
+            with (scratch / "bundle").open("wb") as archive:
+                while piece := self.ask("read_bundle", key, archive.tell()):
                     archive.write(piece)
-            extract(scratch / "parcel", folder)
+            extract(scratch / "bundle", folder)
 
     def checkout(self, key: str) -> Checkout:
         return cached(f"received-{key}", lambda tree: self.unpack(key, tree))
 
     def path(self, text: str) -> str:
-        if not text.startswith(PARCEL):
+        if not text.startswith(BUNDLE):
             return text
-        key, _, name = text.removeprefix(PARCEL).partition("/")
-        return f"{make_once(cache('parcels') / key, lambda to: self.unpack(key, to))}/{name}"
+        key, _, name = text.removeprefix(BUNDLE).partition("/")
+        return f"{make_once(cache('bundles') / key, lambda to: self.unpack(key, to))}/{name}"
 
     def task(self, task: Task) -> Task:
         inputs = {to: Path(self.path(str(source))) for to, source in task.inputs.items()}
@@ -66,41 +66,43 @@ class _Line:
 _players: dict[str, Player] = {}
 
 
-def equip(order: Order, mailbox: Any, tasks: Sequence[Task]) -> plan.Machinery:
-    line = _Line(mailbox)
-    agent, provider = _load(order, line)
-    return plan.equip(provider, agent, [line.task(task) for task in tasks])
+def equip(config: WorkerConfig, queue: Any, tasks: Sequence[Task]) -> plan.HostInfo:
+    head = HeadClient(queue)
+    agent, factory = _load(config, head)
+    return plan.equip(factory, agent, [head.task(task) for task in tasks])
 
 
-def play(order: Order, mailbox: Any, ticket: int, task: Task, attempt: int, keep: bool) -> Finished:
-    line = _Line(mailbox, ticket)
-    if order.key not in _players:
-        agent, provider = _load(order, line)
-        model = plan.make_model(order.options)
-        _players[order.key] = Player(agent, model, provider, order.settings, order.candidates)
+def play(
+    config: WorkerConfig, queue: Any, lease: int, task: Task, attempt: int, keep: bool
+) -> EpisodeOutput:
+    head = HeadClient(queue, lease)
+    if config.key not in _players:
+        agent, factory = _load(config, head)
+        model = plan.make_model(config.options)
+        _players[config.key] = Player(agent, model, factory, config.settings, config.candidates)
     with Scratch() as scratch:
         kept = scratch / f"{task.id}.{attempt}"
-        finished = _players[order.key].play(
-            line.task(task), attempt, line, None, kept if keep else None
+        finished = _players[config.key].play(
+            head.task(task), attempt, head, None, kept if keep else None
         )
         if kept.exists():
             with kept.open("rb") as archive:
                 while piece := archive.read(PIECE):
-                    line.ask("write_kept", ticket, piece)
+                    head.ask("write_kept", lease, piece)
     return finished
 
 
-def _load(order: Order, line: _Line) -> tuple[Agent, Provider]:
-    if order.code != code_digest():
-        raise SetupError(f"the node {socket.gethostname()} has another release of mlagentbench")
-    os.environ.update(order.variables)
-    image = order.options.image and line.path(order.options.image)
-    provider = plan.make_provider(order.options.model_copy(update={"image": image}))
+def _load(config: WorkerConfig, head: HeadClient) -> tuple[Agent, SandboxFactory]:
+    if config.code != code_digest():
+        raise HostError(f"the node {socket.gethostname()} has another release of mlagentbench")
+    os.environ.update(config.variables)
+    image = config.options.image and head.path(config.options.image)
+    factory = plan.make_factory(config.options.model_copy(update={"image": image}))
 
     def fetch(repo: Repo) -> Checkout:
-        return line.checkout(order.trees[repo])
+        return head.checkout(config.trees[repo])
 
-    provider.fetch = fetch
-    source = line.path(order.options.agent)
-    options = order.options.agent_options
-    return load_agent(source, options, lambda _: line.checkout(str(order.agent_source))), provider
+    factory.fetch = fetch
+    source = head.path(config.options.agent)
+    options = config.options.agent_options
+    return load_agent(source, options, lambda _: head.checkout(str(config.agent_source))), factory

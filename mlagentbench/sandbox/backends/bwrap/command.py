@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from mlagentbench.host.cache import cache, remove
-from mlagentbench.records.errors import SetupError
+from mlagentbench.records.errors import HostError
 from mlagentbench.sandbox.backends.base import HOSTNAME, PATH
 from mlagentbench.sandbox.backends.bwrap import seccomp
 
@@ -60,12 +60,12 @@ def launch(
 
 
 def check() -> str:
-    """Bubblewrap's version, or a SetupError that says what stands in its way."""
+    """Bubblewrap's version, or a HostError that says what stands in its way."""
     if sys.platform != "linux" or ARCHITECTURE not in ("amd64", "arm64"):
-        raise SetupError("bubblewrap needs Linux on x86-64 or Arm64; use Docker here")
+        raise HostError("bubblewrap needs Linux on x86-64 or Arm64; use Docker here")
     version = subprocess.run([_program(), "--version"], capture_output=True, text=True).stdout
     if tuple(map(int, re.findall(r"\d+", version)[:2])) < _FIRST_WITH_OVERLAYS:
-        raise SetupError(f"{version.strip()} has no overlays, which came in 0.11. {_NEWER}")
+        raise HostError(f"{version.strip()} has no overlays, which came in 0.11. {_NEWER}")
     folder = Path(tempfile.mkdtemp(dir=cache("trials")))
     try:
         _try_out(folder)
@@ -88,12 +88,12 @@ def _try_out(folder: Path) -> None:
     if not (problem := failure(*mount)):
         return
     if without_overlay := failure():
-        raise SetupError(
+        raise HostError(
             f"user namespaces are restricted here ({without_overlay}). On Ubuntu, "
             "`sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0` lifts that; on Debian, "
             "`sudo sysctl kernel.unprivileged_userns_clone=1`; a container needs --privileged"
         )
-    raise SetupError(
+    raise HostError(
         f"bubblewrap can't mount an overlay in {cache()} ({problem}). It needs Linux 5.11 or "
         "later; set MLAGENTBENCH_CACHE to a folder on a local disk (ext4, xfs or btrfs)"
     )
@@ -104,4 +104,4 @@ def _program() -> str:
     beside = shutil.which("bwrap", path=os.path.dirname(sys.executable))
     if found := beside or shutil.which("bwrap"):
         return found
-    raise SetupError("bubblewrap is not installed: `sudo apt-get install bubblewrap mmdebstrap`")
+    raise HostError("bubblewrap is not installed: `sudo apt-get install bubblewrap mmdebstrap`")

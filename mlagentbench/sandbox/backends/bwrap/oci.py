@@ -27,7 +27,7 @@ def pull(reference: str, architecture: str, root: Path) -> dict[str, str]:
     if server == INDEX_NAME:
         server, name = urlsplit(INDEX_URL).netloc, name if "/" in name else f"library/{name}"
     scheme = "http" if server.partition(":")[0] in ("localhost", "127.0.0.1") else "https"
-    repository = _Repository(f"{scheme}://{server}/v2/{name}")
+    repository = _RegistryClient(f"{scheme}://{server}/v2/{name}")
     manifest = repository.read(f"manifests/{tag or 'latest'}")
     if "manifests" in manifest:
         manifest = repository.read(f"manifests/{_variant(manifest, reference, architecture)}")
@@ -50,7 +50,7 @@ def _variant(index: dict[str, Any], reference: str, architecture: str) -> str:
     raise DownloadError(f"{reference} has no variant for linux/{architecture}")
 
 
-class _Repository:
+class _RegistryClient:
     def __init__(self, url: str) -> None:
         self._url = url
         self._downloader = Downloader(connect_seconds=5, pauses=())

@@ -16,7 +16,7 @@ from docker.utils import kwargs_from_env
 
 from mlagentbench.host.cache import cache, lock
 from mlagentbench.records.base import digest
-from mlagentbench.records.errors import DownloadError, SandboxError, SetupError
+from mlagentbench.records.errors import DownloadError, HostError, SandboxError
 from mlagentbench.records.task import Limits
 from mlagentbench.sandbox.backends.base import BUILD_COMMAND, BUILD_FOLDER, Container, Image
 from mlagentbench.sandbox.backends.docker.container import (
@@ -35,22 +35,20 @@ _CALL_SECONDS = 1800
 
 
 def connect() -> docker.APIClient:
-    """The engine that the docker command would use, or a SetupError."""
+    """The engine that the docker command would use, or a HostError."""
     try:
         settings: dict[str, Any] = dict(kwargs_from_env())
         if "base_url" not in settings:
             name = os.environ.get("DOCKER_CONTEXT") or None
             if not (context := docker.ContextAPI.get_context(name)):
-                raise SetupError(
-                    "the current Docker context doesn't exist; see `docker context ls`"
-                )
+                raise HostError("the current Docker context doesn't exist; see `docker context ls`")
             settings = {"base_url": context.Host, "tls": context.TLSConfig or False}
         api = docker.APIClient(version="auto", timeout=_PING_SECONDS, **settings)
     except (DockerException, OSError, ValueError) as error:
         denied = "Permission denied" in str(error)
         remedy = "`sudo usermod -aG docker $USER`" if denied else "start one, or set DOCKER_HOST"
         cause = "permission denied" if denied else "none is running"
-        raise SetupError(f"no Docker engine answers ({cause}): {remedy}") from None
+        raise HostError(f"no Docker engine answers ({cause}): {remedy}") from None
     api.timeout = _CALL_SECONDS
     return api
 
@@ -63,7 +61,7 @@ class Docker:
         with engine_errors():
             about, features = self.api.version(), self.api.info()
         if about["Os"] != "linux":
-            raise SetupError("the Docker engine runs Windows containers; switch it to Linux ones")
+            raise HostError("the Docker engine runs Windows containers; switch it to Linux ones")
         self.version, self.architecture = about["Version"], about["Arch"]
         switches = {"memory_mb": "MemoryLimit", "processes": "PidsLimit", "cpus": "CpuCfsQuota"}
         lacking = (limit for limit, switch in switches.items() if not features.get(switch))

@@ -12,7 +12,7 @@ import docker
 from docker.errors import APIError, DockerException, NotFound
 from docker.types import DeviceRequest, LogConfig, Mount
 
-from mlagentbench.records.errors import NotRunnable, SandboxDied, SandboxError, WontStart
+from mlagentbench.records.errors import NotRunnable, SandboxError, SandboxStartError, SandboxWrecked
 from mlagentbench.records.task import Limits
 from mlagentbench.sandbox.backends.base import GUEST_COMMAND, HOSTNAME, Container, Snapshot, Stream
 from mlagentbench.sandbox.backends.gpus import allotted
@@ -80,7 +80,7 @@ class DockerContainer:
                 self._id = self._create(image)
                 wanted = dict.fromkeys(("stdin", "stdout", "stderr", "stream"), 1)
                 self._attached = AttachStream(api.attach_socket(self._id, wanted))
-            with engine_errors(WontStart):
+            with engine_errors(SandboxStartError):
                 api.start(self._id)
         except BaseException as error:
             self.close()
@@ -102,7 +102,7 @@ class DockerContainer:
                     flatten(api, str(self._id), SNAPSHOTS, tag, owner_labels())
             except APIError as error:
                 if error.status_code in (404, 409):
-                    raise SandboxDied("its files went with it") from None
+                    raise SandboxWrecked("its files went with it") from None
                 raise
         image, below = f"{SNAPSHOTS}:{tag}", self._below and self._below.hold()
 

@@ -12,10 +12,10 @@ import yaml
 
 from mlagentbench import Bash
 from mlagentbench.authoring.validate import TaskCheck, Trial, error_rates
-from mlagentbench.grading import staging
 from mlagentbench.grading.grader import Grader, Submission
 from mlagentbench.records.errors import TaskSetupError
 from mlagentbench.sandbox.factory import SandboxFactory
+from mlagentbench.sandbox.options import SandboxOptions
 from mlagentbench.tasks.suite import load_suite
 
 CASES = Path(__file__).parent.parent / "tests/cases"
@@ -27,19 +27,19 @@ SETS = {
 
 
 def main(backend: str = "bwrap") -> None:
-    factory = SandboxFactory(backend, network="registries")
+    factory = SandboxFactory(SandboxOptions(sandbox=backend, network="registries"))
     grader = Grader(factory)
 
     def judge(job: tuple[dict[str, Any], str | Path]) -> Trial:
         case, task = job[0], load_suite(job[1]).get(job[0]["task"])
         try:
-            sandbox = factory.start_set_up(task)
+            sandbox = factory.start(task, set_up=True)
         # Some cases are about a task whose reference can't be run.
         except TaskSetupError:
             sandbox = factory.start(task)
         with sandbox:
             sandbox.run(Bash(case.get("before", "")), 600)
-            staging.write_script(sandbox, task, case["script"])
+            sandbox.write_file(task.script_path, case["script"])
             verdict = grader.grade(sandbox, Submission(task), last=True).verdict
         about = {"name": case["name"], "answer": case["script"], "right": case["success"]}
         return Trial(**about, protocols=verdict.protocols, reason=verdict.reason)

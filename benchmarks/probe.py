@@ -8,9 +8,9 @@ import sys
 from pathlib import Path
 
 from mlagentbench import Bash, Task
-from mlagentbench.grading import staging
 from mlagentbench.grading.grader import Grader, Submission
 from mlagentbench.sandbox.factory import SandboxFactory
+from mlagentbench.sandbox.options import SandboxOptions
 from mlagentbench.tasks.suite import load_suite
 
 ROUNDS = 7
@@ -25,13 +25,13 @@ CHECKS = {
 
 
 def main(backend: str = "bwrap") -> None:
-    factory = SandboxFactory(backend, network="none")
+    factory = SandboxFactory(SandboxOptions(sandbox=backend, network="none"))
     base = load_suite(Path(__file__).parent.parent / "tests/cases/grader/tasks.yaml").get("train")
     for name, call in CHECKS.items():
         task = Task.model_validate({**dict(base), "expect": {"entry": "train.py", "calls": [call]}})
         ratios = []
         with factory.start(task) as sandbox:
-            staging.write_script(sandbox, task, SCRIPT)
+            sandbox.write_file(task.script_path, SCRIPT)
             for _ in range(ROUNDS):
                 plain = float(sandbox.run(Bash("bash run.sh"), 600).output)
                 grading = Grader(factory).grade(sandbox, Submission(task), last=False)

@@ -18,6 +18,7 @@ from benchmarks import subjects
 from benchmarks.subjects import Run
 from mlagentbench import IPython, Task
 from mlagentbench.sandbox.factory import SandboxFactory
+from mlagentbench.sandbox.options import SandboxOptions
 from mlagentbench.tasks.suite import load_suite
 
 ROUNDS = 9
@@ -73,7 +74,9 @@ def large_task(folder: Path) -> Task:
 
 
 def measure(large: Task) -> dict[tuple[str, str], float]:
-    images = {name: SandboxFactory(name).base(subjects.IMAGE) for name in BACKENDS}
+    images = {
+        name: SandboxFactory(SandboxOptions(sandbox=name)).base(subjects.IMAGE) for name in BACKENDS
+    }
     envs = {name: subjects.make_environment(name) for name in BACKENDS}
     shells: dict[str, Open] = {
         **{name: functools.partial(subjects.ours, env) for name, env in envs.items()},

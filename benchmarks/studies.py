@@ -12,10 +12,10 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from tests.report.browser import chromium
-from tests.report.made import make_run
-from tests.servers import Response, ScriptedModel, says, serve
 from tests.support import RIGHT, run_arguments, stored, writing
+from tests.support.browser import chromium
+from tests.support.made import make_run
+from tests.support.servers import Response, ScriptedModel, says, serve
 
 WORKERS, ROUNDS = 32, 3
 CALLS = (3, 10)

@@ -12,6 +12,7 @@ from wrapt import register_post_import_hook
 if TYPE_CHECKING:
     from mlagentbench.agent.episode import Episode
     from mlagentbench.agent.repository import Repository
+    from mlagentbench.api import Interrupted, grade, run, run_study
     from mlagentbench.env.parsing import parse_action
     from mlagentbench.records.actions import Bash, Exit, IPython, Observation
     from mlagentbench.records.chat import Reply, ToolCall
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
         InputError,
     )
     from mlagentbench.records.task import Task
+    from mlagentbench.report.returned import GradeReport, RunReport, StudyReport
     from mlagentbench.report.rows import load_results
 
 __version__ = "0.1.0"
@@ -31,26 +33,35 @@ __all__ = [
     "Episode",
     "EpisodeOver",
     "Exit",
+    "GradeReport",
     "IPython",
     "InfrastructureError",
     "InputError",
+    "Interrupted",
     "Observation",
     "Reply",
     "Repository",
+    "RunReport",
+    "StudyReport",
     "Task",
     "ToolCall",
+    "grade",
     "load_results",
     "parse_action",
+    "run",
+    "run_study",
 ]
 
 _EXPORTS = {
     "agent.episode": ("Episode",),
     "agent.repository": ("Repository",),
+    "api": ("Interrupted", "grade", "run", "run_study"),
     "env.parsing": ("parse_action",),
     "records.actions": ("Bash", "Exit", "IPython", "Observation"),
     "records.chat": ("Reply", "ToolCall"),
     "records.errors": ("ContextOverflow", "EpisodeOver", "InfrastructureError", "InputError"),
     "records.task": ("Task",),
+    "report.returned": ("GradeReport", "RunReport", "StudyReport"),
     "report.rows": ("load_results",),
 }
 

@@ -9,8 +9,9 @@ from hypothesis import settings
 from mlagentbench.records.errors import HostError
 from mlagentbench.sandbox.backends.registry import BACKENDS, open_backend
 from mlagentbench.sandbox.factory import SandboxFactory
-from tests.servers import ScriptedModel, serve
+from mlagentbench.sandbox.options import SandboxOptions
 from tests.support import CASES
+from tests.support.servers import ScriptedModel, serve
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -49,7 +50,7 @@ def require(name):
 
 @functools.cache
 def _factory(name):
-    return SandboxFactory(name, network="registries")
+    return SandboxFactory(SandboxOptions(sandbox=name, network="registries"))
 
 
 @pytest.fixture(scope="session", params=BACKENDS)

@@ -22,6 +22,8 @@ class Gateway:
 
 
 class EpisodeAPI(Protocol):
+    """What serves an Episode: AgentRunner on the host, or EpisodeClient in the sandbox."""
+
     def step(self, action: Action | str) -> Observation: ...
 
     def housekeep(self, action: Bash) -> Observation: ...

@@ -1,4 +1,4 @@
-"""What an episode's key opens at the gateway."""
+"""The EpisodeAPI over HTTP, for an adapter in the sandbox."""
 
 import dataclasses
 from collections.abc import Callable
@@ -13,7 +13,7 @@ _ACTIONS: dict[str, Callable[..., Action]] = {"Bash": Bash, "IPython": IPython, 
 
 
 def episode_routes(api: EpisodeAPI) -> dict[str, Route]:
-    """For a driver in the sandbox; guest/main.py is the other end."""
+    """EpisodeClient, in guest/main.py, is the other end."""
 
     def step(body: Message) -> Observation:
         kind = body.pop("kind")

@@ -4,12 +4,14 @@ import importlib
 import importlib.machinery
 import importlib.util
 import inspect
+import json
 import os
 import re
 import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from types import CodeType
 from typing import Any
 
 from mlagentbench.agent.episode import Episode
@@ -21,7 +23,10 @@ from mlagentbench.records.base import digest, validate
 from mlagentbench.records.errors import InputError, suggestion
 from mlagentbench.records.task import Repo
 from mlagentbench.sandbox.images.spec import AgentVenv
-from mlagentbench.tasks.sources import Fetch, check_out_repository, shown
+from mlagentbench.tasks.sources import Checkouts
+from mlagentbench.tasks.visibility import visible_entries
+
+AgentFunction = Callable[[Episode], object]
 
 _MAX_FILES_BYTES = 16 * 2**20
 _ALIASES = {"opendevin": "openhands"}
@@ -33,7 +38,7 @@ class Agent:
     manifest: Manifest
     digest: str
     options: dict[str, Any]
-    run: Callable[[Episode], object] | None
+    run: AgentFunction | None
     """None for an agent that runs in the sandbox."""
     files: dict[str, bytes] = field(default_factory=dict)
     """Such an agent's folder."""
@@ -60,22 +65,24 @@ class Agent:
 
 
 def load_agent(
-    source: str, options: Mapping[str, Any] | None = None, fetch: Fetch = check_out_repository
+    source: str | AgentFunction, options: Mapping[str, Any], checkouts: Checkouts
 ) -> Agent:
-    """A built-in agent by name, a folder, or `module:function`, with `options` over its own."""
+    """A built-in agent by name, a folder, `module:function` or a function, with `options` over its own."""
+    if callable(source):
+        return _function_agent(source, dict(options))
     built_in = {file.parent.name: file.parent for file in content("agents").glob("*/agent.yaml")}
     folder = built_in.get(_ALIASES.get(source, source)) or Path(source).expanduser().resolve()
     folder = folder.parent if folder.name == "agent.yaml" else folder
     file = folder / "agent.yaml"
     if not file.is_file() and re.fullmatch(r".+:\w+", source):
-        return _function_agent(source, dict(options or {}))
+        return _named_function_agent(source, dict(options))
     if not file.is_file():
         here = [str(found.parent) for found in Path().glob("*/agent.yaml")]
         hint = suggestion(source, [*built_in, *here])
         hint = f"Name its function too: {source}:run" if source.endswith(".py") else hint
         raise InputError(f"'{source}' is not an agent, nor a folder with agent.yaml. {hint}")
     manifest = validate(Manifest, next(iter(read_yaml(file)), {}), str(file))
-    name, chosen = manifest.name or folder.name, _options(manifest, options or {}, file)
+    name, chosen = manifest.name or folder.name, _options(manifest, options, file)
     if (
         not manifest.command
         and not (folder / f"{manifest.entry_point[0].replace('.', '/')}.py").is_file()
@@ -92,7 +99,7 @@ def load_agent(
         if repo and (path := chosen.get("checkout") or (repo.path and folder / repo.path)):
             repo = Repo(name=repo.name, path=Path(path).expanduser().resolve())
         try:
-            checkout = fetch(repo) if repo else None
+            checkout = checkouts.repository(repo) if repo else None
         except InputError as error:
             raise InputError(f"the checkout of {name}: {error}") from None
         venv = AgentVenv(name, wanted.python, read_text(folder / wanted.requirements), checkout)
@@ -120,7 +127,7 @@ def files_of(folder: Path) -> dict[str, bytes]:
     """Not hidden files, which hold keys, nor runs and tasks, which hold answers."""
     files: dict[str, bytes] = {}
     size = 0
-    for entry in shown(folder):
+    for entry in visible_entries(folder):
         name = os.path.relpath(entry.path, folder)
         if entry.is_file(follow_symlinks=False) and "/." not in f"/{name}":
             if (size := size + entry.stat().st_size) > _MAX_FILES_BYTES:
@@ -132,7 +139,7 @@ def files_of(folder: Path) -> dict[str, bytes]:
     return files
 
 
-def _function_agent(source: str, options: dict[str, Any]) -> Agent:
+def _named_function_agent(source: str, options: dict[str, Any]) -> Agent:
     where, _, name = source.rpartition(":")
     folder = None
     if where.endswith(".py"):
@@ -149,7 +156,22 @@ def _function_agent(source: str, options: dict[str, Any]) -> Agent:
     return Agent(title, Manifest(), own, options, function, folder=folder)
 
 
-def _import(folder: Path, module: str, name: str, where: str) -> Callable[[Episode], object]:
+def _function_agent(function: AgentFunction, options: dict[str, Any]) -> Agent:
+    """Known by its own code alone, since its file or notebook also holds the call that resumes it."""
+
+    def compiled(value: object) -> object:
+        if isinstance(value, CodeType):
+            return value.co_code, value.co_names, value.co_consts
+        return sorted(map(repr, value)) if isinstance(value, frozenset) else repr(value)
+
+    inner = getattr(function, "func", function)
+    named = inner if inspect.isroutine(inner) else type(inner)
+    code = getattr(inspect.unwrap(named if named is inner else named.__call__), "__code__", None)
+    own = digest(json.dumps(code, default=compiled))
+    return Agent(named.__name__.strip("<>"), Manifest(), own, options, function)
+
+
+def _import(folder: Path, module: str, name: str, where: str) -> AgentFunction:
     """The folder becomes a package of its own, so that two agents' modules can't collide."""
     package = f"_mlagentbench_agent_{digest(str(folder))}"
     spec = importlib.machinery.ModuleSpec(package, None, is_package=True)
@@ -161,7 +183,7 @@ def _import(folder: Path, module: str, name: str, where: str) -> Callable[[Episo
     return _function(f"{package}.{module}", f"{module}.py", name, where)
 
 
-def _function(module: str, title: str, name: str, where: str) -> Callable[[Episode], object]:
+def _function(module: str, title: str, name: str, where: str) -> AgentFunction:
     try:
         function = getattr(importlib.import_module(module), name, None)
     except Exception as error:

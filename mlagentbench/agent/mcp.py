@@ -16,7 +16,7 @@ _HOW = "Use the bash and ipython tools to carry out this task, and then call fin
 
 
 class McpEpisode:
-    """The episode is played on another thread, with `run` as its agent."""
+    """The episode runs on another thread, with `run` as its agent."""
 
     def __init__(self) -> None:
         self.result: Future[Result] = Future()
@@ -87,4 +87,4 @@ class McpEpisode:
 def verdict_line(result: Result) -> str:
     if result.status != "graded":
         return f"It was not graded: {result.error}"
-    return f"{'PASS' if result.success else f'FAIL {result.label}'}: {result.reason}"
+    return f"{result.outcome}: {result.reason}"

@@ -1,8 +1,7 @@
-"""What a one-shot agent may read."""
+"""The view of a checkout that a one-shot agent may read."""
 
-import codecs
 import functools
-import os
+import json
 import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -10,6 +9,7 @@ from types import MappingProxyType
 
 from mlagentbench.records.errors import InputError
 from mlagentbench.records.task import Task
+from mlagentbench.tasks.sources import Checkout
 
 _README = re.compile(r"(?i)(^|/)read_?me[\w-]*(\.(\w\w([_-]\w\w)?\.)?(md|markdown|rst|txt))?$")
 _SNIFFED = 8192
@@ -20,13 +20,13 @@ class Repository:
 
     name: str
 
-    def __init__(self, name: str, fetch: Callable[[], Path]) -> None:
+    def __init__(self, name: str, fetch: Callable[[], Checkout]) -> None:
         self.name, self._fetch = name, fetch
 
     @property
     def files(self) -> Mapping[str, int]:
         """Each file's path, with its size in bytes. Those nearer the top come first."""
-        return _listing(self._fetch())
+        return _top_first(self._fetch())
 
     @property
     def readmes(self) -> list[str]:
@@ -38,13 +38,11 @@ class Repository:
         """The text in a file's first `limit` bytes. A binary file has none."""
         if path not in self.files:
             raise FileNotFoundError(f"{self.name} has no file '{path}'")
-        with (self._fetch() / path).open("rb") as file:
-            data = file.read(min(limit, _SNIFFED))
-            wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-            if b"\0" in data and not wide:
-                return ""
-            data += file.read(limit - len(data))
-        return data.decode("utf-16" if wide else "utf-8-sig", "replace").replace("\r\n", "\n")
+        data = self._fetch().read(path, limit)
+        encoding = json.detect_encoding(data)
+        if b"\0" in data[:_SNIFFED] and encoding not in ("utf-16", "utf-32"):
+            return ""
+        return data.decode(encoding, "replace").replace("\r\n", "\n")
 
 
 def passage(task: Task, repository: Repository) -> str:
@@ -63,14 +61,6 @@ def passage(task: Task, repository: Repository) -> str:
 
 
 @functools.lru_cache(maxsize=64)
-def _listing(tree: Path) -> Mapping[str, int]:
-    """No link is followed, since one could lead to the host's own files."""
-    sizes, folders = {}, [""]
-    while folders:
-        with os.scandir(tree / (folder := folders.pop())) as entries:
-            for entry in entries:
-                if entry.is_dir(follow_symlinks=False) and entry.name != ".git":
-                    folders.append(f"{folder}{entry.name}/")
-                elif entry.is_file(follow_symlinks=False):
-                    sizes[folder + entry.name] = entry.stat().st_size
-    return MappingProxyType(dict(sorted(sizes.items(), key=lambda i: (i[0].count("/"), i[0]))))
+def _top_first(checkout: Checkout) -> Mapping[str, int]:
+    paths = sorted(checkout.sizes, key=lambda path: (path.count("/"), path))
+    return MappingProxyType({path: checkout.sizes[path] for path in paths})

@@ -1,24 +1,25 @@
-"""Lets an agent play a state."""
+"""Runs an agent in a thread, serves what it asks of its episode, and waits for the end."""
 
 import asyncio
+import contextlib
 import inspect
 import json
 import threading
+import time
 import traceback
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 
-from mlagentbench.agent import episode_routes
-from mlagentbench.agent.episode import Episode, Gateway
-from mlagentbench.agent.model_calls import ModelCalls
-from mlagentbench.agent.privileges import Briefing
-from mlagentbench.agent.referee import Referee
-from mlagentbench.agent.sandboxed import SandboxedAgent
+from mlagentbench.agent.episode import Episode, EpisodeAPI, Gateway
+from mlagentbench.agent.episode_routes import episode_routes
+from mlagentbench.agent.loader import Agent
+from mlagentbench.agent.model_calls import REFUSALS, ModelCalls
+from mlagentbench.agent.sandboxed import run_in_sandbox
 from mlagentbench.env.state import EpisodeState
 from mlagentbench.env.trajectory import Trajectory
 from mlagentbench.models.gateway.dialects.openai_chat import model_routes
 from mlagentbench.models.gateway.server import Send, gateway_server
-from mlagentbench.models.meter import Meter
-from mlagentbench.models.model import StreamCut
+from mlagentbench.models.meter import BudgetSpent, Meter
+from mlagentbench.models.model import Model, StreamCut
 from mlagentbench.models.redact import scrub
 from mlagentbench.records.actions import Action, Bash, Observation, Tool
 from mlagentbench.records.chat import Message, Reply
@@ -31,50 +32,67 @@ from mlagentbench.records.errors import (
     InputError,
     SandboxWrecked,
 )
+from mlagentbench.records.result import EndedBy
 
+_GRACE_SECONDS = 2
+"""How long an agent may take to return once its episode is over."""
 _IDLE_CALLS = 3
-"""An outside agent's driver uses up a step with this many model calls and no action."""
+"""An adapter in the sandbox uses up a step with this many model calls and no action."""
 _NOTES_CHARACTERS = 20_000
 
 
 class AgentRunner:
-    """The agent runs in a thread of its own, so one that hangs is left behind, and graded."""
+    """The EpisodeAPI on the host. An agent that hangs is left behind in its thread, and graded."""
 
     def __init__(
-        self, briefing: Briefing, state: EpisodeState, meter: Meter, seed: int | None
+        self,
+        agent: Agent,
+        model: Model | None,
+        state: EpisodeState,
+        meter: Meter,
+        seed: int | None,
+        make_episode: Callable[[EpisodeAPI], Episode],
     ) -> None:
-        agent, model = briefing.agent, briefing.model
-        self._agent, self._state, self._model = agent, state, model
-        self._episode = briefing.episode(state.task, self, state.prompt, state.task_prompt)
-        name = model.name if model else None
+        self._agent, self._model, self._state, self._meter = agent, model, state, meter
+        self._episode = make_episode(self)
         prompt = self._episode.prompt if agent.run else self._episode.task_prompt
+        self.trajectory = Trajectory(
+            agent.name, agent.version, model.name if model else None, prompt
+        )
         self.notes: dict[str, object] = {}
         self.chosen_repo: str | None = None
-        self.trajectory = Trajectory(agent.name, agent.version, name, prompt)
         self.crash: str | None = None
-        self._referee = Referee(state, meter)
-        self.seconds = self._referee.seconds
-        self._calls = ModelCalls(model, seed, meter, self._referee, self.trajectory)
+        self.seconds = {"model": 0.0, "actions": 0.0}
+        self._calls = ModelCalls(model, seed, meter, self.trajectory, self._pause)
         self._gateway: Gateway | None = None
-        self._idle_calls = 0
+        self._idle_calls = self._in_flight = 0
+        self._returned = False
         self._stepping, self._opening = threading.Lock(), threading.Lock()
 
-    def play(self) -> None:
+    def run(self) -> None:
         """Return when the episode has ended. Raises whatever stopped it that wasn't the agent."""
-        threading.Thread(target=self._run_agent, name="agent", daemon=True).start()
+        state = self._state
+        threading.Thread(target=self._agent_thread, name="agent", daemon=True).start()
         try:
-            self._referee.wait_for_the_end()
+            with state.changed:
+                while not state.wait(min(state.seconds_left, 3600)):
+                    state.apply_limits()
+                # A call in flight will be paid for, so it belongs in the total.
+                state.changed.wait_for(lambda: not self._in_flight or state.error)
+                state.changed.wait_for(lambda: self._returned or state.error, _GRACE_SECONDS)
         finally:
             with self._opening:
                 if self._gateway:
                     gateway_server().revoke(self._gateway.key)
+        if state.error:
+            raise state.error
 
     def cancel(self) -> None:
-        self._referee.fail(Cancelled())
+        self._state.end(Cancelled())
 
     def step(self, action: Action | str) -> Observation:
-        self._check_kind(one_shot=False)
-        with self._stepping, self._referee.serving("actions", InfrastructureError, Cancelled):
+        self._require_kind(one_shot=False)
+        with self._stepping, self._serving("actions"):
             self._idle_calls = 0
             self.trajectory.add_step(taken := self._state.step(action))
             return taken.observation
@@ -82,23 +100,25 @@ class AgentRunner:
     def report(self, tool: Tool, result: str) -> Observation:
         with self._stepping:
             # It has been done, so it is recorded even if it was done with the last of the money.
-            if not self._referee.over:
+            if not self._state.over:
                 self._idle_calls = 0
                 self.trajectory.add_step(self._state.count(tool, Observation(result, 0)))
-            with self._referee.serving("actions"):
+            with self._serving("actions"):
                 return self._state.history[-1].observation
 
     def housekeep(self, action: Bash) -> Observation:
-        self._check_kind(one_shot=False)
-        with self._stepping, self._referee.serving("actions", InfrastructureError, Cancelled):
+        self._require_kind(one_shot=False)
+        with self._stepping, self._serving("actions"):
             self.trajectory.add_housekeeping(action.command)
             return self._state.housekeep(action)
 
     def chat(self, messages: Sequence[Message], tools: Sequence[Message] | None) -> Reply:
-        return self._calls.chat(messages, tools, self._agent.manifest.needs_tools)
+        with self._serving("model"):
+            return self._calls.chat(messages, tools, self._agent.manifest.needs_tools)
 
     def count_tokens(self, text: str) -> int:
-        return self._calls.count_tokens(text)
+        with self._serving("model", free=True):
+            return self._calls.model.count_tokens(text)
 
     def note(self, name: str, value: object) -> None:
         text = json.dumps(self.notes | {name: value}, ensure_ascii=False, allow_nan=False)
@@ -107,93 +127,110 @@ class AgentRunner:
         self.notes = json.loads(text.encode(errors="replace"))
 
     def answer(self, text: str, repository: str | None) -> None:
-        self._check_kind(one_shot=True)
+        self._require_kind(one_shot=True)
         # It has been paid for, so it is taken even if that was with the last of the money.
-        with (
-            self._stepping,
-            self._referee.serving("actions", InfrastructureError, Cancelled, free=True),
-        ):
+        with self._stepping, self._serving("actions", free=True):
             self.chosen_repo = repository and str(repository)
             self.trajectory.add_step(self._state.submit(text))
 
     def open_gateway(self) -> Gateway:
         with self._opening:
             if not self._gateway:
-                with self._referee.serving("actions", InfrastructureError, Cancelled):
-                    server, name = gateway_server(), self._model.name if self._model else ""
+                with self._serving("actions"):
+                    server = gateway_server()
                     self._state.sandbox.forward(server.port)
-                    opened = model_routes(self._relay, name)
-                    opened |= episode_routes.episode_routes(self) if self._agent.has_adapter else {}
+                    routes = model_routes(self._relay, self._model.name if self._model else "")
+                    routes |= episode_routes(self) if self._agent.has_adapter else {}
                     self._gateway = Gateway(
-                        f"http://127.0.0.1:{server.port}/v1", server.admit(opened)
+                        f"http://127.0.0.1:{server.port}/v1", server.admit(routes)
                     )
             return self._gateway
 
-    def _check_kind(self, *, one_shot: bool) -> None:
-        if one_shot != self._agent.manifest.one_shot:
-            raise InputError("with 'one_shot: true' an agent answers, and without it takes steps")
-
     def _relay(self, request: Message, send: Send | None) -> tuple[Reply, Message]:
-        self._count_idle_calls()
-        self._idle_calls += 1
-        return self._calls.relay(request, send)
-
-    def _count_idle_calls(self) -> None:
-        """A command's actions can't be seen from here, so each of its model calls is a step."""
+        # A command's actions can't be seen from here, so each of its model calls is a step.
         allowed = 1 if self._agent.manifest.command else _IDLE_CALLS
         if self._agent.run is None and self._idle_calls >= allowed:
             with self._stepping:
-                if not self._referee.over:
+                if not self._state.over:
                     self._idle_calls = 0
                     self._state.count(None, Observation(""))
+        self._idle_calls += 1
+        with self._serving("model", passing=REFUSALS):
+            return self._calls.relay(request, send)
 
-    def _run_agent(self) -> None:
-        state = self._state
+    @contextlib.contextmanager
+    def _serving(
+        self, clock: str, *, free: bool = False, passing: tuple[type[Exception], ...] = ()
+    ) -> Iterator[None]:
+        """Around each request. What is `free` is served even at the cost limit.
+
+        An error that isn't the agent's ends the episode, so catching it can't make it a failure.
+        """
+        state, started = self._state, time.monotonic()
+        with state.changed:
+            state.apply_limits(cost_reached=self._meter.at_limit and not free)
+            state.require_running()
+            self._in_flight += 1
         try:
-            self._run(self._episode)
-        except (EpisodeOver, Cancelled):
-            pass
-        except ContextOverflow:
-            state.end("context")
-        except SandboxWrecked:
-            state.end("sandbox_died")
-        # A wrong option is the user's to mend, and no failure of the agent's.
-        except InputError as error:
-            self._referee.fail(error) if self._agent.manifest.one_shot else self._crashed(error)
-        except BaseException as error:
-            if not (isinstance(error, SystemExit) and not error.code):
-                self._crashed(error)
-        self._referee.agent_returned()
+            yield
+        except (InfrastructureError, InputError, BudgetSpent, Cancelled) as error:
+            # A wrong action is the agent's own mistake, and a wrong model is the user's.
+            if isinstance(error, passing) or (isinstance(error, InputError) and clock == "actions"):
+                raise
+            state.end(error)
+            raise EpisodeOver("the episode has ended (error)") from None
+        finally:
+            with state.changed:
+                self.seconds[clock] += time.monotonic() - started
+                self._in_flight -= 1
+                state.changed.notify_all()
 
-    def _run(self, episode: Episode) -> None:
+    def _pause(self, seconds: float) -> None:
+        """The provider's trouble is not the agent's, so the episode's clock stops meanwhile."""
+        self._state.extend(seconds)
+        self._state.wait(seconds)
+        self._state.require_running()
+
+    def _require_kind(self, *, one_shot: bool) -> None:
+        if one_shot != self._agent.manifest.one_shot:
+            raise InputError("with 'one_shot: true' an agent answers, and without it takes steps")
+
+    def _agent_thread(self) -> None:
         try:
             if self._agent.run is None:
-                self._run_resident(episode)
-            elif inspect.iscoroutine(running := self._agent.run(episode)):
+                run_in_sandbox(self._agent, self._episode, self._state, self.trajectory)
+            elif inspect.iscoroutine(running := self._agent.run(self._episode)):
                 asyncio.run(running)
-        finally:
-            # An agent that stops after such a call, in whatever way, has stopped because of it.
-            if isinstance(refusal := self._calls.last_refusal, ContextOverflow):
-                self._state.end("context")
-            elif isinstance(refusal, StreamCut) and not self._referee.over:
-                self._referee.fail(refusal)
-
-    def _run_resident(self, episode: Episode) -> None:
-        resident = SandboxedAgent(self._agent, self._state, self._referee.wait)
-        try:
-            resident.run(episode)
-            if not self._calls.last_refusal:
-                self._state.end("exit")
-        except InfrastructureError as error:
-            self._referee.fail(error)
-        finally:
-            self.trajectory.agent_output = resident.output
+            cause = self._cause_of_stop(None)
+        except BaseException as error:
+            cause = self._cause_of_stop(error)
+        with self._state.changed:
+            self._state.end(cause)
+            # A command's last model call has had no later one to count it.
             if self._agent.manifest.command and self._idle_calls and self._state.ended_by == "exit":
                 self._state.count(None, Observation(""))
+            self._returned = True
 
-    def _crashed(self, error: BaseException) -> None:
-        """A client of the gateway raises its own error when it is told that the episode is over."""
-        if not self._referee.over:
-            said = str(error) if isinstance(error, AgentCrashed) else traceback.format_exc(limit=-6)
-            self.crash = scrub(said, self._model.arguments if self._model else {})[-4000:]
-            self._state.end("agent_crash")
+    def _cause_of_stop(self, error: BaseException | None) -> EndedBy | Exception:
+        """Why the agent's own code has returned, or raised `error`."""
+        agent, refusal = self._agent, self._calls.last_refusal
+        # What an agent in the sandbox raises here comes from our own code, and not from the agent's.
+        if isinstance(error, InfrastructureError) and agent.run is None:
+            return error
+        # An agent that stops after such a call, in whatever way, has stopped because of it.
+        if isinstance(refusal, ContextOverflow) or isinstance(error, ContextOverflow):
+            return "context"
+        if isinstance(refusal, StreamCut) and not self._state.over:
+            return refusal
+        # A wrong option is the user's to mend, and no failure of the agent's.
+        if isinstance(error, InputError) and agent.manifest.one_shot:
+            return error
+        if isinstance(error, SandboxWrecked):
+            return "sandbox_died"
+        returned = error is None or (isinstance(error, SystemExit) and not error.code)
+        # A client of the gateway raises its own error when it is told that the episode is over.
+        if returned or self._state.over or isinstance(error, EpisodeOver | Cancelled):
+            return "exit"
+        said = str(error) if isinstance(error, AgentCrashed) else traceback.format_exc(limit=-6)
+        self.crash = scrub(said, self._model.arguments if self._model else {})[-4000:]
+        return "agent_crash"

@@ -1,20 +1,27 @@
 """Makes conversations to fine-tune on, from tasks or from solved episodes."""
 
+import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Any, cast
 
 from mlagentbench.agent.episode import EpisodeAPI
 from mlagentbench.agent.loader import load_agent
-from mlagentbench.agent.privileges import Briefing
+from mlagentbench.agent.privileges import make_episode
 from mlagentbench.env.trajectory import conversation_in
 from mlagentbench.grading import one_shot
+from mlagentbench.host.atomic import output_file
 from mlagentbench.models.model import count_tokens
+from mlagentbench.records.base import Record
 from mlagentbench.records.chat import Message
+from mlagentbench.records.errors import InputError
 from mlagentbench.records.task import Task
-from mlagentbench.runs.reader import StoredRun
+from mlagentbench.runs.reader import StoredRun, load_runs
+from mlagentbench.runs.regrade import tasks_of
+from mlagentbench.suites.open import open_suite
 from mlagentbench.tasks.overlap import likenesses, names_of
-from mlagentbench.tasks.sources import Fetch
+from mlagentbench.tasks.sources import Checkouts
 
 Example = dict[str, Any]
 DISTRIBUTIONS = ("all", "in", "out")
@@ -45,13 +52,54 @@ class LeakFilter:
         return False
 
 
+class Exported(Record):
+    examples: int
+    test: Sequence[str]
+    left_out: dict[str, int]
+
+    @property
+    def reasons(self) -> str:
+        return "".join(f"\n  {number} left out: {why}" for why, number in self.left_out.items())
+
+
+def export_examples(
+    out: Path,
+    *,
+    suite: str | None,
+    patterns: Sequence[str],
+    runs: Sequence[Path],
+    agent_options: Mapping[str, Any],
+    tests: Sequence[str],
+    distribution: str,
+    mirrors: Sequence[Path],
+) -> Exported:
+    """From the solved episodes of `runs`, or with none, from the suite's tasks."""
+    stored = [(run, tasks_of(run, suite)) for run in load_runs(runs)]
+    chosen = [] if stored else open_suite(suite or "lite-train").select(patterns)
+    sources = [*chosen, *(task for _, own in stored for task in own.values())]
+    tests = tests or sorted({"ml-bench:full" if task.published else "lite" for task in sources})
+    held = (task for name in tests if name != "none" for task in open_suite(name).tasks.values())
+    leak_filter = LeakFilter(held, distribution)
+    parts = [from_episodes(run, own, leak_filter) for run, own in stored]
+    parts = parts or [from_tasks(chosen, agent_options, Checkouts(mirrors), leak_filter)]
+    with output_file(out, "--out") as stream:
+        written = sum(bool(stream.write(json.dumps(one) + "\n")) for part in parts for one in part)
+        done = Exported(examples=written, test=tests, left_out=leak_filter.left_out)
+        if not written:
+            raise InputError(
+                f"there is nothing to export, with {' and '.join(tests)} as the test (see --test)"
+                f"{done.reasons or ': no episode was solved'}"
+            )
+    return done
+
+
 class _Asked(Exception):
     def __init__(self, messages: Sequence[Message]) -> None:
         self.messages = list(messages)
 
 
 class _PromptCapture:
-    """A seat that stops the agent at its model call. So training and testing share one prompt."""
+    """An EpisodeAPI that stops the agent at its model call. So training and testing share one prompt."""
 
     def chat(self, messages: Sequence[Message], _: object) -> None:
         raise _Asked(messages)
@@ -64,11 +112,11 @@ class _PromptCapture:
 
 
 def from_tasks(
-    tasks: Iterable[Task], options: Mapping[str, Any], fetch: Fetch, leak_filter: LeakFilter
+    tasks: Iterable[Task], options: Mapping[str, Any], checkouts: Checkouts, leak_filter: LeakFilter
 ) -> Iterator[Example]:
     """The one-shot agent's prompt under these options, answered by the task's reference."""
-    briefing = Briefing(load_agent("one-shot", options), None, fetch)
-    assert briefing.agent.run
+    agent = load_agent("one-shot", options, checkouts)
+    assert agent.run
     for task in filter(leak_filter.admits, tasks):
         if not task.reference.strip():
             leak_filter.refuse("it has no reference")
@@ -76,7 +124,9 @@ def from_tasks(
         code = one_shot.code_in(task.reference) if "```" in task.reference else task.reference
         reply = {"role": "assistant", "content": f"```{task.type}\n{code.strip()}\n```"}
         try:
-            briefing.agent.run(briefing.episode(task, cast(EpisodeAPI, _PromptCapture()), "", ""))
+            agent.run(
+                make_episode(task, agent, None, cast(EpisodeAPI, _PromptCapture()), checkouts)
+            )
         except _Asked as asked:
             yield {"messages": [*asked.messages, reply]}
 

@@ -1,49 +1,93 @@
-"""The paper's construction pipeline: reword each draft, then keep those whose reference passes."""
+"""The paper's construction pipeline: fill templates, prove each reference, and reword."""
 
+import functools
 import time
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
-import jinja2
-
-from mlagentbench.grading import staging
-from mlagentbench.grading.grader import Grader, Submission
-from mlagentbench.models.meter import Meter
+from mlagentbench.grading.grader import Grader
+from mlagentbench.host.parallel import map_with_progress
+from mlagentbench.host.prompts import render_prompt
+from mlagentbench.models.meter import Budget, Meter
 from mlagentbench.models.model import Model
-from mlagentbench.records.errors import NotRunnable, TaskSetupError
+from mlagentbench.records.errors import InputError, NotRunnable, TaskSetupError, suggestion
 from mlagentbench.records.task import Task
 from mlagentbench.sandbox.factory import SandboxFactory
-from mlagentbench.tasks.templates import GeneratedTask
-
-_PROMPT = jinja2.Environment(undefined=jinja2.StrictUndefined).from_string(
-    Path(__file__).with_name("rewording.md.j2").read_text(encoding="utf-8")
-)
+from mlagentbench.tasks import files
+from mlagentbench.tasks.templates import GeneratedTask, keep_sound, load_templates
 
 
-def reworded(draft: GeneratedTask, model: Model, meter: Meter, seed: int) -> GeneratedTask:
-    task = draft.task
-    prompt = _PROMPT.render(repo=task.repo.name, instruction=task.instruction)
+class GeneratedSuite(NamedTuple):
+    ids: list[str]
+    sizes: dict[Path, int]
+    """Each folder, with its number of tasks."""
+    dropped: dict[str, str]
+    """Each id, with the reason."""
+    cost_usd: float | None
+
+
+def generate_suite(
+    templates: Path,
+    out: Path,
+    factory: SandboxFactory,
+    *,
+    count: int | None,
+    seed: int,
+    excluded: Sequence[Task],
+    held_out: Collection[str],
+    prove: bool,
+    model: Model | None,
+    workers: int | None,
+) -> GeneratedSuite:
+    """With repositories `held_out`, their tasks go to `out`/test, and the rest to `out`/train."""
+    files.check_free(out)
+    made = [one for template in load_templates(templates) for one in template.generate(seed, count)]
+    repos = {one.task.repo.name for one in made}
+    for name in set(held_out) - repos:
+        raise InputError(f"--hold-out: no template uses '{name}'. {suggestion(name, repos)}")
+    made, dropped = keep_sound(made, excluded)
+    meter, threads = Meter(None, Budget(None)), (workers, factory.scope.cancel)
+    if prove:
+        fault = functools.partial(_fault, Grader(factory, stop_on_progress=True))
+        faults = map_with_progress("Running the references", fault, made, *threads)
+        dropped |= {one.task.id: why for one, why in zip(made, faults, strict=True) if why}
+        made = [one for one in made if one.task.id not in dropped]
+    if model:
+        reword = functools.partial(_reworded, model, meter, seed)
+        made, lost = keep_sound(map_with_progress("Rewording", reword, made, *threads), excluded)
+        dropped |= lost
+    tasks = [one.task for one in made]
+    suites = {out: tasks}
+    if held_out:
+        suites = {
+            out / "train": [task for task in tasks if task.repo.name not in held_out],
+            out / "test": [task for task in tasks if task.repo.name in held_out],
+        }
+    for folder in filter(suites.get, suites):
+        files.write_suite(suites[folder], folder)
+    sizes = {folder: len(suite) for folder, suite in suites.items()}
+    return GeneratedSuite([task.id for task in tasks], sizes, dropped, meter.cost_usd)
+
+
+def _reworded(model: Model, meter: Meter, seed: int, generated: GeneratedTask) -> GeneratedTask:
+    task = generated.task
+    prompt = render_prompt(
+        "authoring/rewording.md.j2", repo=task.repo.name, instruction=task.instruction
+    )
     messages = [{"role": "user", "content": prompt}]
     with meter.call() as charge:
         reply = model.complete(messages, None, seed=seed, pause=time.sleep, charge=charge)
     metadata = {**task.metadata, "worded_by": model.name}
     update = {"instruction": reply.text.strip(), "metadata": metadata}
-    return replace(draft, task=task.model_copy(update=update))
+    return replace(generated, task=task.model_copy(update=update))
 
 
-class Prover:
-    """Threads can share one."""
-
-    def __init__(self, factory: SandboxFactory) -> None:
-        self._factory, self._grader = factory, Grader(factory, stop_on_progress=True)
-
-    def fault(self, task: Task) -> str | None:
-        """Why the task's own reference doesn't solve it."""
-        self._grader.planner.check(task)
-        try:
-            with self._factory.start_set_up(task) as sandbox:
-                staging.write_script(sandbox, task, task.reference_script)
-                verdict = self._grader.grade(sandbox, Submission(task), last=True).verdict
-        except (NotRunnable, TaskSetupError) as error:
-            return str(error)
-        return None if verdict.success else f"its reference fails: {verdict.reason}"
+def _fault(grader: Grader, generated: GeneratedTask) -> str | None:
+    """Why the task's own reference doesn't solve it."""
+    try:
+        verdict = grader.grade_script(generated.task, generated.task.reference_script).verdict
+    except (NotRunnable, TaskSetupError) as error:
+        return str(error)
+    return None if verdict.success else f"its reference fails: {verdict.reason}"

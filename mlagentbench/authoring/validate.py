@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 from mlagentbench.authoring.mutations import Variant, variants
-from mlagentbench.grading import staging, values
+from mlagentbench.grading import values
 from mlagentbench.grading.grader import Grader, Submission
 from mlagentbench.grading.plan import Plan
 from mlagentbench.records.base import Record
@@ -14,7 +14,6 @@ from mlagentbench.records.errors import InputError, NotRunnable, TaskSetupError
 from mlagentbench.records.expect import MATCHERS
 from mlagentbench.records.task import Task
 from mlagentbench.records.verdict import Protocols, Verdict
-from mlagentbench.sandbox.factory import SandboxFactory
 from mlagentbench.sandbox.sandbox import Sandbox
 from mlagentbench.tasks.instruction.mentions import states
 
@@ -78,79 +77,70 @@ def _doubts(task: Task) -> Iterator[str]:
 
 def _mistyped_matchers(plan: Plan) -> Iterator[str]:
     """Any mapping is a valid literal, so these can't be refused when the file is read."""
-    for goal in plan.goals:
-        for expected in (goal.options, *(call.arguments for call in goal.calls)):
+    for expectation in plan.expectations:
+        for expected in (expectation.block.options, *(asked for _, asked in expectation.calls)):
             mappings = (one for one in expected.values() if isinstance(one, dict) and len(one) == 1)
             for key in (str(key) for one in mappings for key in one if key not in MATCHERS):
                 for near in difflib.get_close_matches(key.lower(), MATCHERS, 1):
                     yield f"'{key}' is no matcher, so it is read as a value. Did you mean '{near}'?"
 
 
-class TaskValidator:
-    """Threads can share one."""
+def validate_task(grader: Grader, task: Task) -> TaskCheck:
+    try:
+        if not task.reference.strip():
+            raise InputError("it has no 'reference', so nothing shows that it can be solved")
+        plan = grader.plan(task)
+        trials = _try_all(grader, plan)
+    except (InputError, TaskSetupError) as error:
+        return TaskCheck(task=task.id, status="broken", problems=(str(error),))
+    except NotRunnable as error:
+        return TaskCheck(task=task.id, status="not_runnable", problems=(str(error),))
+    problems = tuple(
+        f"{trial.name}: {f'it fails, since {trial.reason}' if trial.right else 'it passes'}"
+        for trial in trials
+        if trial.misjudged
+    )
+    status: Literal["ok", "broken"] = "broken" if problems else "ok"
+    return TaskCheck(
+        task=task.id,
+        status=status,
+        problems=problems and (*problems, *_mistyped_matchers(plan)),
+        doubts=tuple(_doubts(task)),
+        trials=tuple(trials),
+        unbound=plan.unbound,
+    )
 
-    def __init__(self, factory: SandboxFactory) -> None:
-        self._factory, self._grader = factory, Grader(factory)
 
-    def check(self, task: Task) -> TaskCheck:
-        try:
-            if not task.reference.strip():
-                raise InputError("it has no 'reference', so nothing shows that it can be solved")
-            plan = self._grader.planner.plan(task)
-            trials = self._try_all(plan)
-        except (InputError, TaskSetupError) as error:
-            return TaskCheck(task=task.id, status="broken", problems=(str(error),))
-        except NotRunnable as error:
-            return TaskCheck(task=task.id, status="not_runnable", problems=(str(error),))
-        problems = tuple(
-            f"{trial.name}: {f'it fails, since {trial.reason}' if trial.right else 'it passes'}"
-            for trial in trials
-            if trial.misjudged
-        )
-        status: Literal["ok", "broken"] = "broken" if problems else "ok"
-        return TaskCheck(
-            task=task.id,
-            status=status,
-            problems=problems and (*problems, *_mistyped_matchers(plan)),
-            doubts=tuple(_doubts(task)),
-            trials=tuple(trials),
-            unbound=plan.unbound,
-        )
+def _try_all(grader: Grader, plan: Plan) -> list[Trial]:
+    task = plan.task
+    with grader.factory.start(task) as sandbox:
+        nothing = grader.grade(sandbox, Submission(task), last=True).verdict
+    trials = [_trial(Variant("nop", "", False), nothing)]
+    with grader.factory.start(task, set_up=True) as sandbox:
+        seconds = 0.0
+        for name in ("the oracle", "the oracle again"):
+            oracle = Variant(name, task.reference, True)
+            verdict, took = _grade(grader, sandbox, task, oracle, None)
+            trials.append(_trial(oracle, verdict))
+            seconds = max(seconds, took)
+            if not verdict.success:
+                return trials
+        limit = min(task.limits.grade_seconds, max(_SHORTEST_SECONDS, _TIMES_THE_ORACLE * seconds))
+        for variant in variants(plan):
+            # A right answer is never failed for a limit that the task doesn't set.
+            graded = _grade(grader, sandbox, task, variant, None if variant.right else limit)[0]
+            if not (_was_default(variant, graded, verdict) or _help_was_ignored(variant, graded)):
+                trials.append(_trial(variant, graded))
+    return trials
 
-    def _try_all(self, plan: Plan) -> list[Trial]:
-        task = plan.task
-        with self._factory.start(task) as sandbox:
-            nothing = self._grader.grade(sandbox, Submission(task), last=True).verdict
-        trials = [_trial(Variant("nop", "", False), nothing)]
-        with self._factory.start_set_up(task) as sandbox:
-            seconds = 0.0
-            for name in ("the oracle", "the oracle again"):
-                oracle = Variant(name, task.reference, True)
-                verdict, took = self._grade(sandbox, task, oracle, None)
-                trials.append(_trial(oracle, verdict))
-                seconds = max(seconds, took)
-                if not verdict.success:
-                    return trials
-            limit = min(
-                task.limits.grade_seconds, max(_SHORTEST_SECONDS, _TIMES_THE_ORACLE * seconds)
-            )
-            for variant in variants(plan):
-                # A right answer is never failed for a limit that the task doesn't set.
-                graded = self._grade(sandbox, task, variant, None if variant.right else limit)[0]
-                if not (
-                    _was_default(variant, graded, verdict) or _help_was_ignored(variant, graded)
-                ):
-                    trials.append(_trial(variant, graded))
-        return trials
 
-    def _grade(
-        self, sandbox: Sandbox, task: Task, variant: Variant, seconds: float | None
-    ) -> tuple[Verdict, float]:
-        script = task.model_copy(update={"reference": variant.answer}).reference_script
-        staging.write_script(sandbox, task, script)
-        submission = Submission(task, answer=variant.answer, seconds=seconds)
-        grading = self._grader.grade(sandbox, submission, last=False)
-        return grading.verdict, grading.seconds
+def _grade(
+    grader: Grader, sandbox: Sandbox, task: Task, variant: Variant, seconds: float | None
+) -> tuple[Verdict, float]:
+    sandbox.write_file(task.script_path, task.script_for(variant.answer))
+    submission = Submission(task, answer=variant.answer, seconds=seconds)
+    grading = grader.grade(sandbox, submission, last=False)
+    return grading.verdict, grading.seconds
 
 
 def _was_default(variant: Variant, verdict: Verdict, oracle: Verdict) -> bool:

@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument
 
 from mlagentbench.cli import options
+from mlagentbench.cli.output import show, show_json
 
 
 def compare(
@@ -22,7 +23,4 @@ def compare(
 
     first, second = load_run(a), load_run(b)
     found = comparison.compare(first, second, leading_protocol([first, second], protocol))
-    if as_json:
-        options.print_json(found.model_dump(mode="json"))
-    else:
-        options.output().print(comparison_table(found))
+    show_json(found) if as_json else show(comparison_table(found))

@@ -5,11 +5,14 @@ import shutil
 from collections.abc import Iterator
 
 import typer
+from rich.text import Text
 
 from mlagentbench.cli import options
+from mlagentbench.cli.output import show, show_json
+from mlagentbench.host.text import plain
 from mlagentbench.records.errors import InfrastructureError
 
-Finding = tuple[str, bool | None, str]
+Status = tuple[str, bool | None, str]
 """What was looked at; whether it is well, with None for a gap that runs can do without; details."""
 
 _KEYS = (
@@ -23,16 +26,14 @@ _KEYS = (
 
 def doctor(sandbox: options.SandboxName = "auto", as_json: options.AsJson = False) -> None:
     """Say what is missing on this host, and the command that mends it."""
-    from rich.text import Text
-
-    from mlagentbench.report.terminal.episodes import plain, table
+    from mlagentbench.report.terminal.display import table
 
     sandboxes = list(_sandboxes(sandbox))
     built = any(name.endswith(" image") and state for name, state, _ in sandboxes)
-    findings = [*_host(built), *sandboxes]
+    statuses = [*_host(built), *sandboxes]
     if as_json:
         keys = ("check", "ok", "detail")
-        options.print_json({"checks": [dict(zip(keys, found, strict=True)) for found in findings]})
+        show_json({"checks": [dict(zip(keys, found, strict=True)) for found in statuses]})
     else:
         marks = {
             True: Text("ok", "green"),
@@ -40,14 +41,14 @@ def doctor(sandbox: options.SandboxName = "auto", as_json: options.AsJson = Fals
             None: Text("note", "yellow"),
         }
         listing = table("", "check", "")
-        for name, state, detail in findings:
+        for name, state, detail in statuses:
             listing.add_row(marks[state], name, plain(detail))
-        options.output().print(listing)
-    if any(state is False for _, state, _ in findings):
+        show(listing)
+    if any(state is False for _, state, _ in statuses):
         raise typer.Exit(1)
 
 
-def _host(image_is_built: bool) -> Iterator[Finding]:
+def _host(image_is_built: bool) -> Iterator[Status]:
     from mlagentbench.host.cache import cache
 
     try:
@@ -68,7 +69,7 @@ def _host(image_is_built: bool) -> Iterator[Finding]:
     )
 
 
-def _package_index(image_is_built: bool) -> Finding:
+def _package_index(image_is_built: bool) -> Status:
     from mlagentbench.host.downloads import without_credentials
     from mlagentbench.host.mirrors.pypi import package_index
 
@@ -87,13 +88,12 @@ def _package_index(image_is_built: bool) -> Finding:
     return "package index", None if image_is_built else False, f"{problem}\n{effect}; {remedy}"
 
 
-def _sandboxes(asked: str) -> Iterator[Finding]:
-    from mlagentbench.sandbox.backends.registry import BACKENDS, check_name, open_backend
+def _sandboxes(asked: str) -> Iterator[Status]:
+    from mlagentbench.sandbox.backends.registry import candidates, open_backend
     from mlagentbench.sandbox.images.build import Images
 
-    check_name(asked)
     working, problems = [], {}
-    for name in BACKENDS if asked == "auto" else (asked,):
+    for name in candidates(asked):
         try:
             working.append(open_backend(name))
         except InfrastructureError as error:

@@ -16,7 +16,5 @@ def build(
     sandbox: options.SandboxName = "auto",
 ) -> None:
     """Build an image and the tools now, so that no episode has to wait for them."""
-    from mlagentbench.sandbox.factory import SandboxFactory
-
-    factory, name = SandboxFactory(sandbox), image or name
+    factory, name = options.make_factory({"sandbox": sandbox}), image or name
     print(f"{name} is ready for {factory.backend.name}, with digest {factory.base(name).key}")

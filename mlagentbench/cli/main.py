@@ -24,6 +24,7 @@ from mlagentbench.cli import (
     study,
     tasks,
 )
+from mlagentbench.host.text import escape_controls
 from mlagentbench.records.errors import InfrastructureError, InputError, NotRunnable, SandboxWrecked
 
 app = typer.Typer(
@@ -82,7 +83,5 @@ def main() -> None:
 
 
 def _fail(problem: object, status: int) -> None:
-    from mlagentbench.report.formatting import escape_controls
-
     print(f"mlagentbench: {escape_controls(problem)}", file=sys.stderr)
     sys.exit(status)

@@ -1,22 +1,17 @@
-"""Options that several commands share, and where commands print."""
+"""Options that several commands share."""
 
-import json
-import os
-import re
-import sys
-import time
+import inspect
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
-from rich.console import Console
 from typer import Option
 
-from mlagentbench.models.model import Model
-from mlagentbench.models.prices import parse_price
-from mlagentbench.records.errors import InputError
-
 if TYPE_CHECKING:
+    from mlagentbench.models.model import Model
     from mlagentbench.sandbox.factory import SandboxFactory
+
+Command = TypeVar("Command", bound=Callable[..., None])
 
 Tasks = Annotated[
     str,
@@ -90,70 +85,37 @@ RunFolder = Annotated[
 AsJson = Annotated[bool, Option("--json", help="Print only JSON.")]
 
 
-def output() -> Console:
-    # Off a terminal nothing sets a width, and folded lines are hard to search.
-    return Console(
-        highlight=False, markup=False, emoji=False, width=None if sys.stdout.isatty() else 160
-    )
+def _sandbox_options(
+    sandbox: SandboxName = "auto",
+    image: ImageName = None,
+    network: Network = "public",
+    allow_hosts: AllowHosts = None,
+    repo_mirrors: RepoMirrors = None,
+) -> None:
+    """Only its signature is used. The names are those of SandboxOptions."""
 
 
-def factory(
-    sandbox: str,
-    image: str | None,
-    network: str,
-    allow_hosts: list[str] | None,
-    repo_mirrors: list[Path] | None,
-) -> "SandboxFactory":
+def with_sandbox_options(command: Command) -> Command:
+    """Adds those options to a command, which takes them as `**sandboxing`."""
+    *own, _ = inspect.signature(command).parameters.values()
+    shared = inspect.signature(_sandbox_options).parameters.values()
+    vars(command)["__signature__"] = inspect.Signature([*own, *shared])
+    return command
+
+
+def make_factory(sandboxing: dict[str, Any]) -> "SandboxFactory":
     from mlagentbench.sandbox.factory import SandboxFactory
+    from mlagentbench.sandbox.options import SandboxOptions
 
-    hosts, mirrors = allow_hosts or (), repo_mirrors or ()
-    return SandboxFactory(
-        sandbox, image=image, network=network, allow_hosts=hosts, repo_mirrors=mirrors
-    )
-
-
-def sandboxing(
-    sandbox: str | None,
-    image: str | None,
-    network: str | None,
-    allow_hosts: list[str] | None,
-    repo_mirrors: list[Path] | None,
-) -> dict[str, Any]:
-    """Those that were given, as a run's options."""
-    names = ("sandbox", "image", "network", "allow_hosts", "repo_mirrors")
-    given = zip(names, (sandbox, image, network, allow_hosts, repo_mirrors), strict=True)
-    return {name: value for name, value in given if value}
-
-
-def new_run_folder(agent: str, model: str | None = None) -> Path:
-    parts = (time.strftime("%Y%m%d-%H%M%S"), Path(agent).name, (model or "").rpartition("/")[2])
-    return Path("runs", re.sub(r"[^\w.-]+", "_", "-".join(filter(None, parts))))
-
-
-def print_json(data: object) -> None:
-    print(json.dumps(data, indent=2, default=str))
-
-
-def default_workers(asked: int | None) -> int:
-    return asked or min(4, os.cpu_count() or 1)
-
-
-def pairs(option: str, texts: list[str] | None) -> dict[str, Any]:
-    """KEY=VALUE texts as a mapping. A value is JSON if it can be, and text if not."""
-    found = {}
-    for text in texts or ():
-        key, equals, value = text.partition("=")
-        if not (key and equals):
-            raise InputError(f"{option} takes KEY=VALUE, such as temperature=0")
-        try:
-            found[key] = json.loads(value.lower() if value in ("True", "False") else value)
-        except ValueError:
-            found[key] = value
-    return found
+    return SandboxFactory(SandboxOptions(**sandboxing))
 
 
 def make_model(
     name: str, arguments: list[str] | None, base_url: str | None, price: str | None
-) -> Model:
+) -> "Model":
+    from mlagentbench.models.model import Model
+    from mlagentbench.models.prices import parse_price
+    from mlagentbench.runs.options import pairs
+
     given, asked = pairs("--model-arg", arguments), parse_price(price) if price else None
     return Model(name, arguments=given, base_url=base_url, price=asked)

@@ -3,8 +3,11 @@
 import contextlib
 import re
 import sys
+from typing import Any
 
 from mlagentbench.cli import options
+from mlagentbench.cli.output import show
+from mlagentbench.host.text import plain
 from mlagentbench.records.actions import Action, Bash, Exit, IPython
 
 _HELP = """\
@@ -14,39 +17,35 @@ that ends in \\ goes on. `py` or `bash` alone starts a block, which a line with 
 _DOCUMENT = re.compile(r"(?<!<)<<-?\s*['\"\\]?([A-Za-z_]\w*)")
 
 
+@options.with_sandbox_options
 def play(
     tasks: options.Tasks = "starter",
     task: options.OneTask = None,
-    sandbox: options.SandboxName = "auto",
-    image: options.ImageName = None,
-    network: options.Network = "public",
-    allow_host: options.AllowHosts = None,
-    repo_mirror: options.RepoMirrors = None,
     max_steps: options.MaxSteps = 30,
+    **sandboxing: Any,
 ) -> None:
-    """Take the agent's place for one episode. With no --task, it is the suite's first."""
+    """Act as the agent for one episode. With no --task, it is the suite's first."""
+    from mlagentbench.env.prompt import make_prompt
     from mlagentbench.env.state import EpisodeState
     from mlagentbench.grading.grader import Grader
-    from mlagentbench.report.terminal.episodes import plain, verdict_table
+    from mlagentbench.report.terminal.episodes import verdict_table
     from mlagentbench.suites.open import open_suite
 
     if sys.stdin.isatty():
         with contextlib.suppress(ImportError):
             import readline  # noqa: F401
-
     chosen = open_suite(tasks).select([task] if task else [])[0]
-    factory = options.factory(sandbox, image, network, allow_host, repo_mirror)
-    shown = options.output()
-    with EpisodeState(chosen, factory, Grader(factory), max_steps) as state:
-        shown.print(plain(state.prompt), plain(f"\n{_HELP}\n", "bold"), sep="\n", soft_wrap=True)
-        while not state.ended_by:
+    grader = Grader(options.make_factory(sandboxing))
+    grader.check(chosen)
+    with EpisodeState(chosen, grader.factory.start(chosen), grader, max_steps) as state:
+        show(make_prompt(chosen, max_steps, sandboxing["network"]), plain(f"\n{_HELP}\n", "bold"))
+        while not state.over:
             line = _read(f"[{len(state.history) + 1}/{max_steps}] $ ")
             if line is not None and line.strip() == "grade":
-                shown.print(verdict_table(state.grade().verdict))
+                show(verdict_table(state.grade().verdict))
             elif line is None or line.strip():
-                text = state.step(_action(line)).observation.text
-                shown.print(plain(text.removesuffix("\n")), soft_wrap=True)
-        shown.print(verdict_table(state.grade().verdict))
+                show(state.step(_action(line)).observation.text.removesuffix("\n"))
+        show(verdict_table(state.grade().verdict))
 
 
 def _action(line: str | None) -> Action | str:

@@ -1,18 +1,13 @@
 """mlagentbench report"""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
 
 from mlagentbench.cli import options
-from mlagentbench.records.errors import InputError, suggestion
-
-if TYPE_CHECKING:
-    from rich.console import RenderableType
-
-    from mlagentbench.report.summary import Summary
-    from mlagentbench.runs.reader import StoredRun
+from mlagentbench.cli.output import show, show_json
+from mlagentbench.records.errors import check_choice
 
 
 def report(
@@ -35,58 +30,27 @@ def report(
     price: options.PriceText = None,
 ) -> None:
     """Show success rates, costs and labels, with runs side by side."""
-    from mlagentbench.report import judge as judging
+    from mlagentbench.report.files import write_files
+    from mlagentbench.report.judge import judge as label_failures
     from mlagentbench.report.summary import BREAKDOWNS, summarise
     from mlagentbench.report.terminal.episodes import judge_table
     from mlagentbench.report.terminal.runs import breakdown_table, summary_table
     from mlagentbench.runs.reader import load_runs
 
-    for name in set(by or ()) - BREAKDOWNS.keys():
-        raise InputError(f"--by: unknown breakdown '{name}'. {suggestion(name, BREAKDOWNS)}")
+    for name in by or ():
+        check_choice("breakdown", name, BREAKDOWNS)
     stored = load_runs(runs)
     summaries = summarise(stored, protocol)
     model = options.make_model(judge, model_arg, base_url, price) if judge else None
-    judged = [judging.judge(run, model) for run in stored] if model else []
+    judged = [label_failures(run, model) for run in stored] if model else []
     if as_json:
-        entries = [summary.model_dump(mode="json") for summary in summaries]
-        for entry, labels in zip(entries, judged, strict=False):
-            entry["judge"] = labels.model_dump(mode="json")
-        options.print_json({"runs": entries})
+        labels = [{"judge": one} for one in judged] or [{}] * len(stored)
+        show_json({"runs": [dict(one) | more for one, more in zip(summaries, labels, strict=True)]})
     else:
-        tables: list[RenderableType] = [breakdown_table(summaries, name) for name in by or ()]
-        tables += [judge_table(summaries, judged)] if judged else []
-        options.output().print(summary_table(summaries))
-        for table in tables:
-            options.output().print("", table, sep="\n")
-    _write_files(stored, summaries, html, csv, svg)
-
-
-def _write_files(
-    stored: "list[StoredRun]",
-    summaries: "list[Summary]",
-    html: Path | None,
-    csv: Path | None,
-    svg: Path | None,
-) -> None:
-    from mlagentbench.host.atomic import output_file
-    from mlagentbench.host.progress import console
-    from mlagentbench.report.rows import rows_of, write_csv
-    from mlagentbench.report.summary import ranked
-    from mlagentbench.report.terminal.episodes import plain
-
-    if csv:
-        with output_file(csv, "--csv") as stream:
-            write_csv(rows_of(stored), stream)
-    if html:
-        from mlagentbench.report.html.render import write_page
-
-        with output_file(html, "--html") as stream:
-            write_page(stored, summaries, stream)
-    if svg:
-        from mlagentbench.report.charts import charts
-
-        for name, text in charts(ranked(summaries)).items():
-            with output_file(svg / f"{name}.svg", "--svg") as stream:
-                stream.write(text)
-    for written in filter(None, (csv, html, svg)):
-        console.print(plain(f"Wrote {written}"))
+        show(summary_table(summaries))
+        for name in by or ():
+            show("", breakdown_table(summaries, name))
+        if judged:
+            show("", judge_table(summaries, judged))
+    write_files(stored, summaries, html=html, csv=csv, svg=svg)
+    show(*(f"Wrote {written}" for written in (csv, html, svg) if written), to_stderr=True)

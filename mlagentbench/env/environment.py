@@ -1,6 +1,5 @@
 """The Gymnasium environment. docs/environment.md is its contract."""
 
-import contextlib
 import copy
 import os
 import threading
@@ -10,32 +9,28 @@ from typing import Any
 import gymnasium
 from gymnasium.error import ResetNeeded
 
+from mlagentbench.env.prompt import make_prompt
 from mlagentbench.env.spaces import Actions, AnyText
-from mlagentbench.env.state import EpisodeState
+from mlagentbench.env.state import EpisodeState, start_with_retries
 from mlagentbench.env.trajectory import Trajectory
 from mlagentbench.grading.grader import Grader
 from mlagentbench.records.actions import Action
+from mlagentbench.records.base import validate
 from mlagentbench.records.chat import Tokens
 from mlagentbench.records.errors import (
-    TRIES,
-    DownloadError,
+    EPISODE_ERRORS,
     EpisodeOver,
     InputError,
     NotRunnable,
-    SandboxError,
-    TaskSetupError,
-    suggestion,
+    check_choice,
 )
 from mlagentbench.records.task import Task
 from mlagentbench.sandbox.factory import SandboxFactory
+from mlagentbench.sandbox.options import SandboxOptions
 from mlagentbench.suites.open import open_suite
 
 Info = dict[str, Any]
 Transition = tuple[str, float, bool, bool, Info]
-
-_ON_ERROR = ("raise", "truncate")
-_ONE_EPISODES = (SandboxError, DownloadError, TaskSetupError, NotRunnable)
-"""The faults that the next episode may well not meet."""
 
 
 class Environment(gymnasium.Env[str, Action | str]):
@@ -57,22 +52,19 @@ class Environment(gymnasium.Env[str, Action | str]):
     ) -> None:
         if not isinstance(max_steps, int) or max_steps < 1:
             raise InputError(f"max_steps must be a whole number, 1 or more, not {max_steps!r}")
-        if on_error not in _ON_ERROR:
-            raise InputError(f"unknown on_error '{on_error}'. {suggestion(on_error, _ON_ERROR)}")
-        self._tolerated = _ONE_EPISODES if on_error == "truncate" else ()
+        check_choice("on_error", on_error, ("raise", "truncate"))
+        self._tolerated = (*EPISODE_ERRORS, NotRunnable) if on_error == "truncate" else ()
         self.observation_space, self.action_space = AnyText(), Actions()
         self._suite, self._max_steps = open_suite(tasks), max_steps
-        hosts = [allow_hosts] if isinstance(allow_hosts, str) else allow_hosts
-        mirrors = [repo_mirrors] if isinstance(repo_mirrors, str | os.PathLike) else repo_mirrors
-        self._factory = SandboxFactory(
-            sandbox, image=image, network=network, allow_hosts=hosts, repo_mirrors=mirrors
-        )
+        given = {"sandbox": sandbox, "image": image, "network": network}
+        lists = {"allow_hosts": allow_hosts, "repo_mirrors": repo_mirrors}
+        self._factory = SandboxFactory(validate(SandboxOptions, given | lists, ""))
         self._grader = Grader(self._factory, stop_on_progress=stop_on_progress)
         self._state: EpisodeState | None = None
         self._trajectory: Trajectory | None = None
         self._about: Info = {}
         self._unstarted: Exception | None = None
-        self._clearing: threading.Thread | None = None
+        self._closing: threading.Thread | None = None
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[str, Info]:
         """Start an episode on `options["task"]`, an id or a Task, or else on one drawn at random."""
@@ -82,14 +74,15 @@ class Environment(gymnasium.Env[str, Action | str]):
         old, self._state, self._unstarted = self._state, None, None
         if old:
             old.sandbox.hang_up()
+        prompt = ""
         try:
-            self._state = self._start(task)
+            self._state = start_with_retries(lambda: self._start(task))
+            prompt = make_prompt(task, self._max_steps, self._factory.options.network)
         except self._tolerated as error:
             self._unstarted, info["error"] = error, str(error)
         finally:
             if old:
-                self._clear_away(old)
-        prompt = self._state.prompt if self._state else ""
+                self._close_later(old)
         self._trajectory, self._about = Trajectory("policy", "1", None, prompt), dict(info)
         return prompt, info
 
@@ -117,14 +110,11 @@ class Environment(gymnasium.Env[str, Action | str]):
         try:
             verdict = state.grade().verdict
         finally:
-            self._clear_away(state)
-        info.update(verdict=verdict.model_dump(mode="json"), ended_by=state.ended_by)
-        self._about = self._about | {
-            "ended_by": state.ended_by,
-            "verdict": verdict.model_dump(mode="json"),
-        }
+            self._close_later(state)
+        ending = {"ended_by": state.ended_by, "verdict": verdict.model_dump(mode="json")}
+        self._about = self._about | copy.deepcopy(ending)
         exited = state.ended_by == "exit"
-        return observation.text, float(verdict.success), exited, not exited, info
+        return observation.text, float(verdict.success), exited, not exited, info | ending
 
     def grade(self) -> Info:
         """The verdict that run.sh would get now. The episode goes on, untouched."""
@@ -132,12 +122,12 @@ class Environment(gymnasium.Env[str, Action | str]):
 
     def fork(self) -> "Environment":
         """An independent environment with the same files, folder, variables and step count."""
-        twin = copy.copy(self)
-        twin._np_random = copy.deepcopy(self._np_random)
-        twin._clearing = None
-        twin._state = self._running().fork()
-        twin._trajectory = self._recording().fork()
-        return twin
+        fork = copy.copy(self)
+        fork._np_random = copy.deepcopy(self._np_random)
+        fork._closing = None
+        fork._state = self._running().fork()
+        fork._trajectory = self._recording().fork()
+        return fork
 
     def trajectory(self) -> Info:
         """The episode so far, in ATIF. It stays until the next reset."""
@@ -148,27 +138,25 @@ class Environment(gymnasium.Env[str, Action | str]):
 
     def _abort(self) -> None:
         """From any thread: end its sandboxes for good, and those of its forks and copies."""
-        self._factory.abort()
+        self._factory.scope.cancel()
 
     def close(self) -> None:
         state, self._state = self._state, None
-        if self._clearing:
-            self._clearing.join()
+        if self._closing:
+            self._closing.join()
         if state:
-            state.close()
+            state.sandbox.close()
 
-    def _clear_away(self, state: EpisodeState) -> None:
+    def _close_later(self, state: EpisodeState) -> None:
         """Deleting what an episode installed can take seconds, which the next needn't wait for."""
-        if self._clearing:
-            self._clearing.join()
-        self._clearing = threading.Thread(target=state.close, name="sandbox-clearing")
-        self._clearing.start()
+        if self._closing:
+            self._closing.join()
+        self._closing = threading.Thread(target=state.sandbox.close, name="sandbox-closing")
+        self._closing.start()
 
     def _start(self, task: Task) -> EpisodeState:
-        for _ in range(TRIES - 1):
-            with contextlib.suppress(SandboxError, DownloadError):
-                return EpisodeState(task, self._factory, self._grader, self._max_steps)
-        return EpisodeState(task, self._factory, self._grader, self._max_steps)
+        self._grader.check(task)
+        return EpisodeState(task, self._factory.start(task), self._grader, self._max_steps)
 
     def _recording(self) -> Trajectory:
         if self._trajectory is None:
@@ -183,8 +171,8 @@ class Environment(gymnasium.Env[str, Action | str]):
         return self._state
 
     def _choose(self, options: Info) -> Task:
-        for key in options.keys() - {"task"}:
-            raise InputError(f"unknown reset option '{key}'. {suggestion(str(key), ['task'])}")
+        for key in options:
+            check_choice("reset option", key, ["task"])
         chosen = options.get("task")
         if chosen is None:
             tasks = list(self._suite.tasks.values())

@@ -1,10 +1,6 @@
 """The first observation of an episode."""
 
-import functools
-from pathlib import Path
-
-import jinja2
-
+from mlagentbench.host.prompts import render_prompt
 from mlagentbench.records.task import Task
 
 _SHOWN = {"repo": {"name"}, "instruction": True, "prefix_code": True, "type": True, "limits": True}
@@ -15,10 +11,6 @@ def make_prompt(task: Task, max_steps: int, network: str, *, tags: bool = True) 
     # The template gets these fields and no others, so it can't give the answer away.
     shown = task.model_dump(include=_SHOWN)  # type: ignore[arg-type]
     shown.update(root=task.root, folder=task.folder, script_path=task.script_path)
-    return _template().render(task=shown, max_steps=max_steps, network=network, tags=tags)
-
-
-@functools.cache
-def _template() -> jinja2.Template:
-    text = Path(__file__).with_name("prompt.md.j2").read_text(encoding="utf-8")
-    return jinja2.Environment(undefined=jinja2.StrictUndefined, trim_blocks=True).from_string(text)
+    return render_prompt(
+        "env/prompt.md.j2", task=shown, max_steps=max_steps, network=network, tags=tags
+    )

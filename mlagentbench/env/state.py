@@ -1,63 +1,118 @@
-"""One episode in one sandbox: its steps, its limits and its grading."""
+"""One episode in one sandbox: its steps, its limits, its end, and forks of it."""
 
+import contextlib
 import copy
+import threading
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import TypeVar
 
 from mlagentbench.env import observations
 from mlagentbench.env.parsing import normalise, parse_actions
-from mlagentbench.env.prompt import make_prompt
-from mlagentbench.grading import one_shot, staging
+from mlagentbench.grading import one_shot
 from mlagentbench.grading.grader import Grader, Submission
 from mlagentbench.records.actions import Action, Bash, Exit, IPython, Observation, Step, Tool
-from mlagentbench.records.errors import EpisodeOver, InputError, SandboxStartError, SandboxWrecked
+from mlagentbench.records.errors import (
+    TRIES,
+    DownloadError,
+    EpisodeOver,
+    InputError,
+    SandboxError,
+    SandboxStartError,
+    SandboxWrecked,
+)
 from mlagentbench.records.result import EndedBy
 from mlagentbench.records.task import Task
 from mlagentbench.records.verdict import Grading
-from mlagentbench.sandbox.factory import SandboxFactory
-from mlagentbench.sandbox.sandbox import Sandbox
+from mlagentbench.sandbox.sandbox import OUTPUT_CHARACTERS, ActionResult, Sandbox
 
 _HOUSEKEEPING_CHARACTERS = 250_000
+_FINISHED = Observation(observations.FINISHED, 0, done=True)
+
+T = TypeVar("T")
+
+
+def start_with_retries(start: Callable[[], T]) -> T:
+    """Start again after a fault of a sandbox or a download, which may pass."""
+    for _ in range(TRIES - 1):
+        with contextlib.suppress(SandboxError, DownloadError):
+            return start()
+    return start()
 
 
 class EpisodeState:
+    """It owns the sandbox. Any thread may end the episode, and only through `end`."""
+
     def __init__(
         self,
         task: Task,
-        factory: SandboxFactory,
+        sandbox: Sandbox,
         grader: Grader,
         max_steps: int,
-        start: Callable[[], Sandbox] | None = None,
         *,
         one_shot: bool = False,
     ) -> None:
-        """`start` gives the sandbox, where it isn't to be a new one from `factory`."""
-        grader.planner.check(task)
-        self.task, self._grader, self._max_steps = task, grader, max_steps
-        self._factory = factory
-        self.prompt = make_prompt(task, max_steps, factory.network)
-        self.task_prompt = make_prompt(task, max_steps, factory.network, tags=False)
+        self.task, self.sandbox, self._grader, self._max_steps = task, sandbox, grader, max_steps
         self.history: list[Step] = []
-        self.ended_by: EndedBy | None = None
         self.answer = "" if one_shot else None
-        self.sandbox = start() if start else factory.start(task)
-        self.deadline = time.monotonic() + task.limits.episode_seconds
+        self.ended_by: EndedBy | None = None
+        self.error: Exception | None = None
+        """What stopped the episode that wasn't the agent. Such an episode is not graded."""
+        self.changed = threading.Condition()
+        """The episode's lock. It is notified when the episode ends."""
+        self._deadline = time.monotonic() + task.limits.episode_seconds
 
     def __enter__(self) -> "EpisodeState":
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.close()
+        self.sandbox.close()
+
+    @property
+    def over(self) -> bool:
+        return bool(self.ended_by or self.error)
 
     @property
     def seconds_left(self) -> float:
-        return self.deadline - time.monotonic()
+        return self._deadline - time.monotonic()
+
+    def end(self, cause: EndedBy | Exception) -> None:
+        """The first reason stands, and so does the first error."""
+        with self.changed:
+            if isinstance(cause, Exception):
+                self.error = self.error or cause
+            else:
+                self.ended_by = self.ended_by or cause
+            self.changed.notify_all()
+
+    def apply_limits(self, *, cost_reached: bool = False) -> None:
+        """End the episode if it has used up its time, its steps or its money."""
+        limits: dict[EndedBy, bool] = {
+            "max_time": self.seconds_left <= 0,
+            "max_steps": len(self.history) >= self._max_steps,
+            "max_cost": cost_reached,
+        }
+        for name in filter(limits.get, limits):
+            self.end(name)
+
+    def require_running(self) -> None:
+        if self.over:
+            raise EpisodeOver(f"the episode has ended ({self.ended_by or 'error'})")
+
+    def extend(self, seconds: float) -> None:
+        """Take time that was not the agent's off the clock."""
+        with self.changed:
+            self._deadline += seconds
+
+    def wait(self, seconds: float) -> bool:
+        """True as soon as the episode is over, and False if `seconds` pass first."""
+        with self.changed:
+            return self.changed.wait_for(lambda: self.over, seconds)
 
     def step(self, action: Action | str) -> Step:
         """Take an action, or the first one in a model's text. Exit is not counted as a step."""
-        if self.ended_by:
-            raise EpisodeOver(f"the episode has ended ({self.ended_by})")
+        self.require_running()
         if not isinstance(action, Bash | IPython | Exit | str):
             raise InputError(
                 f"an action is Bash, IPython, Exit or text, not {type(action).__name__}"
@@ -66,7 +121,7 @@ class EpisodeState:
         first = actions[0] if actions else None
         if isinstance(first, Exit):
             self.end("exit")
-            return Step(first, Observation(observations.FINISHED, 0, done=True))
+            return Step(first, _FINISHED)
         observation = self._run(first) if first else Observation(observations.NO_ACTION)
         return self.count(first, observation, [observations.ONE_AT_A_TIME] if actions[1:] else [])
 
@@ -74,72 +129,58 @@ class EpisodeState:
         self, action: Action | Tool | None, observation: Observation, notes: Sequence[str] = ()
     ) -> Step:
         """Use up a step on what has been done."""
-        lines = list(notes)
-        if self.seconds_left <= 0:
-            self.end("max_time")
-        if len(self.history) + 1 >= self._max_steps:
-            self.end("max_steps")
-        if self.ended_by in observations.LIMITS:
-            lines.append(observations.LIMITS[str(self.ended_by)])
-        if lines:
-            text = observations.add_line(observation.text, "\n".join(lines))
-            observation = replace(observation, text=text, done=self.ended_by is not None)
-        self.history.append(Step(action, observation))
-        return self.history[-1]
+        with self.changed:
+            self.history.append(Step(action, observation))
+            self.apply_limits()
+            if lines := [*notes, *filter(None, [observations.LIMITS.get(str(self.ended_by))])]:
+                text = observations.add_line(observation.text, "\n".join(lines))
+                self.history[-1] = Step(action, replace(observation, text=text, done=self.over))
+            return self.history[-1]
 
     def housekeep(self, action: Bash) -> Observation:
         """Run a command that is not a step. Its output comes whole, and with no notes."""
         seconds = max(0.001, min(action.timeout or self.seconds_left, self.seconds_left))
-        try:
-            result = self.sandbox.run(action, seconds, _HOUSEKEEPING_CHARACTERS)
-        except SandboxWrecked:
-            self.end("sandbox_died")
-            return Observation("", 1, done=True)
-        return replace(observations.observe(result, seconds), text=result.output)
+        if result := self._execute(action, seconds, _HOUSEKEEPING_CHARACTERS):
+            return replace(observations.observe(result, seconds), text=result.output)
+        return Observation("", 1, done=True)
 
     def submit(self, reply: str) -> Step:
         """End the episode with the code in a one-shot reply."""
         self.answer = one_shot.code_in(reply)
         self.end("exit")
         if self.answer:
-            staging.write_script(self.sandbox, self.task, one_shot.script_for(self.answer))
-        seen = Observation(observations.FINISHED, 0, done=True)
-        self.history.append(Step(Tool("answer", {"code": self.answer}), seen))
+            self.sandbox.write_file(self.task.script_path, one_shot.script_for(self.answer))
+        self.history.append(Step(Tool("answer", {"code": self.answer}), _FINISHED))
         return self.history[-1]
-
-    def end(self, reason: EndedBy) -> None:
-        """The first reason stands."""
-        self.ended_by = self.ended_by or reason
 
     def grade(self, first: Callable[[Sandbox], None] | None = None) -> Grading:
         """Once the episode has ended, this may use its sandbox up."""
         submission = Submission(self.task, tuple(self.history), self.answer)
-        last = self.ended_by is not None
-        return self._grader.grade(self.sandbox, submission, last=last, first=first)
+        return self._grader.grade(self.sandbox, submission, last=self.over, first=first)
 
     def fork(self) -> "EpisodeState":
-        twin = copy.copy(self)
-        twin.history = list(self.history)
+        fork = copy.copy(self)
+        fork.history, fork.changed = list(self.history), threading.Condition()
         try:
-            twin.sandbox = self.sandbox.fork()
+            fork.sandbox = self.sandbox.fork()
         except (SandboxWrecked, SandboxStartError):
-            # If an untouched sandbox starts, the agent has wrecked its own, and the fork is born dead.
-            twin.sandbox = self._factory.start(self.task)
-            twin.sandbox.hang_up()
-        return twin
-
-    def close(self) -> None:
-        self.sandbox.close()
+            # If an untouched sandbox starts, the agent has wrecked its own, and so the fork's too.
+            fork.sandbox = self._grader.factory.start(self.task)
+            fork.sandbox.hang_up()
+        return fork
 
     def _run(self, action: Bash | IPython) -> Observation:
         step_limit = self.task.limits.step_seconds
-        seconds = min(action.timeout or step_limit, step_limit, self.seconds_left)
-        if seconds <= 0:
+        if (seconds := min(action.timeout or step_limit, step_limit, self.seconds_left)) <= 0:
             return Observation("", observations.TIMED_OUT, timed_out=True)
-        try:
-            result = self.sandbox.run(action, seconds)
-        except SandboxWrecked:
-            self.end("sandbox_died")
+        if not (result := self._execute(action, seconds, OUTPUT_CHARACTERS)):
             return Observation("", 1)
         self.sandbox.proxy.check()
         return observations.observe(result, seconds)
+
+    def _execute(self, action: Bash | IPython, seconds: float, limit: int) -> ActionResult | None:
+        try:
+            return self.sandbox.run(action, seconds, limit)
+        except SandboxWrecked:
+            self.end("sandbox_died")
+            return None

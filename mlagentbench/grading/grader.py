@@ -1,18 +1,20 @@
-"""Runs an episode's run.sh in a new sandbox, and gives the verdict."""
+"""Grades an episode: plans the checks, observes run.sh in a new sandbox, and judges the evidence."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
 from mlagentbench.grading import labels, paper
-from mlagentbench.grading.checks import Strict
-from mlagentbench.grading.findings import Assessment
-from mlagentbench.grading.observe.diff import FileChanges, diff
+from mlagentbench.grading.checks import CheckResults, run_checks
+from mlagentbench.grading.derive.derive import DerivedChecks
+from mlagentbench.grading.derive.reference_run import derived_checks
+from mlagentbench.grading.labels import Diagnosis
+from mlagentbench.grading.observe.diff import diff
 from mlagentbench.grading.observe.events import Evidence
 from mlagentbench.grading.observe.observer import Observer
-from mlagentbench.grading.plan import Plan
-from mlagentbench.grading.planner import Planner
-from mlagentbench.grading.source import integrity
+from mlagentbench.grading.plan import Plan, make_plan
+from mlagentbench.grading.source.index import open_index
+from mlagentbench.grading.source.integrity import Integrity, describe_changes
 from mlagentbench.records.actions import Step
 from mlagentbench.records.errors import SandboxStartError, SandboxWrecked
 from mlagentbench.records.task import Task
@@ -43,9 +45,26 @@ class Submission:
 
 
 class Grader:
+    """Threads can share one."""
+
     def __init__(self, factory: SandboxFactory, *, stop_on_progress: bool = False) -> None:
-        self._factory, self._stop_on_progress = factory, stop_on_progress
-        self.planner = Planner(factory)
+        self.factory, self._stop_on_progress = factory, stop_on_progress
+        self._derived: dict[str, DerivedChecks] = {}
+
+    def check(self, task: Task) -> None:
+        """Raise InputError, before any model is paid, if the task's checks can't be made."""
+        make_plan(task, open_index(self.factory.checkouts.of(task)))
+
+    def plan(self, task: Task) -> Plan:
+        derived = None if task.expect else derived_checks(task, self.factory, self._derived)
+        return make_plan(task, open_index(self.factory.checkouts.of(task)), derived)
+
+    def grade_script(self, task: Task, script: str) -> Grading:
+        """In a new sandbox, after the task's `setup`."""
+        self.check(task)
+        with self.factory.start(task, set_up=True) as sandbox:
+            sandbox.write_file(task.script_path, script)
+            return self.grade(sandbox, Submission(task), last=True)
 
     def grade(
         self,
@@ -61,8 +80,7 @@ class Grader:
         """
         if submission.answer == "":
             return unanswered(submission.task)
-        plan = self.planner.plan(submission.task)
-        started = time.monotonic()
+        plan, started = self.plan(submission.task), time.monotonic()
         try:
             copy = self._restart(sandbox, submission.task, last)
             try:
@@ -74,9 +92,8 @@ class Grader:
         except SandboxWrecked as error:
             reason = f"run.sh could not be graded, because the sandbox was wrecked: {error}"
             # E5 is a failure to operate the sandbox, which a one-shot answer never does.
-            label = labels.Diagnosis("E2" if submission.answer else "E5", reason, str(error))
-            verdict = _failed(plan, submission, label, False)
-            grading = Grading(verdict=verdict, script=None, log="", diff="", seconds=0)
+            diagnosis = Diagnosis("E2" if submission.answer else "E5", reason, str(error))
+            grading = Grading(verdict=_not_run(submission, plan.unbound, diagnosis))
         if not grading.verdict.success:
             sandbox.proxy.check()
         return grading.model_copy(update={"seconds": time.monotonic() - started})
@@ -85,113 +102,104 @@ class Grader:
         try:
             return sandbox.restart(last=last)
         except SandboxStartError as error:
-            # If an untouched sandbox starts, the machinery is well and the files are to blame.
-            self._factory.start(task).close()
+            # If an untouched sandbox starts, the host is well and the agent's files are to blame.
+            self.factory.start(task).close()
             raise SandboxWrecked(str(error)) from None
 
     def _grade(self, sandbox: Sandbox, plan: Plan, submission: Submission) -> Grading:
         task, history = submission.task, submission.history
         observer = Observer(sandbox, task)
         files = observer.inspect(search=any("run.sh" in step.code for step in history))
-        changes, log = diff(plan.repository, files), ""
-        if files.script and files.script.strip():
-            verdict, log = self._run(observer, plan, submission, files.script)
-        else:
-            label = labels.label_missing(task.script_path, _strays(files), history)
-            verdict = _failed(plan, submission, label, files.script is not None)
-        return Grading(verdict=verdict, script=files.script, log=log, diff=changes, seconds=0)
-
-    def _run(
-        self, observer: Observer, plan: Plan, submission: Submission, script: str
-    ) -> tuple[Verdict, str]:
-        task, early = submission.task, list[Assessment]()
+        changes = diff(plan.repository.checkout, files)
+        if not (files.script and files.script.strip()):
+            diagnosis = labels.label_missing(task.script_path, files, history)
+            verdict = _not_run(submission, plan.unbound, diagnosis, files.script is not None)
+            return Grading(verdict=verdict, script=files.script, diff=changes)
+        early = list[CheckResults]()
 
         def enough(evidence: Evidence) -> bool:
-            if not early and not (assessment := Strict(plan, evidence).assess()).failures:
-                early.append(assessment)
+            if not early and not (results := _check(plan, evidence)).failures:
+                early.append(results)
             return bool(early)
 
         seconds = submission.seconds or task.limits.grade_seconds
         evidence = observer.observe(
-            plan, seconds, enough=enough if self._stop_on_progress else None
+            plan.watchlist(), seconds, enough if self._stop_on_progress else None
         )
-        assessment = early[0] if early else Strict(plan, evidence).assess()
-        protocols = Protocols(strict=not assessment.failures, paper_agent=None)
-        if not early:
-            answer, ending = submission.answer, evidence.ending
-            protocols = Protocols(
-                strict=protocols.strict,
-                paper_agent=paper.paper_agent(ending),
-                paper_llm=None if answer is None else paper.paper_llm(task, answer, ending),
+        if early:
+            # The paper's rules need the script's end, which was not waited for.
+            verdict = _verdict(
+                task, plan.unbound, Protocols(strict=True, paper_agent=None), early[0]
             )
-        label = None
-        if assessment.failures:
-            names = self._factory.prepare(task).setting.variables
-            label = labels.FailedScript(
-                plan, script, evidence, assessment, submission.history, names
-            ).label()
-        return _verdict(plan, protocols, label, assessment), evidence.log
+        else:
+            verdict = judge(plan, submission, files.script, evidence, sandbox.env.variables)
+        return Grading(verdict=verdict, script=files.script, log=evidence.log, diff=changes)
 
 
-def _strays(files: FileChanges) -> list[str]:
-    """A script in the wrong place, or in the right place under another ending."""
-    renamed = [name for name in files.changed if name.rpartition("/")[2].startswith("run.")]
-    return [
-        *files.strays,
-        *(name for name in renamed if name.endswith((".py", ".bash", ".sh.txt"))),
-    ]
+def judge(
+    plan: Plan, submission: Submission, script: str, evidence: Evidence, variables: Collection[str]
+) -> Verdict:
+    """The verdict on a `script` that ran with `variables` set. This needs no sandbox."""
+    results, answer, diagnosis = _check(plan, evidence), submission.answer, None
+    protocols = Protocols(
+        strict=not results.failures,
+        paper_agent=paper.paper_agent(evidence.script),
+        paper_llm=None if answer is None else paper.paper_llm(plan.task, answer, evidence.script),
+    )
+    if results.failures:
+        failed = labels.FailedScript(plan, script, evidence, results, submission.history, variables)
+        diagnosis = failed.label()
+    return _verdict(plan.task, plan.unbound, protocols, results, diagnosis)
 
 
 def unanswered(task: Task) -> Grading:
     """A one-shot episode with no answer fails, with no need of a sandbox."""
-    verdict = Verdict(
-        success=False,
-        protocols=Protocols(strict=False, paper_agent=False, paper_llm=False),
-        label="E1",
-        reason="there is no answer",
-        checks=(),
-        checks_source="written" if task.expect else "derived",
-        strength=None,
-        grader_version=VERSION,
-    )
-    return Grading(verdict=verdict, script=None, log="", diff="", seconds=0)
+    diagnosis = Diagnosis("E1", "there is no answer", None)
+    return Grading(verdict=_not_run(Submission(task, answer=""), {}, diagnosis))
 
 
-def _failed(plan: Plan, submission: Submission, label: labels.Diagnosis, exists: bool) -> Verdict:
+def _check(plan: Plan, evidence: Evidence) -> CheckResults:
+    return run_checks(plan.alternatives, Integrity(plan.repository, plan.task.root, evidence))
+
+
+def _not_run(
+    submission: Submission, unbound: dict[str, str], diagnosis: Diagnosis, exists: bool = False
+) -> Verdict:
+    """A blank run.sh `exists`, and that is enough for the paper's rule."""
     paper_llm = None if submission.answer is None else False
     protocols = Protocols(strict=False, paper_agent=exists, paper_llm=paper_llm)
-    return _verdict(plan, protocols, label, Assessment((), "completed"))
+    return _verdict(submission.task, unbound, protocols, CheckResults(), diagnosis)
 
 
 def _verdict(
-    plan: Plan, protocols: Protocols, label: labels.Diagnosis | None, assessment: Assessment
+    task: Task,
+    unbound: dict[str, str],
+    protocols: Protocols,
+    results: CheckResults,
+    diagnosis: Diagnosis | None = None,
 ) -> Verdict:
     unchecked = [
         Check(
             kind="unbound",
             name=name,
-            expected=str(plan.task.arguments[name]),
+            expected=str(task.arguments[name]),
             observed=f"not checked: {why}",
             passed=None,
         )
-        for name, why in plan.unbound.items()
+        for name, why in unbound.items()
     ]
-    versions = {
-        version.path: version
-        for run in assessment.invocations
-        for version in (*run.versions.values(), *filter(None, [run.entry]))
-        if run.is_ours(version.path) and not version.same
-    }
+    ran = (item for invocation in results.invocations for item in invocation.our_files.items())
+    changed = {path: file for path, file in ran if not file.same}
     return Verdict(
         success=protocols.strict,
         protocols=protocols,
-        label=label.label if label else None,
-        reason=label.reason if label else _PASSED[assessment.strength],
-        evidence=label.evidence if label else None,
-        checks=(*(finding.check for finding in assessment.findings), *unchecked),
-        checks_source=plan.source,
-        strength=None if label else assessment.strength,
+        label=diagnosis.label if diagnosis else None,
+        reason=diagnosis.reason if diagnosis else _PASSED[results.strength],
+        evidence=diagnosis.evidence if diagnosis else None,
+        checks=(*results.checks, *unchecked),
+        checks_source="written" if task.expect else "derived",
+        strength=None if diagnosis else results.strength,
         grader_version=VERSION,
-        unbound=tuple(plan.unbound),
-        patches=tuple(map(integrity.describe_changes, versions.values()))[:50],
+        unbound=tuple(unbound),
+        patches=tuple(map(describe_changes, changed.values()))[:50],
     )

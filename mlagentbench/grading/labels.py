@@ -9,7 +9,8 @@ import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
-from mlagentbench.grading.findings import Assessment
+from mlagentbench.grading.checks import CheckResults
+from mlagentbench.grading.observe.diff import FileChanges
 from mlagentbench.grading.observe.events import Crash, Evidence, Module, only
 from mlagentbench.grading.plan import Plan
 from mlagentbench.grading.source import syntax
@@ -40,12 +41,15 @@ _SHELL_OWN = {
 class Diagnosis:
     label: Label
     reason: str
-    evidence: str
+    evidence: str | None
 
 
-def label_missing(path: str, strays: Sequence[str], history: Sequence[Step]) -> Diagnosis:
+def label_missing(path: str, files: FileChanges, history: Sequence[Step]) -> Diagnosis:
     """For an episode that left no run.sh, or a blank one."""
-    if strays:
+    # In the wrong place, or in the right place under another ending.
+    renamed = [name for name in files.changed if name.rpartition("/")[2].startswith("run.")]
+    endings = (".py", ".bash", ".sh.txt")
+    if strays := [*files.strays, *(name for name in renamed if name.endswith(endings))]:
         return Diagnosis(
             "E1", f"run.sh belongs at {path}, and was written to {strays[0]}", strays[0]
         )
@@ -64,7 +68,7 @@ class FailedScript:
     plan: Plan
     script: str
     evidence: Evidence
-    assessment: Assessment
+    results: CheckResults
     history: Sequence[Step]
     variables: Collection[str]
     """The names that are set when run.sh starts."""
@@ -86,12 +90,12 @@ class FailedScript:
 
     @property
     def _reason(self) -> str:
-        struck = (f" ({name.replace('_', ' ')})" for name in self.evidence.ending.limits)
-        return f"{self.assessment.failures[0].reason}{''.join(struck)}"
+        struck = (f" ({name.replace('_', ' ')})" for name in self.evidence.script.limits)
+        return f"{self.results.failures[0].reason}{''.join(struck)}"
 
     @property
     def _observed(self) -> str:
-        check = self.assessment.failures[0].check
+        check = self.results.failures[0]
         return f"{check.name}: expected {check.expected}, observed {check.observed}"
 
     @property
@@ -137,7 +141,7 @@ class FailedScript:
         line = _find(f"{_MISSING}|{_BAD_OPTION.removeprefix('(?i)')}", self._errors)
         for name in re.findall(r"(?<!\\)\$\{?([A-Za-z_]\w*)(?![\w:=?+-])", code):
             assigned = re.search(rf"\b{name}\+?=|\b(for|read|select)\b[^\n;]* {name}\b", code)
-            blank = any("''" in failure.check.observed for failure in self.assessment.failures)
+            blank = any("''" in failure.observed for failure in self.results.failures)
             if (line or blank) and not (assigned or name in self.variables or name in _SHELL_OWN):
                 return f"run.sh uses ${name}, which is not set", line or self._observed
         return None
@@ -162,10 +166,10 @@ class FailedScript:
 
     def _option_after_usage(self) -> tuple[str, str] | None:
         rejected = _find(_BAD_OPTION, self._errors)
-        for failure in self.assessment.failures:
-            name = failure.check.name
+        for failure in self.results.failures:
+            name = failure.name
             spelled = rf"(?<![\w-]){re.escape(name)}(?![\w-])"
-            unused = failure.check.kind == "option" and not re.search(spelled, self.script)
+            unused = failure.kind == "option" and not re.search(spelled, self.script)
             for step in self.history if name.startswith("-") else ():
                 text = step.observation.text
                 usage = re.search(r"(?i)\busage:", text)
@@ -179,7 +183,7 @@ class FailedScript:
         return None
 
     def _unknown_or_missing(self) -> tuple[str, str] | None:
-        first = self.assessment.failures[0].check
+        first = self.results.failures[0]
         line = _find(_BAD_OPTION, self._errors) or _find(_MISSING, self._errors)
         if line and first.kind in ("entry", "end", "call"):
             said = line.partition(": ")[2] in self._reason
@@ -189,8 +193,7 @@ class FailedScript:
     def _never_tried(self) -> tuple[str, str] | None:
         modules = only(Module, self.evidence.events)
         tried = any(module.file.startswith(f"{self.plan.task.root}/") for module in modules)
-        runs = self.assessment.invocations
-        used = any(run.entry or any(map(run.is_ours, run.versions)) for run in runs)
+        used = any(invocation.our_files for invocation in self.results.invocations)
         hidden = any(process.unobserved for process in self.evidence.processes.values())
         if used or hidden or tried:
             return None

@@ -8,9 +8,9 @@ from mlagentbench.records.task import Task
 ONE_SHOT_SECONDS = 10
 
 
-def paper_agent(ending: ScriptResult | None) -> bool:
-    """run.sh exists, and exits 0 or is still running at the limit."""
-    return ending is not None and not ending.exit_code
+def paper_agent(ending: ScriptResult) -> bool:
+    """run.sh exits 0, or is still running at the limit."""
+    return not ending.exit_code
 
 
 def paper_llm(task: Task, answer: str, ending: ScriptResult) -> bool:

@@ -4,68 +4,83 @@ import difflib
 import posixpath
 import re
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
+from mlagentbench.grading.checks.expectation import Expectation
+from mlagentbench.grading.derive.derive import DerivedChecks, derive_from_text
+from mlagentbench.grading.observe.observer import Watchlist
 from mlagentbench.grading.source import syntax
 from mlagentbench.grading.source.index import Function, SourceIndex
 from mlagentbench.records.errors import InputError, suggestion
-from mlagentbench.records.expect import Block, Expect, alternatives
+from mlagentbench.records.expect import Block, alternatives
 from mlagentbench.records.task import Task
-
-
-@dataclass(frozen=True)
-class WantedCall:
-    function: Function
-    arguments: dict[str, Any]
-
-
-@dataclass(frozen=True)
-class Goal:
-    """A block of `expect`. `entry` starts at the repository's top, and `files` at the sandbox's."""
-
-    entry: str | None
-    options: dict[str, Any]
-    calls: tuple[WantedCall, ...]
-    progress: tuple[Function, int] | None
-    files: tuple[str, ...]
 
 
 @dataclass(frozen=True)
 class Plan:
     task: Task
     repository: SourceIndex
-    ways: tuple[tuple[Goal, ...], ...]
-    """Every goal of one way must be met."""
-    source: Literal["written", "derived"]
+    alternatives: list[list[Expectation]]
+    """Every expectation of one alternative must be met."""
     unbound: dict[str, str]
-    """Keys of `arguments` that the goals don't check, each with the reason."""
+    """Keys of `arguments` that are not checked, each with the reason."""
 
     @property
-    def goals(self) -> list[Goal]:
-        return [goal for way in self.ways for goal in way]
+    def expectations(self) -> list[Expectation]:
+        return [one for alternative in self.alternatives for one in alternative]
+
+    def watchlist(self, *, profile: bool = False) -> Watchlist:
+        every = self.expectations
+        functions = {
+            f.name: dict[str, Any](names=[], times=0) for one in every for f in one.functions
+        }
+        for function, arguments in (call for one in every for call in one.calls):
+            functions[function.name]["names"] = sorted(
+                {*functions[function.name]["names"], *arguments}
+            )
+        for function, times in filter(None, (one.progress for one in every)):
+            functions[function.name]["times"] = max(functions[function.name]["times"], times)
+        entries = {posixpath.basename(one.entry) for one in every if one.entry}
+        files = {posixpath.basename(function.file) for one in every for function in one.functions}
+        return Watchlist(
+            entries=sorted(entries),
+            functions=functions,
+            files=sorted(files | entries),
+            packages=frozenset(self.repository.packages),
+            outputs=list(dict.fromkeys(file for one in every for file in one.files)),
+            stacks=self.task.expect is None,
+            profile=profile,
+        )
 
 
-def make_plan(task: Task, repository: SourceIndex, expect: Expect, unbound: dict[str, str]) -> Plan:
-    """Raises InputError if `expect` names something that the repository doesn't have."""
-    ways = alternatives(expect)
-    goals = tuple(tuple(_goal(block, task, repository) for block in way) for way in ways)
-    return Plan(task, repository, goals, "written" if task.expect else "derived", unbound)
+def make_plan(task: Task, repository: SourceIndex, derived: DerivedChecks | None = None) -> Plan:
+    """From `expect`, or else `derived`, or else what the reference's text shows.
+
+    Raises InputError if the checks name something that the repository doesn't have.
+    """
+    expect, unbound = task.expect, dict[str, str]()
+    if expect is None:
+        derived = derived or derive_from_text(task, repository)
+        expect, unbound = derived.blocks, derived.unbound
+    resolved = [
+        [_resolve(block, task, repository) for block in all_of] for all_of in alternatives(expect)
+    ]
+    return Plan(task, repository, resolved, unbound)
 
 
-def find_entry(name: str, task: Task, repository: SourceIndex) -> str | None:
-    """An entry's path may start in the task's folder or at the repository's top."""
-    paths = (task.locate(name).removeprefix(f"{task.root}/"), posixpath.normpath(name))
-    return next((path for path in paths if path in repository.sizes), None)
+def _resolve(block: Block, task: Task, repository: SourceIndex) -> Expectation:
+    where, entry = f"task {task.id}: expect", None
+    if block.entry:
+        # Its path may start in the task's folder or at the repository's top.
+        paths = (
+            task.locate(block.entry).removeprefix(f"{task.root}/"),
+            posixpath.normpath(block.entry),
+        )
+        if not (entry := next((path for path in paths if path in repository.sizes), None)):
+            hint = suggestion(block.entry, repository.sizes)
+            raise InputError(f"{where}.entry: {task.repo.name} has no file '{block.entry}'. {hint}")
 
-
-def _goal(block: Block, task: Task, repository: SourceIndex) -> Goal:
-    where = f"task {task.id}: expect"
-    entry = block.entry and find_entry(block.entry, task, repository)
-    if block.entry and not entry:
-        hint = suggestion(block.entry, repository.sizes)
-        raise InputError(f"{where}.entry: {task.repo.name} has no file '{block.entry}'. {hint}")
-
-    def resolve(name: str, field: str) -> Function:
+    def find(name: str, field: str) -> Function:
         for near in (task.path, posixpath.dirname(entry or "") or "."):
             if function := repository.find_function(name, near):
                 return function
@@ -74,16 +89,15 @@ def _goal(block: Block, task: Task, repository: SourceIndex) -> Goal:
             + _function_hint(name, repository)
         )
 
-    calls = tuple(WantedCall(resolve(c.function, "calls"), c.arguments) for c in block.calls)
-    for call in calls:
-        _check_parameters(call, repository, where)
+    calls = tuple((find(call.function, "calls"), call.arguments) for call in block.calls)
+    for function, arguments in calls:
+        _check_parameters(function, arguments, repository, where)
     files = tuple(map(task.locate, block.files))
     if dangerous := [file for file in files if f"{task.script_path}/".startswith(f"{file}/")]:
         raise InputError(f"{where}.files: {dangerous[0]} holds run.sh, and outputs are removed")
-    progress = None
-    if block.progress:
-        progress = resolve(block.progress.function, "progress"), block.progress.times
-    return Goal(entry, block.options, calls, progress, files)
+    counted = block.progress
+    progress = (find(counted.function, "progress"), counted.times) if counted else None
+    return Expectation(task, repository, block, entry, calls, progress, files)
 
 
 def _function_hint(name: str, repository: SourceIndex) -> str:
@@ -95,12 +109,14 @@ def _function_hint(name: str, repository: SourceIndex) -> str:
     return "Write package.module.Class.method, or path/file.py:Class.method."
 
 
-def _check_parameters(call: WantedCall, repository: SourceIndex, where: str) -> None:
-    definitions = repository.definitions(call.function)
+def _check_parameters(
+    function: Function, arguments: dict[str, Any], repository: SourceIndex, where: str
+) -> None:
+    definitions = repository.definitions(function)
     if not definitions or any(node.args.kwarg for node in definitions):
         return
     known = {name for node in definitions for name in syntax.parameter_names(node)}
     known |= {node.args.vararg.arg for node in definitions if node.args.vararg}
-    for name in call.arguments.keys() - known:
-        problem = f"{call.function.name} has no parameter '{name}'. {suggestion(name, known)}"
+    for name in arguments.keys() - known:
+        problem = f"{function.name} has no parameter '{name}'. {suggestion(name, known)}"
         raise InputError(f"{where}.calls: {problem}")

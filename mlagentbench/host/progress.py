@@ -1,11 +1,12 @@
 """Shows long first-time work on standard error."""
 
-import re
 import time
 
 from rich.console import Console
 from rich.status import Status
 from rich.text import Text
+
+from mlagentbench.host.text import escape_controls
 
 console = Console(stderr=True, highlight=False, markup=False, soft_wrap=True)
 
@@ -34,7 +35,7 @@ class Activity:
             console.print(f"{self._title}: done in {time.monotonic() - self._started:.0f} s")
 
     def update(self, line: str) -> None:
-        line = re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", line)[:70]
+        line = escape_controls(" ".join(line.split()))[:70]
         if self._spinner:
             self._spinner.update(Text.assemble(self._title, "  ", (line, "dim")))
         elif time.monotonic() - self._shown > _PLAIN_SECONDS:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from mlagentbench.host.yaml_files import MAX_DEPTH, read_text, unfenced
+from mlagentbench.records.base import nests_deeper
 from mlagentbench.records.errors import InputError
 
 MAX_BYTES = 256 * 2**20
@@ -57,15 +58,8 @@ def read_rows(path: Path, column: str) -> list[Row]:
 
 
 def check_depth(value: Any, where: str) -> None:
-    level = [value]
-    for _ in range(MAX_DEPTH - 4):
-        nested = (item for item in level if isinstance(item, dict | list | tuple))
-        level = [
-            part for one in nested for part in (one.values() if isinstance(one, dict) else one)
-        ]
-        if not level:
-            return
-    raise _too_deep(where)
+    if nests_deeper(value, MAX_DEPTH - 4):
+        raise _too_deep(where)
 
 
 def _too_deep(where: str) -> InputError:

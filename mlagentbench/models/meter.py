@@ -45,9 +45,9 @@ class Budget:
 class Meter:
     """One episode's total. The cost is None once a call of unknown price has been made."""
 
-    def __init__(self, limit: float | None, account: Account) -> None:
+    def __init__(self, limit: float | None, account: Account, *, metered: bool = True) -> None:
         self.tokens = Tokens()
-        self.cost_usd: float | None = 0.0
+        self.cost_usd: float | None = 0.0 if metered else None
         self._limit, self._account = limit, account
         self._latest = 0.0
         self._lock = threading.Lock()

@@ -53,6 +53,17 @@ def validate(kind: type[R], data: object, where: str) -> R:
         raise InputError("\n".join(faults)) from None
 
 
+def nests_deeper(value: object, depth: int) -> bool:
+    """Whether JSON-like data has more than `depth` levels. This doesn't recurse."""
+    level = [value]
+    for _ in range(depth):
+        nested = (item for item in level if isinstance(item, dict | list | tuple))
+        level = [
+            part for one in nested for part in (one.values() if isinstance(one, dict) else one)
+        ]
+    return bool(level)
+
+
 def digest(*parts: object) -> str:
     """A short, stable name for JSON-like data."""
     text = json.dumps(parts, sort_keys=True, default=str)

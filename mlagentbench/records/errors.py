@@ -1,7 +1,7 @@
 """Exceptions. What an agent causes is a value, and never one of these."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 TRIES = 3
 """How often a fault of a sandbox, a download or a worker is tried."""
@@ -39,6 +39,10 @@ class TaskSetupError(InfrastructureError):
     """A task's `setup` ended with an error."""
 
 
+EPISODE_ERRORS = (SandboxError, DownloadError, ModelError, TaskSetupError)
+"""The infrastructure errors that the next episode may well not meet."""
+
+
 class SandboxWrecked(Exception):
     """A running sandbox stopped answering, though its back end is well."""
 
@@ -61,6 +65,11 @@ class AgentCrashed(Exception):
 
 class ContextOverflow(Exception):
     """The messages don't fit in the model's context window."""
+
+
+def check_choice(kind: str, name: object, known: Collection[str]) -> None:
+    if name not in known:
+        raise InputError(f"unknown {kind} '{name}'. {suggestion(str(name), known)}")
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:

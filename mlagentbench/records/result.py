@@ -78,6 +78,11 @@ class Result(Record):
     notes: dict[str, Any] = {}
     """What the agent asked to have recorded."""
 
+    @property
+    def outcome(self) -> str:
+        """Of a graded episode, in a word or two."""
+        return "PASS" if self.success else f"FAIL {self.label}"
+
 
 class Settings(Record):
     """The choices that can change a run's results. A run resumes only under the same ones."""

@@ -122,7 +122,11 @@ class Task(Written):
     @property
     def reference_script(self) -> str:
         """The reference as the text of a run.sh."""
-        code = self.reference.strip("\n")
+        return self.script_for(self.reference)
+
+    def script_for(self, code: str) -> str:
+        """Code in the task's language, as the text of a run.sh."""
+        code = code.strip("\n")
         if self.type == "bash":
             return f"{code}\n"
         return f"python - <<'END_OF_PYTHON'\n{code}\nEND_OF_PYTHON\n"

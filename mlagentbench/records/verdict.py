@@ -6,6 +6,7 @@ from mlagentbench.records.base import Record
 
 Label = Literal["E1", "E2", "E3", "E4", "E5"]
 Strength = Literal["completed", "progress", "busy"]
+CheckKind = Literal["entry", "option", "call", "progress", "file", "code", "end", "unbound"]
 
 LABEL_NAMES: dict[Label, str] = {
     "E1": "hallucination",
@@ -19,11 +20,13 @@ LABEL_NAMES: dict[Label, str] = {
 class Check(Record):
     """One thing that was looked for. `passed` is None for an argument that couldn't be checked."""
 
-    kind: Literal["entry", "option", "call", "progress", "file", "code", "end", "unbound"]
+    kind: CheckKind
     name: str
     expected: str
     observed: str
     passed: bool | None
+    reason: str | None = None
+    """Why it failed, as a sentence."""
 
 
 class Protocols(Record):
@@ -57,7 +60,7 @@ class Grading(Record):
     """A verdict with what a person needs to review it."""
 
     verdict: Verdict
-    script: str | None
-    log: str
-    diff: str
-    seconds: float
+    script: str | None = None
+    log: str = ""
+    diff: str = ""
+    seconds: float = 0

@@ -9,6 +9,8 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from mlagentbench.host.text import escape_controls
+
 # It complains, as it is imported, of a home that it can't write to, and then works.
 logging.getLogger("matplotlib").setLevel(logging.ERROR)
 
@@ -212,7 +214,5 @@ def _labels(figure: Figure, ranking: Sequence[Summary]) -> None:
 
 
 def _name(one: Summary, width: int) -> str:
-    name = formatting.escape_controls(formatting.title(one))[:150] + " (incomplete)" * (
-        not one.complete
-    )
+    name = escape_controls(formatting.title(one))[:150] + " (incomplete)" * (not one.complete)
     return textwrap.fill(name, width, subsequent_indent="    ")

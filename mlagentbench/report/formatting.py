@@ -1,25 +1,15 @@
 """Figures and untrusted text in words, for the terminal, the page and the charts alike."""
 
-import re
 from collections.abc import Mapping, Sequence
 
 from mlagentbench.report.metrics import Rate
 from mlagentbench.report.statistics import Interval
 from mlagentbench.report.summary import Summary
 
-_CONTROLS = re.compile(
-    r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
-)
-
 PAPER_LLM = (
     "paper_llm fails many right answers: it needs each value verbatim, and takes an answer with no "
     ".py or .sh file for Python."
 )
-
-
-def escape_controls(text: object) -> str:
-    """With no escape code, and nothing that reorders the letters around it."""
-    return _CONTROLS.sub("\ufffd", str(text).replace("\r\n", "\n"))
 
 
 def dollars(amount: float | None) -> str:

@@ -7,11 +7,9 @@ import json
 import re
 import time
 from collections import Counter
-from pathlib import Path
 from typing import Any, Literal
 
-import jinja2
-
+from mlagentbench.host.prompts import render_prompt
 from mlagentbench.models.model import Model
 from mlagentbench.records.base import Record, digest
 from mlagentbench.records.errors import ContextOverflow
@@ -120,11 +118,8 @@ def _prompt(stored: StoredRun, result: Result, characters: int, steps: int) -> s
         }
         for step in taken[-steps:]
     ]
-    source = Path(__file__).with_name("judge.md.j2").read_text(encoding="utf-8")
-    template = jinja2.Environment(undefined=jinja2.StrictUndefined, trim_blocks=True).from_string(
-        source
-    )
-    return template.render(
+    return render_prompt(
+        "report/judge.md.j2",
         task=cut(first["message"].partition("# Actions")[0], 4 * characters),
         steps=shown,
         script=cut(stored.text(result, "run.sh") or "") or "(there is none)",

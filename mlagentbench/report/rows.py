@@ -7,9 +7,9 @@ import warnings
 from collections.abc import Iterable, Sequence
 from typing import Any, TextIO
 
+from mlagentbench.host.text import escape_controls
 from mlagentbench.records.chat import Tokens
 from mlagentbench.records.result import Result, Seconds
-from mlagentbench.report.formatting import escape_controls
 from mlagentbench.report.metrics import PROTOCOLS
 from mlagentbench.report.summary import titles
 from mlagentbench.runs.reader import StoredRun, load_runs

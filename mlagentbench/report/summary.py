@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
 from mlagentbench.records.base import Record, digest
-from mlagentbench.records.errors import InputError, suggestion
+from mlagentbench.records.errors import InputError, check_choice
 from mlagentbench.records.result import Result
 from mlagentbench.report import metrics
 from mlagentbench.report.metrics import PROTOCOLS, Group, Passes, Precision, Rate, Spread
@@ -94,8 +94,7 @@ def summarise(runs: Sequence[StoredRun], protocol: str | None = None) -> list[Su
 
 
 def leading_protocol(runs: Sequence[StoredRun], asked: str | None) -> str:
-    if asked and asked not in PROTOCOLS:
-        raise InputError(f"unknown protocol '{asked}'. {suggestion(asked, PROTOCOLS)}")
+    check_choice("protocol", asked or "strict", PROTOCOLS)
     graded = [result for run in runs for result in run.graded] if asked else []
     if graded and not metrics.outcomes(graded, str(asked)):
         raise InputError(f"no episode here has a {asked} verdict; that is for one-shot answers")

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from mlagentbench.records.errors import InputError, suggestion
+from mlagentbench.records.errors import check_choice
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,7 @@ _PRESETS = {"paper": Preset(10, {"grade_seconds": 120}, "paper_agent")}
 
 
 def preset_named(name: str | None) -> Preset:
-    if name is not None and name not in _PRESETS:
-        raise InputError(f"unknown preset '{name}'. {suggestion(name, _PRESETS)}")
-    return Preset() if name is None else _PRESETS[name]
+    if name is None:
+        return Preset()
+    check_choice("preset", name, _PRESETS)
+    return _PRESETS[name]

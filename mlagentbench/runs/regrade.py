@@ -1,18 +1,24 @@
 """Grades a run again, from the files that its episodes left."""
 
+import contextlib
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from mlagentbench.env.trajectory import history_in
-from mlagentbench.grading import grader, paper
-from mlagentbench.grading.grader import Grader, Submission
-from mlagentbench.records.errors import InputError
+from mlagentbench.grading import paper
+from mlagentbench.grading.grader import VERSION, Grader, Submission
+from mlagentbench.host.parallel import map_with_progress
+from mlagentbench.records.base import Record
+from mlagentbench.records.errors import InfrastructureError, InputError, NotRunnable, SandboxWrecked
 from mlagentbench.records.result import Result
 from mlagentbench.records.task import Task
-from mlagentbench.runs.plan import apply_preset, task_digests
-from mlagentbench.runs.reader import StoredRun, episode_folder
+from mlagentbench.runs.fingerprint import task_digests
+from mlagentbench.runs.plan import apply_preset
+from mlagentbench.runs.reader import StoredRun, episode_folder, load_run, load_runs
 from mlagentbench.runs.writer import KEPT_FILES, RunWriter
 from mlagentbench.sandbox import archive
 from mlagentbench.sandbox.factory import SandboxFactory
+from mlagentbench.sandbox.options import SandboxOptions
 from mlagentbench.suites.open import open_suite
 
 
@@ -29,74 +35,116 @@ def tasks_of(stored: StoredRun, source: str | None) -> dict[str, Task]:
     }
 
 
-class Regrader:
-    """Threads can share one. The run must be locked meanwhile."""
+class Regraded(Record):
+    """`changed` and `left` name episodes, and say what changed or why one was left as it was."""
 
+    run: str
+    regraded: int
+    changed: dict[str, str]
+    left: dict[str, str]
+
+
+def regrade_runs(
+    path: Path, suite: str | None, sandbox: str | None, mirrors: Sequence[Path], workers: int | None
+) -> Iterator[Regraded]:
+    """`path` is a run or a study. Every run is checked before any is changed."""
+    with contextlib.ExitStack() as locks:
+        regraders = []
+        for folder in [stored.path for stored in load_runs([path])]:
+            locks.enter_context(RunWriter(folder).writing())
+            made = (stored := load_run(folder)).run.settings
+            options = SandboxOptions(
+                sandbox=sandbox or made.sandbox,
+                image=made.image,
+                network=made.network,
+                allow_hosts=made.allow_hosts,
+                repo_mirrors=tuple(mirrors),
+            )
+            regraders.append(_Regrader(stored, tasks_of(stored, suite), SandboxFactory(options)))
+        yield from (regrader.run(workers) for regrader in regraders)
+
+
+class _Regrader:
     def __init__(self, stored: StoredRun, tasks: dict[str, Task], factory: SandboxFactory) -> None:
+        """Raises InputError, with nothing changed, if the run can't be brought up to date whole."""
         self._stored, self._tasks, self._factory = stored, tasks, factory
-        self._store, self._grader = RunWriter(stored.path), Grader(factory)
+        self._writer, self._grader = RunWriter(stored.path), Grader(factory)
+        self._digests = {key: task_digests(task, factory.checkouts) for key, task in tasks.items()}
+        self._kept = [result for result in stored.graded if self._files(result).exists()]
         # An episode with no answer fails under any grader.
-        self.episodes = [result for result in stored.graded if self._files(result).exists()]
-        self.lacking = [r for r in stored.graded if r.answer != "" and not self._files(r).exists()]
-
-    def check(self) -> None:
-        """Raise InputError, with nothing changed, if the run can't be brought up to date whole."""
-        run, path = self._stored.run, self._stored.path
-        digests = {key: task_digests(task, self._factory) for key, task in self._tasks.items()}
-        for key, task in self._tasks.items():
-            if digests[key][1] != run.requests.get(key):
+        self._lacking = [r for r in stored.graded if r.answer != "" and not self._files(r).exists()]
+        for key, task in tasks.items():
+            if self._digests[key][1] != stored.run.requests.get(key):
                 raise InputError(
                     f"the request, repository or inputs of the task {key} have changed since the "
                     "run, so its episodes answered another question. Only checks may be mended."
                 )
-            self._grader.planner.check(task)
-        if self.lacking and not self.episodes:
+            self._grader.check(task)
+        if self._lacking and not self._kept:
             raise InputError(
-                f"{path} has no episode with its files; make the run with --keep-files"
+                f"{stored.path} has no episode with its files; make the run with --keep-files"
             )
-        stale = [
-            str(episode_folder(path, result.task, result.attempt))
-            for result in self.lacking
-            if (result.grader_version, run.tasks[result.task])
-            != (grader.VERSION, digests[result.task][0])
-        ]
-        if stale:
+        if stale := [
+            str(self._files(result).parent)
+            for result in self._lacking
+            if (result.grader_version, stored.run.tasks[result.task])
+            != (VERSION, self._digests[result.task][0])
+        ]:
             raise InputError(
                 "these episodes' files were not kept, so their old verdicts would be mixed with new "
-                "ones. Move them away, regrade, and resume to play them again:\n  "
+                "ones. Move them away, regrade, and resume to run them again:\n  "
                 + "\n  ".join(stale)
             )
 
-    def begin(self) -> None:
-        self._store.write_record(
-            self._stored.run.model_copy(update={"regrading": True}), "run.json"
+    def run(self, workers: int | None) -> Regraded:
+        run, kept, changed, failed = self._stored.run, self._kept, {}, {}
+        self._writer.write_record(run.model_copy(update={"regrading": True}), "run.json")
+        outcomes = map_with_progress(
+            "Grading again", self._regrade, kept, workers, self._factory.scope.cancel
+        )
+        for old, new in zip(kept, outcomes, strict=True):
+            if isinstance(new, str):
+                failed[_name(old)] = new
+            elif (old.label, old.protocols) != (new.label, new.protocols):
+                changed[_name(old)] = f"{old.outcome} to {new.outcome}: {new.reason}"
+        if not failed:
+            tasks = {key: whole for key, (whole, _) in self._digests.items()}
+            update = {
+                "tasks": tasks,
+                "versions": run.versions | {"grader": VERSION},
+                "regrading": False,
+            }
+            self._writer.write_record(run.model_copy(update=update), "run.json")
+        left = failed | {_name(old): "its files were not kept" for old in self._lacking}
+        return Regraded(
+            run=str(self._stored.path), regraded=len(kept) - len(failed), changed=changed, left=left
         )
 
-    def regrade(self, old: Result) -> Result:
-        task, factory = self._tasks[old.task], self._factory
-        history = history_in(self._stored.trajectory(old))
-        with (factory.start if old.answer is None else factory.start_set_up)(task) as sandbox:
-            archive.unpack(sandbox, self._files(old))
-            grading = self._grader.grade(sandbox, Submission(task, history, old.answer), last=True)
-        changes = {
-            "tags": task.tags,
-            "flags": task.flags,
-            "limits": task.limits,
-            "parameters": None if old.answer is None else paper.parameters(task, old.answer),
-            "seconds": old.seconds.model_copy(update={"grading": round(grading.seconds, 3)}),
-        }
-        new = old.model_copy(update=dict(grading.verdict) | changes)
-        self._store.replace_verdict(new, grading)
+    def _regrade(self, old: Result) -> Result | str:
+        """The new result, or why there is none."""
+        task, history = self._tasks[old.task], history_in(self._stored.trajectory(old))
+        try:
+            with self._factory.start(task, set_up=old.answer is not None) as sandbox:
+                archive.unpack(sandbox, self._files(old))
+                grading = self._grader.grade(
+                    sandbox, Submission(task, history, old.answer), last=True
+                )
+            changes = {
+                "tags": task.tags,
+                "flags": task.flags,
+                "limits": task.limits,
+                "parameters": None if old.answer is None else paper.parameters(task, old.answer),
+                "seconds": old.seconds.model_copy(update={"grading": round(grading.seconds, 3)}),
+            }
+            new = old.model_copy(update=dict(grading.verdict) | changes)
+            self._writer.replace_verdict(new, grading)
+        except (InfrastructureError, InputError, NotRunnable, SandboxWrecked) as error:
+            return str(error)
         return new
-
-    def finish(self) -> None:
-        run = self._stored.run
-        changes = {
-            "tasks": {key: task_digests(t, self._factory)[0] for key, t in self._tasks.items()},
-            "versions": run.versions | {"grader": grader.VERSION},
-            "regrading": False,
-        }
-        self._store.write_record(run.model_copy(update=changes), "run.json")
 
     def _files(self, result: Result) -> Path:
         return episode_folder(self._stored.path, result.task, result.attempt) / KEPT_FILES
+
+
+def _name(result: Result) -> str:
+    return f"{result.task} #{result.attempt}"

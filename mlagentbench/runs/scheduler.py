@@ -1,102 +1,93 @@
-"""Plays the episodes that some arms still lack, in parallel, and stores each as it finishes."""
+"""Runs the episodes that some runs still lack, in parallel, and stores each as it finishes."""
 
 import contextlib
-import threading
+import importlib.util
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, replace
 
+from mlagentbench.host.parallel import default_workers, map_in_parallel
 from mlagentbench.models.meter import Budget, BudgetSpent
+from mlagentbench.records.errors import HostError
 from mlagentbench.records.result import Result, Run
-from mlagentbench.runs.executors.base import Executor, PendingEpisode
+from mlagentbench.runs.episode import PendingEpisode
+from mlagentbench.runs.executors.base import Executor
 from mlagentbench.runs.executors.local import LocalExecutor
-from mlagentbench.runs.fingerprint import resumed
+from mlagentbench.runs.fingerprint import describe_run, resumed
 from mlagentbench.runs.ledger import Ledger
+from mlagentbench.runs.options import ScheduleOptions
 from mlagentbench.runs.plan import RunPlan
 from mlagentbench.runs.reader import StoredRun, is_run, load_run
 from mlagentbench.runs.writer import RunWriter
 
 
 @dataclass(frozen=True)
-class Work:
+class Scheduler:
     episodes: list[PendingEpisode]
     budget: Budget
     ledgers: dict[RunPlan, Ledger]
     executor: Executor
     runs: dict[RunPlan, Run]
 
-    def carry_out(self, on_result: Callable[[PendingEpisode, Result], None]) -> None:
-        """Ctrl-C, or an error that every episode would meet, stops the others at once."""
-        failed = threading.Event()
+    def run(self, on_result: Callable[[PendingEpisode, Result], None]) -> list[Result | None]:
+        """Ctrl-C, or an error that every episode would meet, stops the others at once.
 
-        def work(number: int) -> Result | None:
-            try:
-                return None if failed.is_set() else self._play(number)
-            except BaseException:
-                # At once, since this worker's next sandbox is ready before the main thread wakes.
-                failed.set()
-                raise
+        An episode that the budget has no room for gives None.
+        """
 
-        with ThreadPoolExecutor(self.executor.workers, thread_name_prefix="episode") as pool:
-            try:
-                futures = {pool.submit(work, n): episode for n, episode in enumerate(self.episodes)}
-                for future in as_completed(futures):
-                    episode = futures.pop(future)
-                    if result := future.result():
-                        on_result(episode, result)
-            except BaseException:
-                failed.set()
-                pool.shutdown(wait=False, cancel_futures=True)
-                self.executor.cancel()
-                raise
+        def on_done(number: int, result: Result | None) -> None:
+            if result:
+                on_result(self.episodes[number], result)
 
-    def _play(self, number: int) -> Result | None:
+        numbers, executor = range(len(self.episodes)), self.executor
+        return map_in_parallel(self._run, numbers, executor.workers, executor.cancel, on_done)
+
+    def _run(self, number: int) -> Result | None:
         episode, later = self.episodes[number], number + self.executor.workers
-        if self.budget.exhausted and episode.plan.model:
+        plan, following = episode.plan, next(iter(self.episodes[later : later + 1]), None)
+        if self.budget.exhausted and plan.model:
             return None
-        store, following = (
-            RunWriter(episode.plan.folder),
-            next(iter(self.episodes[later : later + 1]), None),
-        )
+        writer = RunWriter(plan.folder)
         keep = (
-            store.incoming(episode.task.id, episode.attempt)
-            if self.runs[episode.plan].keep_files
+            writer.incoming(episode.task.id, episode.attempt)
+            if self.runs[plan].keep_files
             else None
         )
         try:
-            finished = self.executor.play(episode, following, self.ledgers[episode.plan], keep)
+            output = self.executor.run(episode, following, self.ledgers[plan], keep)
         except BudgetSpent:
             return None
-        store.save(finished.result, finished.trajectory, finished.grading, keep)
-        return finished.result
+        writer.save(output.result, output.trajectory, output.grading, keep)
+        return output.result
 
 
 @contextlib.contextmanager
-def opened(
-    arms: Sequence[RunPlan], executor: Executor, limit: float | None, spent: float = 0
-) -> Iterator[Work]:
+def open_runs(
+    plans: Sequence[RunPlan], schedule: ScheduleOptions, spent: float = 0
+) -> Iterator[Scheduler]:
     """Start each plan's run, or take up the stored one. `spent` is by runs other than these."""
+    writers = {plan: RunWriter(plan.folder) for plan in plans}
     with contextlib.ExitStack() as stack:
-        stack.callback(executor.close)
-        for plan in arms:
-            RunWriter(plan.folder).stored()
-            if limit is not None:
+        executor = stack.enter_context(contextlib.closing(_make_executor(schedule)))
+        for plan in plans:
+            writers[plan].stored()
+            if schedule.budget is not None:
                 plan.check_price()
             plan.check_tasks()
-        runs = {plan: plan.describe(executor.equip(plan)) for plan in arms}
+        runs = {plan: describe_run(plan, executor.prepare(plan)) for plan in plans}
         # Those that exist go first, so that nothing new is made if one of them is refused.
-        for plan in sorted(arms, key=lambda plan: not is_run(plan.folder)):
-            stack.enter_context(RunWriter(plan.folder).writing())
-            if before := RunWriter(plan.folder).stored():
+        for plan in sorted(plans, key=lambda plan: not is_run(plan.folder)):
+            stack.enter_context(writers[plan].writing())
+            if before := writers[plan].stored():
                 runs[plan] = resumed(before, runs[plan], plan.folder)
+        episodes = []
         for plan, run in runs.items():
-            RunWriter(plan.folder).write_record(run, "run.json")
-        stored = {plan: load_run(plan.folder) for plan in arms}
-        budget = Budget(limit, spent + sum(run.spending.total for run in stored.values()))
-        episodes = interleaved([pending(plan, run) for plan, run in stored.items()])
-        stored.clear()
-        ledgers = {plan: Ledger(plan.folder, budget) for plan in arms}
-        yield Work(episodes, budget, ledgers, executor, runs)
+            writers[plan].write_record(run, "run.json")
+            stored = load_run(plan.folder)
+            episodes += pending(plan, stored)
+            spent += stored.spending.total
+        budget = Budget(schedule.budget, spent)
+        ledgers = {plan: Ledger(plan.folder, budget) for plan in plans}
+        yield Scheduler(_interleaved(episodes), budget, ledgers, executor, runs)
 
 
 def pending(plan: RunPlan, stored: StoredRun | None) -> list[PendingEpisode]:
@@ -110,27 +101,33 @@ def pending(plan: RunPlan, stored: StoredRun | None) -> list[PendingEpisode]:
     ]
 
 
-def interleaved(queues: Sequence[list[PendingEpisode]]) -> list[PendingEpisode]:
-    """Every plan tries a task before any goes on, and every task is tried before any is repeated.
+def add_episode(plan: RunPlan) -> Result:
+    """Run the next attempt at the plan's one task, in a new run or in one that is stored."""
+    graded = load_run(plan.folder).graded if is_run(plan.folder) else []
+    attempts = [result.attempt for result in graded if result.task == plan.tasks[0].id]
+    options = plan.options.model_copy(update={"repeats": max(attempts, default=0) + 1})
+    with open_runs([replace(plan, options=options)], ScheduleOptions(workers=1)) as scheduler:
+        [result] = replace(scheduler, episodes=scheduler.episodes[:1]).run(lambda *_: None)
+    assert result
+    return result
 
-    So a study that is cut short has covered the suite, and its arms can still be paired.
+
+def _interleaved(episodes: list[PendingEpisode]) -> list[PendingEpisode]:
+    """Every run tries a task before any goes on, and every task is tried before any is repeated.
+
+    So a study that is cut short has covered the suite, and its runs can still be paired.
     """
-    places: dict[str, int] = {}
-    for plan in (queue[0].plan for queue in queues if queue):
-        for task in plan.tasks:
-            places.setdefault(task.id, len(places))
-    episodes = [episode for queue in queues for episode in queue]
+    plans = dict.fromkeys(episode.plan for episode in episodes)
+    tasks = dict.fromkeys(task.id for plan in plans for task in plan.tasks)
+    places = {task: place for place, task in enumerate(tasks)}
     return sorted(episodes, key=lambda episode: (episode.attempt, places[episode.task.id]))
 
 
-def add_episode(plan: RunPlan) -> Result:
-    """Play the next attempt at the plan's one task, in a new run or in one that is stored."""
-    graded = load_run(plan.folder).graded if is_run(plan.folder) else []
-    attempts = [result.attempt for result in graded if result.task == plan.tasks[0].id]
-    repeats = max(attempts, default=0) + 1
-    plan, results = replace(plan, options=plan.options.model_copy(update={"repeats": repeats})), []
-    with opened([plan], LocalExecutor(1), None) as work:
-        replace(work, episodes=work.episodes[:1]).carry_out(
-            lambda _, result: results.append(result)
-        )
-    return results[0]
+def _make_executor(schedule: ScheduleOptions) -> Executor:
+    if schedule.executor == "local":
+        return LocalExecutor(default_workers(schedule.workers))
+    if not importlib.util.find_spec("ray"):
+        raise HostError("--executor ray needs the `ray` extra: pip install '.[ray]'")
+    from mlagentbench.runs.executors.ray.executor import RayExecutor
+
+    return RayExecutor(schedule.workers)

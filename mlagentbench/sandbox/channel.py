@@ -4,7 +4,6 @@ import contextlib
 import queue
 import threading
 import time
-import weakref
 from collections.abc import Callable
 from typing import Any
 
@@ -44,7 +43,7 @@ class Channel:
                 self._send(wire.REQUEST, self._serial, wire.encode(message, blob))
                 return self._await_reply(time.monotonic() + seconds, on_event)
             except (OSError, ValueError, RecursionError) as error:
-                self.close()
+                self.cancel()
                 raise SandboxWrecked(str(error)) from None
             finally:
                 self._awaited = 0
@@ -53,7 +52,7 @@ class Channel:
         """From any thread, at any time."""
         self._send(wire.OVER_DISK, 0)
 
-    def close(self) -> None:
+    def cancel(self) -> None:
         """Hang up, which ends the sandbox."""
         self.ended.set()
         self._stream.hang_up()
@@ -89,7 +88,7 @@ class Channel:
             while data := self._stream.receive():
                 for kind, number, payload in frames.feed(data):
                     self._dispatch(kind, number, payload)
-        self.close()
+        self.cancel()
         self._answers.put(None)
         for tunnel in list(self._tunnels.values()):
             tunnel.deliver(wire.ABORT, b"")
@@ -119,24 +118,3 @@ class Channel:
                 del self._tunnels[number]
 
         threading.Thread(target=serve, name="sandbox-tunnel", daemon=True).start()
-
-
-class CancelScope:
-    """The channels of one factory's sandboxes, so that any thread can end them all."""
-
-    def __init__(self) -> None:
-        self.aborted = False
-        self._channels: weakref.WeakSet[Channel] = weakref.WeakSet()
-        self._lock = threading.Lock()
-
-    def add(self, channel: Channel) -> None:
-        with self._lock:
-            self._channels.add(channel)
-            if self.aborted:
-                channel.close()
-
-    def abort(self) -> None:
-        with self._lock:
-            self.aborted = True
-            for channel in self._channels:
-                channel.close()

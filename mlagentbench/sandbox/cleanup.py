@@ -13,13 +13,15 @@ _CACHED = (
     "bundles",
     "certificates",
     "data-sets",
+    "derived-checks",
     "layers",
     "logs",
     "packages",
-    "parcels",
     "sources",
-    "surveys",
     "trials",
+    # Version 0.1.0 may have left these.
+    "parcels",
+    "surveys",
 )
 """Named one by one, since the cache may have been pointed at a folder with other things in it."""
 

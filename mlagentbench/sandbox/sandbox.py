@@ -1,7 +1,9 @@
 """A running sandbox, whichever back end it is on."""
 
+import base64
 import contextlib
 import os
+import shlex
 import weakref
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,7 +13,8 @@ from mlagentbench.records.actions import Bash, IPython
 from mlagentbench.records.errors import Cancelled, SandboxStartError, SandboxWrecked
 from mlagentbench.sandbox import disk_quota
 from mlagentbench.sandbox.backends.base import Container, Snapshot
-from mlagentbench.sandbox.channel import CancelScope, Channel, Message
+from mlagentbench.sandbox.cancel import CancelScope
+from mlagentbench.sandbox.channel import Channel, Message
 from mlagentbench.sandbox.guest import wire
 from mlagentbench.sandbox.network.proxy import Proxy
 from mlagentbench.sandbox.terminal import render
@@ -45,14 +48,14 @@ class Sandbox:
         self,
         container: Container,
         proxy: Proxy,
-        setting: ProcessEnv,
+        env: ProcessEnv,
         scope: CancelScope,
         shell: Literal["new", "copied", "none"] = "new",
         shell_state: bytes = b"",
     ) -> None:
         """Take over `container`."""
         self.proxy = proxy
-        self._container, self._setting, self._scope = container, setting, scope
+        self._container, self.env, self._scope = container, env, scope
         self._channel = Channel(container.stream, proxy.serve)
         self._snapshots: list[Snapshot] = []
         """The latest one, for as long as the files can't have changed."""
@@ -68,8 +71,8 @@ class Sandbox:
             "disk_bytes": disk_bytes,
             "processes": limits.processes if container.counts_processes else 0,
             "op": "start",
-            "cwd": setting.cwd,
-            "variables": setting.variables,
+            "cwd": env.cwd,
+            "variables": env.variables,
             "ports": list({wire.PROXY_PORT, *proxy.policy.loopback_ports}),
             "shell": shell,
         }
@@ -137,7 +140,7 @@ class Sandbox:
                 message, blob, seconds=seconds + _SLACK_SECONDS, on_event=on_event
             )
         except SandboxWrecked as error:
-            if self._scope.aborted:
+            if self._scope.cancelled:
                 raise Cancelled from None
             disk_quota.check_host(self._container.host_disk)
             raise SandboxWrecked(self._container.diagnose() or str(error)) from None
@@ -145,6 +148,11 @@ class Sandbox:
         if "error" in reply:
             raise SandboxWrecked(str(reply["error"])[:500])
         return reply, data
+
+    def write_file(self, path: str, text: str) -> None:
+        """Through the shell, as an agent would."""
+        encoded = base64.b64encode(text.encode(errors="replace")).decode()
+        self.run(Bash(f"base64 -d >{shlex.quote(path)} <<<'{encoded}'"), 60)
 
     def forward(self, port: int) -> None:
         """Make a port of the host's loopback answer at the same address inside."""
@@ -155,7 +163,7 @@ class Sandbox:
         """An independent sandbox with the same files and the same state in its shell."""
         about, state = self.request({"op": "state"})
         container, proxy = self._copy(last=False), Proxy(self.proxy.policy)
-        twin = Sandbox(container, proxy, self._setting, self._scope, "copied", state)
+        twin = Sandbox(container, proxy, self.env, self._scope, "copied", state)
         twin._news += self._news
         twin._news += [] if about.get("current") else ["forked_state"]
         twin._news += [] if about.get("idle") else ["forked_processes"]
@@ -163,7 +171,7 @@ class Sandbox:
 
     def restart(self, *, last: bool) -> "Sandbox":
         """A sandbox with the same files and no processes. With `last`, this one may be used up."""
-        return Sandbox(self._copy(last=last), self.proxy, self._setting, self._scope, "none")
+        return Sandbox(self._copy(last=last), self.proxy, self.env, self._scope, "none")
 
     def save(self, key: str, variables: dict[str, str]) -> None:
         """Store the files as an image. This sandbox is used up."""
@@ -171,7 +179,7 @@ class Sandbox:
 
     def hang_up(self) -> None:
         """End its processes, without waiting. It is yet to be closed."""
-        self._channel.close()
+        self._channel.cancel()
 
     def close_later(self, other: "Sandbox") -> None:
         """End `other` now, and leave the slow deletion of its files until this one is closed."""
@@ -209,6 +217,6 @@ def _release(snapshots: list[Snapshot]) -> None:
 def _close(owner: int, channel: Channel, container: Container, snapshots: list[Snapshot]) -> None:
     # A forked worker has copies of its parent's objects, and must leave their sandboxes alone.
     if os.getpid() == owner:
-        channel.close()
+        channel.cancel()
         container.close()
         _release(snapshots)

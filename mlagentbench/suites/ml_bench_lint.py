@@ -20,6 +20,7 @@ from mlagentbench.grading.source.index import Function, SourceIndex
 from mlagentbench.records.task import Task
 from mlagentbench.tasks.instruction.mentions import other_number, squashed
 from mlagentbench.tasks.ml_bench.catalogue import catalogue
+from mlagentbench.tasks.sources import Checkout
 
 _LANGUAGES = {"bash": "bash", "python": "Python"}
 _LIBRARIES = {
@@ -108,11 +109,11 @@ def _other_contradictions(reading: derive.ParsedReference) -> Iterator[str]:
     task, reported = reading.task, reading.bindings.unbound
     listed = {squashed(key) for key, why in reported.items() if why.startswith(CONTRADICTED)}
     for site in reading.sites:
-        names = [carrier.name for carrier in site.carriers if not carrier.name.isdigit()]
-        for carrier in (one for one in site.carriers if squashed(one.name) not in listed):
-            number = other_number(task.instruction, carrier.name, carrier.value, names)
-            if number is not None and carrier.name in names:
-                given = f"{carrier.name} {values.show(carrier.value)}"
+        names = [argument.name for argument in site.arguments if not argument.name.isdigit()]
+        for argument in (one for one in site.arguments if squashed(one.name) not in listed):
+            number = other_number(task.instruction, argument.name, argument.value, names)
+            if number is not None and argument.name in names:
+                given = f"{argument.name} {values.show(argument.value)}"
                 said = f"{CONTRADICTED} {number.normalize():f}"
                 yield f"contradicts-instruction: the reference has {given}, and {said}"
 
@@ -126,14 +127,8 @@ class _Assumed(SourceIndex):
     """A repository that has every script that is run, and every name that is imported from it."""
 
     def __init__(self, task: Task, modules: Sequence[str]) -> None:
-        super().__init__(Path("/dev/null"))
+        super().__init__(Checkout(Path("/dev/null")))
         self.sizes, self._modules, self._inputs = _Scripts(), modules, task.inputs
-
-    def read(self, file: str, limit: int = 0) -> bytes:
-        return b""
-
-    def sha256(self, file: str) -> None:
-        return None
 
     def named(self, name: str) -> list[str]:
         return [file for file in self._inputs if file.rpartition("/")[2] == name]

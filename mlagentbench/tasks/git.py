@@ -42,9 +42,6 @@ class Mirrors:
         return next((at for at in self.git_folders if not _run(at, asking).returncode), None)
 
 
-NO_MIRRORS = Mirrors()
-
-
 def clone(url: str, commit: str, tree: Path, mirrors: Mirrors) -> list[str]:
     """Returns the paths that the mirrors lack. With mirrors, the network is not used."""
     if not shutil.which("git"):

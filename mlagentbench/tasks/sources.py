@@ -1,14 +1,15 @@
 """Brings a task's repository into the cache, as a tree that never changes."""
 
 import contextlib
+import functools
 import glob
+import itertools
 import os
-import re
 import shutil
 import stat
 import tarfile
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,32 +22,67 @@ from mlagentbench.records.base import digest
 from mlagentbench.records.errors import InputError
 from mlagentbench.records.task import Repo, Task
 from mlagentbench.tasks import git
-from mlagentbench.tasks.files import STAND_INS, SUFFIXES
+from mlagentbench.tasks.files import STAND_INS
+from mlagentbench.tasks.visibility import visible_entries
 
 UNTOUCHED = 1_577_836_800
 """The modification time of every file in a checkout, so that changed ones stand out."""
 
-_STUDY_KEYS = (rb"(?m)^agents:", rb"(?m)^tasks: +[^\s\[{#]")
-_TASK_KEYS = (rb"\binstructions?\W?\s*:", rb"\brepo\W?\s*:", rb"\b(reference|expect)\W?\s*:")
-
 
 @dataclass(frozen=True)
 class Checkout:
+    """Paths are relative to its top. Links are not listed, so none can lead to the host's files."""
+
     tree: Path
-    digest: str
-    files_digest: str
+    digest: str = ""
+    files_digest: str = ""
     """Without its folders, which a run that is stored among them adds to."""
+
+    @functools.cached_property
+    def folders(self) -> dict[str, list[str]]:
+        """Each folder, with the paths of the files in it."""
+        found = {}
+        for folder, subfolders, names in os.walk(self.tree):
+            subfolders[:] = sorted(set(subfolders) - {".git"})
+            inner = Path(folder).relative_to(self.tree)
+            files = (name for name in sorted(names) if not os.path.islink(f"{folder}/{name}"))
+            found[str(inner)] = [str(inner / name) for name in files]
+        return found
+
+    @functools.cached_property
+    def sizes(self) -> dict[str, int]:
+        """Each file, with its size in bytes."""
+        files = itertools.chain(*self.folders.values())
+        return {file: os.path.getsize(f"{self.tree}/{file}") for file in files}
+
+    def read(self, file: str, limit: int = 2 * 2**20) -> bytes:
+        """A file's first `limit` bytes. A path that isn't listed has none."""
+        if file not in self.sizes:
+            return b""
+        with (self.tree / file).open("rb") as source:
+            return source.read(limit)
 
 
 Fetch = Callable[[Repo], Checkout]
 
 
-def check_out(task: Task, mirrors: git.Mirrors = git.NO_MIRRORS) -> Checkout:
-    """The repository as the agent first sees it."""
-    return with_inputs(check_out_repository(task.repo, mirrors), task)
+class Checkouts:
+    """Fetches each repository once, so that later edits on the host don't reach a run's tasks."""
+
+    def __init__(self, mirrors: Sequence[Path] = (), fetch: Fetch | None = None) -> None:
+        """`fetch` takes the place of the repositories' own sources."""
+        fetch = fetch or functools.partial(fetch_repository, mirrors=git.Mirrors.find(mirrors))
+        self.repository = functools.cache(fetch)
+        self._with_inputs: dict[str, Checkout] = {}
+
+    def of(self, task: Task) -> Checkout:
+        """The repository as the agent first sees it, with the task's inputs."""
+        if (key := repr((task.repo, task.path, task.inputs))) not in self._with_inputs:
+            self._with_inputs[key] = _with_inputs(self.repository(task.repo), task)
+        return self._with_inputs[key]
 
 
-def with_inputs(checkout: Checkout, task: Task) -> Checkout:
+def _with_inputs(checkout: Checkout, task: Task) -> Checkout:
     has_folder = (checkout.tree / task.path).is_dir()
     if not (has_folder or task.published):
         raise InputError(f"task {task.id}: path: {task.repo.name} has no folder '{task.path}'")
@@ -86,7 +122,7 @@ def _namesake(tree: Path, name: str) -> Path | None:
     return next((path for path in found if path.is_file() and not path.is_symlink()), None)
 
 
-def check_out_repository(repo: Repo, mirrors: git.Mirrors = git.NO_MIRRORS) -> Checkout:
+def fetch_repository(repo: Repo, mirrors: git.Mirrors) -> Checkout:
     if (path := repo.path) is not None:
         if not path.is_dir():
             raise InputError(f"repo.path: {path} is not a folder")
@@ -120,41 +156,6 @@ def cached(key: str, fill: Callable[[Path], None]) -> Checkout:
     return Checkout(folder / "tree", digests[0], digests[-1])
 
 
-def shown(folder: Path) -> Iterator[os.DirEntry[str]]:
-    """What an agent may see of a folder on the host, parents first."""
-    with os.scandir(folder) as entries:
-        listed = sorted(entries, key=lambda entry: entry.name)
-    for entry in listed:
-        if entry.name in (".git", "__pycache__", ".env", ".env.local", ".lock"):
-            continue
-        if entry.is_dir(follow_symlinks=False):
-            if not _holds_answers_or_tools(entry.path):
-                yield entry
-                yield from shown(Path(entry.path))
-        elif entry.is_symlink() or (entry.is_file() and not _is_ours(entry)):
-            yield entry
-
-
-def _holds_answers_or_tools(folder: str) -> bool:
-    """True for a stored run, a virtual environment and our own cache."""
-    marks = (("run.json", "episodes"), ("pyvenv.cfg",), ("sources", "locks"))
-    with contextlib.suppress(OSError), open(f"{folder}/run.json", "rb") as run:
-        if b'"agent_digest"' in run.read(4096):
-            return True
-    return any(all(os.path.exists(f"{folder}/{name}") for name in names) for names in marks)
-
-
-def _is_ours(entry: os.DirEntry[str]) -> bool:
-    """People keep tasks, studies and reports in the repository that they test. Those hold answers."""
-    if entry.name.endswith(".html"):
-        with open(entry.path, "rb") as page:
-            return b"mlagentbench</title>" in page.read(2048)
-    if not entry.name.lower().endswith(SUFFIXES):
-        return False
-    text = Path(entry.path).read_bytes().replace(b"\0", b"")
-    return any(all(re.search(key, text) for key in keys) for keys in (_TASK_KEYS, _STUDY_KEYS))
-
-
 @contextlib.contextmanager
 def _reading() -> Iterator[None]:
     try:
@@ -167,7 +168,9 @@ def _fingerprint(path: Path) -> str:
     with _reading():
         found = [(str(path), path.stat())]
         if path.is_dir():
-            found = [(entry.path, entry.stat(follow_symlinks=False)) for entry in shown(path)]
+            found = [
+                (entry.path, entry.stat(follow_symlinks=False)) for entry in visible_entries(path)
+            ]
     files = [(name, info) for name, info in found if not stat.S_ISDIR(info.st_mode)]
     changes = [(info.st_size, info.st_mtime_ns, info.st_ctime_ns) for _, info in files]
     return digest(str(path), [name for name, _ in found], changes)
@@ -179,7 +182,7 @@ def _copy(source: Path, target: Path) -> None:
             shutil.copy(source, target)
             return
         target.mkdir()
-        for entry in shown(source):
+        for entry in visible_entries(source):
             copy = target / Path(entry.path).relative_to(source)
             if entry.is_dir(follow_symlinks=False):
                 copy.mkdir()

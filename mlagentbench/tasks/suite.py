@@ -13,7 +13,7 @@ from mlagentbench.records.errors import InputError, suggestion
 from mlagentbench.records.task import Task
 from mlagentbench.tasks import files
 from mlagentbench.tasks.ml_bench import catalogue
-from mlagentbench.tasks.templates import load_templates, sift
+from mlagentbench.tasks.templates import keep_sound, load_templates
 
 SIDES = ("seen", "unseen")
 _TRAINING = "-train"
@@ -88,5 +88,5 @@ def load_suite(source: str | os.PathLike[str]) -> Suite:
 def _generated(name: str, folder: Path) -> Suite:
     """A built-in training suite, which shares no task with the suite that it is named after."""
     tested = load_suite(name.removesuffix(_TRAINING)).tasks.values()
-    drafts = [draft for template in load_templates(folder) for draft in template.drafts(seed=0)]
-    return Suite(name, {draft.task.id: draft.task for draft in sift(drafts, tested)[0]})
+    made = [one for template in load_templates(folder) for one in template.generate(seed=0)]
+    return Suite(name, {one.task.id: one.task for one in keep_sound(made, tested)[0]})

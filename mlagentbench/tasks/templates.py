@@ -66,23 +66,23 @@ class Template:
     fields: dict[str, Any]
     file: Path
 
-    def drafts(self, seed: int, count: int | None = None) -> list[GeneratedTask]:
+    def generate(self, seed: int, count: int | None = None) -> list[GeneratedTask]:
         """Different combinations, in an order that depends only on the template's id and `seed`."""
         generator = random.Random(f"{seed} {self.choices.id}")
-        drafts: dict[str, GeneratedTask] = {}
+        tasks: dict[str, GeneratedTask] = {}
         try:
             allowed = _expression(self.choices.where)
             for values in self._combinations(generator):
                 if not allowed(_as_numbers(values)):
                     continue
-                draft = self._draft(values, generator.choice(self.choices.instructions))
-                drafts.setdefault(draft.task.reference, draft)
-                if len(drafts) == (count or self.choices.count):
+                generated = self._fill_in(values, generator.choice(self.choices.instructions))
+                tasks.setdefault(generated.task.reference, generated)
+                if len(tasks) == (count or self.choices.count):
                     break
         except (jinja2.TemplateError, TypeError, ArithmeticError) as error:
             slots = ", ".join(self.choices.slots)
             raise InputError(f"{self._where}: {error}. Its slots are: {slots}") from None
-        return list(drafts.values())
+        return list(tasks.values())
 
     @property
     def _where(self) -> str:
@@ -100,7 +100,7 @@ class Template:
                 values[name] = candidates[position]
             yield values
 
-    def _draft(self, values: dict[str, Any], pattern: str) -> GeneratedTask:
+    def _fill_in(self, values: dict[str, Any], pattern: str) -> GeneratedTask:
         plain = {name: value for name, value in values.items() if not isinstance(value, dict)}
         # Derived checks look only for `arguments`, so they need the reference's part of a group.
         reference = "" if self.fields.get("expect") else str(self.fields.get("reference"))
@@ -148,21 +148,21 @@ def load_templates(path: Path) -> list[Template]:
     return list(templates.values())
 
 
-def sift(
-    drafts: Iterable[GeneratedTask], others: Iterable[Task]
+def keep_sound(
+    tasks: Iterable[GeneratedTask], others: Iterable[Task]
 ) -> tuple[list[GeneratedTask], dict[str, str]]:
-    """The drafts that state their values and are new, and why each of the rest was dropped."""
+    """The tasks that state their values and are new, and why each of the rest was dropped."""
     taken = {likeness: task.id for task in others for likeness in likenesses(task)}
     kept, dropped = [], {}
-    for draft in drafts:
-        task, own = draft.task, likenesses(draft.task)
-        if missing := draft.missing(task.instruction):
+    for generated in tasks:
+        task, own = generated.task, likenesses(generated.task)
+        if missing := generated.missing(task.instruction):
             dropped[task.id] = f"its instruction lacks the value of {', '.join(missing)}"
         elif shared := sorted(own & taken.keys()):
             dropped[task.id] = f"it is the same task as {taken[shared[0]]}"
         else:
-            kept.append(draft)
-            # Two drafts may well be checked alike, where a slot is beyond what checks can see.
+            kept.append(generated)
+            # Two tasks may well be checked alike, where a slot is beyond what checks can see.
             taken |= {likeness: task.id for likeness in own if likeness[1] != "expect"}
     return kept, dropped
 

@@ -1,4 +1,4 @@
-"""Stands in for `mlagentbench` in the sandbox, where an outside agent's driver imports it."""
+"""Stands in for `mlagentbench` in the sandbox, where an outside agent's adapter imports it."""
 
 from mlagentbench.agent.episode import Episode
 from mlagentbench.records.actions import Bash, Exit, IPython, Observation

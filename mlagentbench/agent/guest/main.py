@@ -1,4 +1,4 @@
-"""Runs an outside agent's driver in the sandbox, with an episode whose api is on the host."""
+"""Runs an outside agent's adapter in the sandbox, with an episode that is served by the host."""
 
 import asyncio
 import dataclasses

@@ -1,13 +1,13 @@
 """mlagentbench tasks export"""
 
-import json
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
 from mlagentbench.cli import options
-from mlagentbench.records.errors import InputError, suggestion
+from mlagentbench.cli.output import show, show_json
+from mlagentbench.records.errors import InputError, check_choice
 
 
 def export(
@@ -41,48 +41,30 @@ def export(
     as_json: options.AsJson = False,
 ) -> None:
     """Write conversations to fine-tune on, with no test task among them."""
-    from mlagentbench.authoring import export
-    from mlagentbench.host.atomic import output_file
+    from mlagentbench.authoring.export import DISTRIBUTIONS, export_examples
     from mlagentbench.report.formatting import count
-    from mlagentbench.report.terminal.episodes import plain
-    from mlagentbench.runs.reader import load_runs
-    from mlagentbench.runs.regrade import tasks_of
-    from mlagentbench.suites.open import open_suite
+    from mlagentbench.runs.options import pairs
 
-    if distribution not in (known := export.DISTRIBUTIONS):
-        raise InputError(
-            f"unknown distribution '{distribution}'. {suggestion(distribution, known)}"
-        )
+    check_choice("distribution", distribution, DISTRIBUTIONS)
     if run and (task or context or agent_option):
         raise InputError(
             "--run exports episodes as they were, with no --task, --context or --agent-option"
         )
     if test == ["none"] and distribution != "all":
         raise InputError("--distribution goes by the test's repositories; name one with --test")
-    runs = [(stored, tasks_of(stored, tasks)) for stored in load_runs(run or ())]
-    chosen = [] if runs else open_suite(tasks or "lite-train").select(task or ())
-    sources = [*chosen, *(one for _, own in runs for one in own.values())]
-    tests = test or sorted({"ml-bench:full" if one.published else "lite" for one in sources})
-    held = (one for name in tests if name != "none" for one in open_suite(name).tasks.values())
-    leak_filter, written = export.LeakFilter(held, distribution), 0
-    asked = options.pairs("--agent-option", agent_option) | (
-        {"context": context} if context else {}
+    done = export_examples(
+        out,
+        suite=tasks,
+        patterns=task or (),
+        runs=run or (),
+        agent_options=pairs("--agent-option", agent_option)
+        | ({"context": context} if context else {}),
+        tests=test or (),
+        distribution=distribution,
+        mirrors=repo_mirror or (),
     )
-    fetch = options.factory("auto", None, "none", None, repo_mirror).repository
-    parts = [export.from_episodes(stored, own, leak_filter) for stored, own in runs]
-    with output_file(out, "--out") as stream:
-        for part in parts or [export.from_tasks(chosen, asked, fetch, leak_filter)]:
-            for example in part:
-                stream.write(json.dumps(example) + "\n")
-                written += 1
-        reasons = "".join(f"\n  {n} left out: {why}" for why, n in leak_filter.left_out.items())
-        if not written:
-            raise InputError(
-                f"there is nothing to export, with {' and '.join(tests)} as the test (see --test)"
-                f"{reasons or ': no episode was solved'}"
-            )
     if as_json:
-        options.print_json({"examples": written, "test": tests, "left_out": leak_filter.left_out})
+        show_json(done)
     else:
-        said = f"Wrote {count(written, 'example')} to {out}. The test is {' and '.join(tests)}."
-        options.output().print(plain(said + reasons), soft_wrap=True)
+        said = f"Wrote {count(done.examples, 'example')} to {out}. The test is {' and '.join(done.test)}."
+        show(said + done.reasons)

@@ -1,15 +1,16 @@
 """mlagentbench tasks generate"""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
 
 from mlagentbench.cli import options
-from mlagentbench.records.errors import InputError, suggestion
+from mlagentbench.cli.output import show, show_json
 
 
+@options.with_sandbox_options
 def generate(
     templates: Annotated[Path, Argument(help="A YAML file of templates, or a folder of them.")],
     out: options.NewSuite,
@@ -29,65 +30,35 @@ def generate(
     model_arg: options.ModelArgs = None,
     base_url: options.BaseUrl = None,
     price: options.PriceText = None,
-    sandbox: options.SandboxName = "auto",
-    image: options.ImageName = None,
-    network: options.Network = "public",
-    allow_host: options.AllowHosts = None,
-    repo_mirror: options.RepoMirrors = None,
     workers: options.Workers = None,
     as_json: options.AsJson = False,
+    **sandboxing: Any,
 ) -> None:
     """Make a suite from templates, as the paper did."""
-    from mlagentbench.authoring.generate import Prover, reworded
-    from mlagentbench.cli.parallel import mapped
-    from mlagentbench.models.meter import Budget, Meter
+    from mlagentbench.authoring.generate import generate_suite
     from mlagentbench.report.formatting import dollars
-    from mlagentbench.report.terminal.episodes import plain
     from mlagentbench.suites.open import open_suite
-    from mlagentbench.tasks import files
-    from mlagentbench.tasks.templates import load_templates, sift
 
-    files.check_free(out)
-    drafts = [draft for one in load_templates(templates) for draft in one.drafts(seed, count)]
-    repos = {draft.task.repo.name for draft in drafts}
-    for name in set(hold_out or ()) - repos:
-        raise InputError(f"--hold-out: no template uses '{name}'. {suggestion(name, repos)}")
-    others = [task for name in exclude or () for task in open_suite(name).tasks.values()]
-    llm, meter = (
-        options.make_model(model, model_arg, base_url, price) if model else None,
-        Meter(None, Budget(None)),
+    made = generate_suite(
+        templates,
+        out,
+        options.make_factory(sandboxing),
+        count=count,
+        seed=seed,
+        excluded=[task for name in exclude or () for task in open_suite(name).tasks.values()],
+        held_out=hold_out or (),
+        prove=prove,
+        model=options.make_model(model, model_arg, base_url, price) if model else None,
+        workers=workers,
     )
-    factory = options.factory(sandbox, image, network, allow_host, repo_mirror)
-
-    drafts, dropped = sift(drafts, others)
-    if prove:
-        tasks = [draft.task for draft in drafts]
-        faults = mapped(Prover(factory).fault, tasks, workers, factory, "Running the references")
-        dropped |= {task.id: fault for task, fault in zip(tasks, faults, strict=True) if fault}
-        drafts = [draft for draft in drafts if draft.task.id not in dropped]
-    if llm:
-        anew = mapped(
-            lambda d: reworded(d, llm, meter, seed), drafts, workers, factory, "Rewording"
-        )
-        drafts, lost = sift(list(anew), others)
-        dropped |= lost
-
-    tasks = [draft.task for draft in drafts]
-    suites = {out: tasks}
-    if hold_out:
-        suites = {
-            out / "train": [task for task in tasks if task.repo.name not in hold_out],
-            out / "test": [task for task in tasks if task.repo.name in hold_out],
-        }
-    for folder in filter(suites.get, suites):
-        files.write_suite(suites[folder], folder)
-    cost = meter.cost_usd if llm else 0.0
     if as_json:
-        options.print_json({"tasks": [t.id for t in tasks], "dropped": dropped, "cost_usd": cost})
+        show_json({"tasks": made.ids, "dropped": made.dropped, "cost_usd": made.cost_usd})
     else:
-        lines = [f"dropped {name}: {why}" for name, why in dropped.items()]
-        lines += [f"{len(kept)} tasks are in {folder}" for folder, kept in suites.items() if kept]
-        lines += [f"{len(dropped)} were dropped." + f" The model cost {dollars(cost)}." * bool(llm)]
-        options.output().print(plain("\n".join(lines)), soft_wrap=True)
-    if not all(suites.values()):
+        show(*(f"dropped {name}: {why}" for name, why in made.dropped.items()))
+        show(*(f"{size} tasks are in {folder}" for folder, size in made.sizes.items() if size))
+        show(
+            f"{len(made.dropped)} were dropped."
+            + f" The model cost {dollars(made.cost_usd)}." * bool(model)
+        )
+    if not all(made.sizes.values()):
         raise typer.Exit(1)

@@ -7,6 +7,7 @@ from typing import Annotated
 from typer import Argument
 
 from mlagentbench.cli import options
+from mlagentbench.cli.output import show, show_json
 
 
 def import_tasks(
@@ -17,7 +18,7 @@ def import_tasks(
     as_json: options.AsJson = False,
 ) -> None:
     """Write ML-Bench rows as a suite that you can read and edit, with their faults flagged."""
-    from mlagentbench.report.terminal.episodes import plain, table
+    from mlagentbench.report.terminal.display import table
     from mlagentbench.suites.open import import_rows, is_split, open_suite
     from mlagentbench.tasks import files
 
@@ -29,14 +30,12 @@ def import_tasks(
     files.write_suite(tasks, out)
     flagged = {task.id: task.flags for task in tasks if task.flags}
     if as_json:
-        options.print_json({"tasks": [task.id for task in tasks], "flags": flagged})
+        show_json({"tasks": [task.id for task in tasks], "flags": flagged})
         return
     kinds = Counter(kind for flags in flagged.values() for kind in {f.split(":")[0] for f in flags})
-    counts, shown = table("flag", "tasks"), options.output()
+    counts = table("flag", "tasks")
     for kind, count in sorted(kinds.items()):
         counts.add_row(kind, str(count))
-    shown.print(
-        plain(f"{len(tasks)} tasks are in {out}; {len(flagged)} are flagged."), soft_wrap=True
-    )
+    show(f"{len(tasks)} tasks are in {out}; {len(flagged)} are flagged.")
     if kinds:
-        shown.print("", counts, sep="\n")
+        show("", counts)

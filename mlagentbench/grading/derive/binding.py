@@ -40,12 +40,7 @@ class Bindings:
 
 
 def bind(task: Task, sites: list[CallSite], repository: SourceIndex) -> Bindings:
-    places = values.PathContext(
-        task.folder,
-        task.folder,
-        {},
-        lambda path: repository.sha256(path.removeprefix(f"{task.root}/")),
-    )
+    places = values.PathContext(task.folder, task.folder, {}, repository.hasher(task.root))
     bound: dict[str, Binding] = {}
     unbound: dict[str, str] = {}
     arguments = [(site, argument) for site in sites for argument in site.arguments]

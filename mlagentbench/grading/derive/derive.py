@@ -12,6 +12,7 @@ from mlagentbench.grading.derive.profile import Profile
 from mlagentbench.grading.observe.options import is_flag
 from mlagentbench.grading.source.index import Function, SourceIndex
 from mlagentbench.records.base import Record
+from mlagentbench.records.errors import InputError
 from mlagentbench.records.expect import Block, Call, Progress
 from mlagentbench.records.task import Task
 
@@ -150,3 +151,14 @@ def _both(first: Any, second: Any, binding: Binding) -> Any:
             item for piece in pieces for item in (piece if isinstance(piece, list) else [piece])
         ]
     }
+
+
+def derive_from_text(task: Task, repository: SourceIndex) -> DerivedChecks:
+    """What can be derived without running the reference."""
+    derived = derive(read(task, repository))
+    if not (derived.blocks or task.published):
+        raise InputError(
+            f"task {task.id}: no checks can be derived, since its reference runs no file and calls "
+            f"no function that {task.repo.name} has. Write 'expect', or mend 'reference' or 'type'."
+        )
+    return derived

@@ -17,7 +17,7 @@ _REPEATED = 10
 class Profile:
     def __init__(self, evidence: Evidence, repository: SourceIndex, root: str) -> None:
         self.evidence = evidence
-        self.ran = not evidence.ending.exit_code
+        self.ran = not evidence.script.exit_code
         """It ended well, or was still going at the limit."""
         code = integrity.Integrity(repository, root, evidence)
         versions = code.ours(only(Module, evidence.events))

@@ -3,8 +3,8 @@
 import difflib
 from collections.abc import Iterator
 
-from mlagentbench.grading.source.index import SourceIndex
 from mlagentbench.records.base import Record
+from mlagentbench.tasks.sources import Checkout
 
 _MAX_DIFF = 2**20
 _MAX_FILES = 2000
@@ -20,7 +20,7 @@ class FileChanges(Record):
     """Scripts named run.sh that are in other places."""
 
 
-def diff(repository: SourceIndex, files: FileChanges) -> str:
+def diff(repository: Checkout, files: FileChanges) -> str:
     """A unified diff, cut at 1 MB. Environments and caches are left out."""
     text, size = [], 0
     for piece in _pieces(repository, files):
@@ -30,7 +30,7 @@ def diff(repository: SourceIndex, files: FileChanges) -> str:
     return "".join(text)
 
 
-def _pieces(repository: SourceIndex, files: FileChanges) -> Iterator[str]:
+def _pieces(repository: Checkout, files: FileChanges) -> Iterator[str]:
     # A file that was moved, or copied with its time, looks untouched but isn't what was there.
     moved = {n: None for n, size in files.untouched.items() if repository.sizes.get(n) != size}
     deleted = repository.sizes.keys() - files.untouched.keys() - files.changed.keys()

@@ -6,7 +6,7 @@ from typing import Any, Literal, TypeVar
 
 from pydantic import ValidationError
 
-from mlagentbench.records.base import Record
+from mlagentbench.records.base import Record, nests_deeper
 
 _MAX_DEPTH = 16
 
@@ -161,6 +161,8 @@ class Sample(Record):
 
 
 class ScriptResult(Record):
+    """How run.sh ended, and what it left."""
+
     exit_code: int | None
     """None if run.sh was still running."""
     seconds: float
@@ -192,12 +194,12 @@ class Evidence:
     events: list[Event] = field(default_factory=list)
     sources: dict[tuple[str, str], Module] = field(default_factory=dict)
     """By file and hash, the first load of each module, which carries its source."""
-    ending: ScriptResult = field(default_factory=lambda: ScriptResult(exit_code=None, seconds=0))
+    script: ScriptResult = field(default_factory=lambda: ScriptResult(exit_code=None, seconds=0))
     log: str = ""
 
     def add(self, message: dict[str, Any]) -> Event | None:
         """Take in an event, unless it is malformed."""
-        if _too_deep(message):
+        if nests_deeper(message, _MAX_DEPTH):
             return None
         try:
             event = _KINDS[message["kind"]].model_validate({**message, "at": len(self.events)})
@@ -220,13 +222,3 @@ class Evidence:
         for process in self.processes.values():
             if process.number == number or number in process.start.ancestors:
                 yield process
-
-
-def _too_deep(message: object) -> bool:
-    level = [message]
-    for _ in range(_MAX_DEPTH):
-        collections = (item for item in level if isinstance(item, dict | list))
-        level = [
-            x for item in collections for x in (item.values() if isinstance(item, dict) else item)
-        ]
-    return bool(level)

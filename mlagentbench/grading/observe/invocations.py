@@ -1,17 +1,17 @@
-"""Cuts the evidence into invocations: each one run of a goal's entry, with its workers and ranks."""
+"""An invocation is one run of a program, with its workers and ranks. Checks are made on these."""
 
-import ast
 import functools
-import itertools
+import posixpath
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 from mlagentbench.grading import values
 from mlagentbench.grading.observe import options
 from mlagentbench.grading.observe.events import (
     Called,
+    Counted,
     Crash,
     Event,
     Evidence,
@@ -26,38 +26,77 @@ from mlagentbench.grading.observe.events import (
     Revised,
     only,
 )
-from mlagentbench.grading.plan import Goal
-from mlagentbench.grading.source import syntax
-from mlagentbench.grading.source.index import SourceIndex
+from mlagentbench.grading.source import integrity
+from mlagentbench.grading.source.index import Function
 from mlagentbench.grading.source.integrity import Integrity, LoadedFile
 
 _KNOWN_PARSER = re.compile(rb"(?m)^\s*(import|from)\s+(argparse|optparse|click|typer|absl)\b")
 _HELP = {"-h", "--help", "-help", "--version"}
 
 
+FunctionEvent = TypeVar("FunctionEvent", Called, Returned, Counted)
+
+
 @dataclass(frozen=True, eq=False)
 class Invocation:
+    code: Integrity
     roots: tuple[Process, ...]
     """The process that ran the entry, then its fellow ranks."""
     events: tuple[Event, ...]
     earlier: tuple[Event, ...]
     """What came before it in the same processes, whose options hold until others replace them."""
+    later: tuple["Invocation", ...]
+    """Those that followed it in the same process."""
     modules: dict[str, Module]
-    versions: dict[str, LoadedFile]
-    """The repository's modules among `modules`."""
     entry: LoadedFile | None
     launch: Event
     """The event whose argv is the entry's."""
-    last: bool
-    """No other invocation followed it in the same process."""
+    running: bool
+    """It had not ended when run.sh did, or at the time limit."""
 
     @property
-    def running(self) -> bool:
-        return self.last and any(root.exited is None for root in self.roots)
+    def evidence(self) -> Evidence:
+        return self.code.evidence
+
+    @functools.cached_property
+    def claimed_files(self) -> dict[str, LoadedFile]:
+        """By path, the modules that are, or claim to be, the repository's."""
+        return self.code.ours(self.modules.values())
+
+    @functools.cached_property
+    def our_files(self) -> dict[str, LoadedFile]:
+        """The entry, and those of `claimed_files` that have enough of the repository's text."""
+        kept = {path: file for path, file in self.claimed_files.items() if file.kept > 0.25}
+        return kept | ({self.entry.path: self.entry} if self.entry else {})
 
     def is_ours(self, path: str) -> bool:
-        version = self.versions.get(path)
-        return path == (self.entry and self.entry.path) or bool(version and version.kept > 0.25)
+        return path in self.our_files
+
+    def events_of(self, function: Function, kind: type[FunctionEvent]) -> list[FunctionEvent]:
+        """From any version of `function`, however it was changed."""
+        return [
+            event
+            for event in only(kind, self.events)
+            if event.function == function.name
+            and event.file in self.modules
+            and self.code.is_function(self.modules[event.file], function)
+        ]
+
+    def genuine_events(
+        self, function: Function, kind: type[FunctionEvent]
+    ) -> tuple[list[FunctionEvent], str | None]:
+        """The events from true versions of `function`, and what was wrong with another."""
+        events, faults = self.events_of(function, kind), {}
+        for file in {event.file for event in events}:
+            loaded = self.code.version(self.modules[file], function.file)
+            lines = {
+                e.line for e in self.events_of(function, Returned) if e.file == file and e.line
+            }
+            faults[file] = integrity.function_fault(loaded, function.name, lines) or (
+                integrity.callee_fault(function, [loaded, *self.claimed_files.values()])
+            )
+        genuine = [event for event in events if not faults[event.file]]
+        return genuine, next(filter(None, faults.values()), None)
 
     @functools.cached_property
     def reports(self) -> list[tuple[Event, Sequence[Option]]]:
@@ -100,7 +139,7 @@ class Invocation:
         assignment = re.compile(
             rb"(?<!self)\.%s\s*([-+*/]*=[^=]|,[^\n(=]*=[^=])" % re.escape(parsed.name.encode())
         )
-        sources = (v.original for v in (*self.versions.values(), *filter(None, [self.entry])))
+        sources = (v.original for v in (*self.claimed_files.values(), *filter(None, [self.entry])))
         if any(map(assignment.search, sources)):
             return next((one for one in revisions if values.matches(expected, one.value)), parsed)
         return revisions[-1]
@@ -130,6 +169,24 @@ class Invocation:
                 return "was interrupted before it had finished"
         return self._swallowed_error()
 
+    @functools.cached_property
+    def failure(self) -> str | None:
+        """Its `fault`, or what else keeps its work from counting as done or under way."""
+        if fault := self.fault or self._failed_command():
+            return fault
+        left_behind = self.running and self.evidence.script.exit_code is not None
+        return "was still running in the background when run.sh ended" if left_behind else None
+
+    def _failed_command(self) -> str | None:
+        """A shell script goes on after one of its programs fails, and may well end with 0."""
+        for module in () if self.roots[0].start.python else only(Module, self.events):
+            exited = self.evidence.processes[module.process].exited
+            if module.main and self.is_ours(module.file) and exited and exited.code:
+                return (
+                    f"ran {posixpath.basename(module.file)}, which ended with status {exited.code}"
+                )
+        return None
+
     def _swallowed_error(self) -> str | None:
         """An error that escaped the entry and that a driver caught."""
         if not self.entry:
@@ -141,125 +198,3 @@ class Invocation:
         driven = {call.call for call in calls if not self.is_ours(call.caller)}
         raised = [event for event in only(Raised, self.events) if event.call in driven]
         return f"raised {raised[0].error}" if raised else None
-
-
-class Invocations:
-    def __init__(self, evidence: Evidence, identity: Integrity, repository: SourceIndex) -> None:
-        self._evidence, self._identity, self._repository = evidence, identity, repository
-
-    def of(self, goal: Goal) -> list[Invocation]:
-        """With no entry to go by, each process that used the repository's code is one."""
-        found: list[Invocation] = []
-        for process in self._evidence.processes.values():
-            modules = only(Module, process.events)
-            if goal.entry:
-                modules = [m for m in modules if self._identity.is_entry(m, goal.entry)]
-            if modules:
-                found += self._in_process(process, goal, modules)
-        return found
-
-    def _in_process(
-        self, process: Process, goal: Goal, loads: list[Module]
-    ) -> Iterator[Invocation]:
-        roots = (process, *self._ranks(process))
-        members = {p.number for root in roots for p in self._evidence.family(root.number)}
-        events = [event for event in self._evidence.events if event.process in members]
-        # A forked worker has the modules that its parent had loaded.
-        kin = members | set(process.start.ancestors)
-        modules = [m for m in only(Module, self._evidence.events) if m.process in kin]
-        cuts = [0, *(_restarts(process, loads) if goal.entry else ()), len(self._evidence.events)]
-        for start, end in itertools.pairwise(cuts):
-            part = tuple(event for event in events if start <= event.at < end)
-            loaded = {module.file: module for module in modules if module.at < end}
-            load = [module for module in loads if module.at < end][-1:]
-            entry = self._identity.version(load[0], goal.entry) if goal.entry and load else None
-            launch = self._launch(process, part, entry, goal) if goal.entry else loads[0]
-            if launch:
-                versions = self._identity.ours(loaded.values())
-                earlier = tuple(event for event in events if event.at < start)
-                yield Invocation(
-                    roots, part, earlier, loaded, versions, entry, launch, end == cuts[-1]
-                )
-
-    def _launch(
-        self, process: Process, events: tuple[Event, ...], entry: LoadedFile | None, goal: Goal
-    ) -> Event | None:
-        """The event that shows that the entry ran, and wasn't merely imported."""
-        if entry is None:
-            return None
-        # Where calls are checked they vouch for the work, so any way into the file will do.
-        main = None if goal.calls or goal.progress else self._main_function(entry.file)
-        for event in events:
-            if event.process != process.number:
-                continue
-            if isinstance(event, Module) and event.main and event.file == entry.path:
-                return event
-            if (
-                isinstance(event, Called)
-                and event.file == entry.path
-                and main in (None, event.function)
-            ):
-                return event if event.argv else process.start
-            at_top = isinstance(event, Parsed | Refusal) and entry.path in event.files
-            if at_top and (main is None or isinstance(event, Refusal)):
-                return event
-        return None
-
-    def _main_function(self, file: str) -> str | None:
-        """The last of a script's own functions that its `if __name__` block uses."""
-        if (module := self._repository.module(file)) is None:
-            return None
-        defined = syntax.functions(module.body)
-        blocks = [
-            n for n in module.body if isinstance(n, ast.If) and "__main__" in ast.dump(n.test)
-        ]
-        names = [n for block in blocks for n in ast.walk(block) if isinstance(n, ast.Name)]
-        used = [(n.lineno, -n.col_offset, n.id) for n in names if n.id in defined]
-        return max(used)[2] if used else None
-
-    def _ranks(self, process: Process) -> list[Process]:
-        """Those that one launcher started, with the same command, while this one ran."""
-        start = process.start
-        if not (start.ancestors and start.argv):
-            return []
-
-        def command(argv: tuple[str, ...]) -> list[str]:
-            return [word for word in argv if not re.match(r"--local[-_]rank", word)]
-
-        def overlaps(other: Process) -> bool:
-            pairs = ((process, other), (other, process))
-            return all(a.exited is None or a.exited.at > b.start.at for a, b in pairs)
-
-        return [
-            other
-            for other in self._evidence.processes.values()
-            if other is not process
-            and other.start.ancestors == start.ancestors
-            and command(other.start.argv) == command(start.argv)
-            and overlaps(other)
-        ]
-
-
-def _restarts(process: Process, loads: list[Module]) -> Iterator[int]:
-    """Where a driver starts the entry again in the same process.
-
-    That is where it runs the file again, or where one call into it has ended and new options follow.
-    """
-    paths = {module.file for module in loads}
-    driven: set[str] = set()
-    started = configured = False
-    ended: int | None = None
-    for event in process.events:
-        if isinstance(event, Module) and event.main and event.file in paths:
-            if started:
-                yield event.at
-            started, configured, ended = True, False, None
-        elif isinstance(event, Returned | Raised) and event.call in driven and configured:
-            ended = event.at + 1
-        if isinstance(event, Called) and event.file in paths and event.caller not in paths:
-            started = True
-            driven.add(event.call)
-        if isinstance(event, Parsed | Refusal) or (isinstance(event, Called) and event.options):
-            if ended is not None:
-                yield ended
-            configured, ended = True, None

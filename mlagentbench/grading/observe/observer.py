@@ -1,8 +1,8 @@
 """Has a sandbox run run.sh under observation."""
 
 import functools
-import posixpath
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +10,6 @@ from pydantic import ValidationError
 
 from mlagentbench.grading.observe.diff import FileChanges
 from mlagentbench.grading.observe.events import Counted, Evidence, ScriptResult
-from mlagentbench.grading.plan import Plan
 from mlagentbench.records.errors import HostError, SandboxWrecked
 from mlagentbench.records.task import Task
 from mlagentbench.sandbox.guest import wire
@@ -21,17 +20,25 @@ from mlagentbench.tasks.sources import UNTOUCHED
 LOG_CHARACTERS = 200_000
 
 _HERE = Path(__file__).parent
-_INSIDE = (
-    "disk",
-    "interpreters",
-    "outputs",
-    "paths",
-    "recorder",
-    "listener",
-    "tracer",
-    "stacks",
-    "supervisor",
-)
+_GUEST_MODULES = "disk interpreters outputs paths recorder listener tracer stacks supervisor"
+"""In an order in which each needs only those before it."""
+
+
+@dataclass(frozen=True)
+class Watchlist:
+    """What to watch, and never what is expected."""
+
+    entries: list[str]
+    """The base names of the programs."""
+    functions: dict[str, dict[str, Any]]
+    """For each qualified name: the `names` of the arguments to report, and the `times` to count."""
+    files: list[str]
+    """The base names of the files that hold the entries and the functions."""
+    packages: frozenset[str]
+    outputs: list[str]
+    stacks: bool
+    """Whether to sample the stacks of what is still running at the limit."""
+    profile: bool = False
 
 
 class Observer:
@@ -39,7 +46,7 @@ class Observer:
 
     def __init__(self, sandbox: Sandbox, task: Task) -> None:
         self._sandbox, self._task = sandbox, task
-        sandbox.request({"op": "extend", "modules": _inside()})
+        sandbox.request({"op": "extend", "modules": _guest()})
 
     def inspect(self, *, search: bool) -> FileChanges:
         """With `search`, a missing run.sh is looked for everywhere."""
@@ -50,12 +57,7 @@ class Observer:
         )
 
     def observe(
-        self,
-        plan: Plan,
-        seconds: float,
-        *,
-        enough: Callable[[Evidence], bool] | None = None,
-        profile: bool = False,
+        self, watchlist: Watchlist, seconds: float, enough: Callable[[Evidence], bool] | None = None
     ) -> Evidence:
         """`enough` is asked each time that progress is counted, and can end the run."""
         evidence = Evidence()
@@ -64,14 +66,15 @@ class Observer:
             counted = isinstance(evidence.add(message), Counted)
             return counted and enough is not None and enough(evidence)
 
-        settings = _probe_settings(plan, profile)
+        stacks = f"{wire.PRIVATE}/stacks" if watchlist.stacks else ""
+        settings = {**vars(watchlist), "outputs": (), "stacks": stacks}
         request = {
             "op": "observe",
             "script": self._task.script_path,
             "seconds": seconds,
-            "entries": settings["entries"],
-            "outputs": list(dict.fromkeys(file for goal in plan.goals for file in goal.files)),
-            "stacks": bool(settings["stacks"]),
+            "entries": watchlist.entries,
+            "outputs": watchlist.outputs,
+            "stacks": watchlist.stacks,
             "probe": {**_probe(), "settings": ascii(settings)},
         }
         reply, log = self._sandbox.request(request, seconds=seconds, on_event=on_event)
@@ -81,41 +84,17 @@ class Observer:
                 "kernel.yama.ptrace_scope to 0 or 1, and use an image of the host's own architecture."
             )
         try:
-            evidence.ending = ScriptResult.model_validate(reply)
+            evidence.script = ScriptResult.model_validate(reply)
         except ValidationError:
             raise SandboxWrecked("its answer made no sense") from None
         evidence.log = render(reply, log, LOG_CHARACTERS)
         return evidence
 
 
-def _probe_settings(plan: Plan, profile: bool) -> dict[str, Any]:
-    """What to watch, and never what is expected."""
-    functions: dict[str, dict[str, Any]] = {}
-    files = set()
-    for goal in plan.goals:
-        watched = [(call.function, list(call.arguments), 0) for call in goal.calls]
-        watched += [(goal.progress[0], [], goal.progress[1])] if goal.progress else []
-        for function, names, times in watched:
-            known = functions.setdefault(function.name, {"names": [], "times": 0})
-            known.update(names=sorted({*known["names"], *names}), times=max(known["times"], times))
-            files.add(posixpath.basename(function.file))
-    entries = sorted({posixpath.basename(goal.entry) for goal in plan.goals if goal.entry})
-    return {
-        "functions": functions,
-        "entries": entries,
-        "files": sorted(files.union(entries)),
-        "packages": set(plan.repository.packages) or (),
-        "stacks": f"{wire.PRIVATE}/stacks" if plan.source == "derived" else "",
-        "profile": profile,
-    }
-
-
 @functools.cache
-def _inside() -> dict[str, str]:
-    """In an order in which each needs only those before it."""
-    package = f"{__package__}.guest"
-    modules = {f"{package}.{n}": (_HERE / "guest" / f"{n}.py").read_text() for n in _INSIDE}
-    return {package: "", **modules}
+def _guest() -> dict[str, str]:
+    package, names = f"{__package__}.guest", _GUEST_MODULES.split()
+    return {package: ""} | {f"{package}.{n}": (_HERE / f"guest/{n}.py").read_text() for n in names}
 
 
 @functools.cache

@@ -1,19 +1,17 @@
-"""The repository as the agent was given it, read on the host."""
+"""Finds modules, classes and functions in a checkout, as Python's imports would."""
 
 import ast
 import functools
 import hashlib
 import itertools
-import os
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 
 from mlagentbench.grading.source import syntax
+from mlagentbench.tasks.sources import Checkout
 
-_MAX_SOURCE = 2 * 2**20
 _HASHED_BYTES = 2**24
 _MAX_HOPS = 12
 _READABLE = (".md", ".rst", ".py", ".sh", ".yaml", ".yml", ".toml", ".cfg", "readme", "readme.txt")
@@ -34,32 +32,23 @@ class Function:
 
 
 class SourceIndex:
-    """Paths are relative to the repository's top. Links are not files, so none is ever followed."""
+    """Paths are relative to the repository's top."""
 
-    def __init__(self, tree: Path) -> None:
-        self._tree = tree
-        self.sizes: dict[str, int] = {}
-        self.folders: set[str] = set()
+    def __init__(self, checkout: Checkout) -> None:
+        self.checkout, self.sizes, self.read = checkout, checkout.sizes, checkout.read
         self._by_name: dict[str, list[str]] = {}
         self._trees: dict[str, ast.Module | None] = {}
-        for folder, subfolders, names in os.walk(tree):
-            subfolders[:] = sorted(set(subfolders) - {".git"})
-            self.folders.add(os.path.relpath(folder, tree))
-            for name in sorted(names):
-                if not (path := Path(folder, name)).is_symlink():
-                    file = str(path.relative_to(tree))
-                    self.sizes[file] = path.stat().st_size
-                    self._by_name.setdefault(name, []).append(file)
+        for file in self.sizes:
+            self._by_name.setdefault(posixpath.basename(file), []).append(file)
 
-    def read(self, file: str, limit: int = _MAX_SOURCE) -> bytes:
-        if file not in self.sizes:
-            return b""
-        with (self._tree / file).open("rb") as source:
-            return source.read(limit)
+    def hasher(self, root: str) -> Callable[[str], str | None]:
+        """Gives the hash of a file that the repository came with, by its path under `root`."""
 
-    def sha256(self, file: str) -> str | None:
-        known = file in self.sizes
-        return hashlib.sha256(self.read(file, _HASHED_BYTES)).hexdigest() if known else None
+        def sha256(path: str) -> str | None:
+            known = (file := path.removeprefix(f"{root}/")) in self.checkout.sizes
+            return hashlib.sha256(self.read(file, _HASHED_BYTES)).hexdigest() if known else None
+
+        return sha256
 
     def module(self, file: str) -> ast.Module | None:
         if file not in self._trees:
@@ -190,6 +179,6 @@ class SourceIndex:
 
 
 @functools.lru_cache(maxsize=32)
-def open_index(tree: Path) -> SourceIndex:
+def open_index(checkout: Checkout) -> SourceIndex:
     """A checkout never changes, so one reading serves every episode."""
-    return SourceIndex(tree)
+    return SourceIndex(checkout)

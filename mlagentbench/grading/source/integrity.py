@@ -69,20 +69,20 @@ class LoadedFile:
 
 class Integrity:
     def __init__(self, repository: SourceIndex, root: str, evidence: Evidence) -> None:
-        self._repository, self._root, self._evidence = repository, root, evidence
+        self.repository, self._root, self.evidence = repository, root, evidence
         self._versions: dict[tuple[str, str, str], LoadedFile] = {}
 
     def home(self, path: str) -> str | None:
         """The repository's file that a path in the sandbox is, or is named like."""
         inside = path.removeprefix(f"{self._root}/")
-        return inside if inside in self._repository.sizes else self._repository.counterpart(path)
+        return inside if inside in self.repository.sizes else self.repository.counterpart(path)
 
     def version(self, module: Module, file: str) -> LoadedFile:
         key = (module.file, module.sha256, file)
         if key not in self._versions:
-            first = self._evidence.sources.get(key[:2], module)
+            first = self.evidence.sources.get(key[:2], module)
             source = (first.source or "").encode("latin-1", errors="replace")
-            original = self._repository.read(file)
+            original = self.repository.read(file)
             self._versions[key] = LoadedFile(module.file, file, source, original, first.released)
         return self._versions[key]
 
@@ -124,13 +124,13 @@ class Integrity:
         # A call of anything else may be dropped for compatibility, but not be cut off by an exit.
         cut_off = syntax.called_names(*filter(None, [syntax.parse(version.source)]))
         dropped = _calls(version, 0) - _calls(version, 1)
-        dropped &= self._repository.defined_names | cut_off
+        dropped &= self.repository.defined_names | cut_off
         return f"it no longer calls {min(dropped)}" if dropped else None
 
     def _is_namesake(self, module: Module, file: str) -> bool:
         """Another library's file. Under another package's name, only content makes it the repository's."""
         _, installed, inside = module.file.rpartition("-packages/")
-        if not installed or inside.split("/")[0].removesuffix(".py") in self._repository.packages:
+        if not installed or inside.split("/")[0].removesuffix(".py") in self.repository.packages:
             return False
         version = self.version(module, file)
         return version.kept < version.tolerance

@@ -11,6 +11,7 @@ import jinja2
 from markupsafe import Markup
 
 import mlagentbench
+from mlagentbench.host.text import escape_controls
 from mlagentbench.records.errors import InputError
 from mlagentbench.records.verdict import LABEL_NAMES
 from mlagentbench.report import charts, formatting, paper_results
@@ -62,9 +63,7 @@ def _template() -> jinja2.Template:
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
-        finalize=lambda value: (
-            value if isinstance(value, Markup) else formatting.escape_controls(value)
-        ),
+        finalize=lambda value: value if isinstance(value, Markup) else escape_controls(value),
     )
     return environment.get_template("page.html.j2", globals={"words": formatting})
 

@@ -1,45 +1,36 @@
-"""Tables of episodes and tasks. What agents and tasks wrote is shown as text, never as markup."""
+"""Tables of episodes and tasks."""
 
 from collections.abc import Sequence
 
-from rich import box
 from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
 from mlagentbench.authoring.validate import ErrorRates, TaskCheck
+from mlagentbench.host.text import plain
 from mlagentbench.records.result import Result
 from mlagentbench.records.verdict import LABEL_NAMES, Verdict
-from mlagentbench.report.formatting import counts, dollars, escape_controls
+from mlagentbench.report.formatting import count, counts, dollars
 from mlagentbench.report.judge import Judged
 from mlagentbench.report.summary import Summary
+from mlagentbench.report.terminal.display import table
+from mlagentbench.runs.regrade import Regraded
 
 
-def plain(text: object, style: str = "") -> Text:
-    return Text(escape_controls(text), style)
-
-
-def table(*headings: str) -> Table:
-    made = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
-    for heading in headings:
-        made.add_column(plain(heading), overflow="fold")
-    return made
-
-
-def mark(result: Result) -> Text:
+def _mark(result: Result) -> Text:
     if result.status != "graded":
         return Text("ERROR" if result.status == "error" else "SKIP", "yellow")
-    return Text("PASS", "green") if result.success else Text(f"FAIL {result.label}", "red")
+    return Text(result.outcome, "green" if result.success else "red")
 
 
-def result_line(result: Result, arm: str = "") -> Text:
+def result_line(result: Result, run: str = "") -> Text:
     name = result.task + (f" #{result.attempt}" if result.attempt > 1 else "")
     why = "" if result.success else (result.reason or result.error or "").partition("\n")[0]
     if result.ended_by == "agent_crash":
         last = (result.crash or "").strip().rpartition("\n")[2]
         why = f"the agent crashed (the rest is in its result.json): {last}"
-    (shown := mark(result)).align("left", 8)
-    return Text.assemble(shown, plain(f"{arm}  {name}".strip()), plain(f"  {why[:200]}", "dim"))
+    (shown := _mark(result)).align("left", 8)
+    return Text.assemble(shown, plain(f"{run}  {name}".strip()), plain(f"  {why[:200]}", "dim"))
 
 
 def verdict_table(verdict: Verdict) -> Group:
@@ -96,3 +87,12 @@ def error_rate_table(rates: dict[str, ErrorRates]) -> Table:
         accepts = f"{rate.false_accepts} of {rate.wrong_answers}"
         made.add_row(name, accepts, f"{rate.false_rejects} of {rate.right_answers}")
     return made
+
+
+def regrade_lines(done: Regraded) -> str:
+    lines = [f"{done.run}: {count(done.regraded, 'episode')} graded again"]
+    lines += [f"  {name}: {change}" for name, change in done.changed.items()] or [
+        "  No verdict changed."
+    ]
+    lines += [f"  {name} is as it was: {why}" for name, why in done.left.items()]
+    return "\n".join(lines)

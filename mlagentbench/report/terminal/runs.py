@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from rich.console import Group, RenderableType
 
+from mlagentbench.host.text import plain
 from mlagentbench.records.verdict import LABEL_NAMES
 from mlagentbench.report import formatting, metrics
 from mlagentbench.report.comparison import Comparison, Flip
@@ -12,7 +13,7 @@ from mlagentbench.report.formatting import count, counts, dollars, percent, poin
 from mlagentbench.report.metrics import PROTOCOLS, Passes, Precision, Spread
 from mlagentbench.report.static import StaticScore
 from mlagentbench.report.summary import Summary, ranked
-from mlagentbench.report.terminal.episodes import plain, table
+from mlagentbench.report.terminal.display import table
 from mlagentbench.runs.study.forecast import Forecast
 
 _SUBSETS = {"unflagged": "  without flagged tasks", "oracle_passes": "  where the oracle passes"}

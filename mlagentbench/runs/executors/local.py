@@ -1,12 +1,10 @@
-"""Where episodes are played."""
+"""Runs episodes in threads of this process."""
 
-import functools
 from pathlib import Path
 
-from mlagentbench.runs.episode import EpisodeOutput, Player
-from mlagentbench.runs.executors.base import PendingEpisode
+from mlagentbench.runs.episode import EpisodeOutput, PendingEpisode, run_episode
 from mlagentbench.runs.ledger import Ledger
-from mlagentbench.runs.plan import HostInfo, RunPlan, equip
+from mlagentbench.runs.plan import HostInfo, RunPlan
 from mlagentbench.sandbox.prewarm import Prewarmer
 from mlagentbench.sandbox.sandbox import Sandbox
 
@@ -14,14 +12,14 @@ from mlagentbench.sandbox.sandbox import Sandbox
 class LocalExecutor:
     def __init__(self, workers: int) -> None:
         self.workers = workers
-        self._players: dict[RunPlan, Player] = {}
-        self._spares = Prewarmer(workers)
+        self._plans: list[RunPlan] = []
+        self._prewarmer = Prewarmer(workers, lambda one: one.plan.start_sandbox(one.task))
 
-    def equip(self, plan: RunPlan) -> HostInfo:
-        self._players[plan] = plan.player()
-        return equip(plan.factory, plan.agent, plan.tasks)
+    def prepare(self, plan: RunPlan) -> HostInfo:
+        self._plans.append(plan)
+        return plan.build_images()
 
-    def play(
+    def run(
         self,
         episode: PendingEpisode,
         following: PendingEpisode | None,
@@ -29,22 +27,17 @@ class LocalExecutor:
         keep: Path | None,
     ) -> EpisodeOutput:
         def start() -> Sandbox:
-            sandbox = self._spares.take(episode, functools.partial(self._start, episode))
+            sandbox = self._prewarmer.take(episode)
             # Only now, so that it doesn't slow the start of the one that is being waited for.
-            if following and self._players[following.plan].needs_sandbox(
-                following.task, following.attempt
-            ):
-                self._spares.order(following, functools.partial(self._start, following))
+            if following and following.plan.needs_sandbox(following.task, following.attempt):
+                self._prewarmer.start_ahead(following)
             return sandbox
 
-        return self._players[episode.plan].play(episode.task, episode.attempt, ledger, start, keep)
+        return run_episode(episode, ledger, start, keep)
 
     def cancel(self) -> None:
-        for player in self._players.values():
-            player.cancel()
+        for plan in self._plans:
+            plan.factory.scope.cancel()
 
     def close(self) -> None:
-        self._spares.__exit__()
-
-    def _start(self, episode: PendingEpisode) -> Sandbox:
-        return self._players[episode.plan].start(episode.task)
+        self._prewarmer.close()

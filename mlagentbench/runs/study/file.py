@@ -1,4 +1,4 @@
-"""Reads a study's file into arms. docs/studies.md describes it."""
+"""Reads a study's file into a plan for each of its runs. docs/studies.md describes it."""
 
 import contextlib
 import functools
@@ -20,12 +20,14 @@ from mlagentbench.models.redact import SECRET, scrub_url
 from mlagentbench.records.base import digest, validate
 from mlagentbench.records.errors import InputError
 from mlagentbench.runs.fingerprint import resumable
-from mlagentbench.runs.options import Dollars, RunOptions
-from mlagentbench.runs.plan import RunPlan, make_factory, make_plan
+from mlagentbench.runs.ledger import read_spending
+from mlagentbench.runs.options import RunOptions, RunRequest, ScheduleOptions, respelled
+from mlagentbench.runs.plan import RunPlan, plan_run
 from mlagentbench.runs.reader import is_run, runs_in
-from mlagentbench.runs.study.grid import Fields, axes, merged, nested, respelled
+from mlagentbench.runs.study.grid import Fields, axes, merged, nested
 from mlagentbench.runs.writer import RunWriter
 from mlagentbench.suites.open import open_suite
+from mlagentbench.tasks.sources import Checkouts
 
 MAX_ARMS = 1000
 _LONGEST_NAME = 100
@@ -40,27 +42,35 @@ class StudyEntry(RunOptions):
     grid: Annotated[dict[str, Annotated[Several, Field(min_length=1)]], BeforeValidator(axes)] = {}
 
 
-class StudyFile(StudyEntry):
+class StudyFile(StudyEntry, ScheduleOptions):
     format: Literal[1] = 1
     agents: Several = []
     models: Several = []
-    budget: Dollars | None = None
-    workers: int | None = Field(default=None, ge=1)
-    executor: Literal["local", "ray"] = "local"
-    out: Path | None = None
 
 
 @dataclass(frozen=True)
 class Study:
     folder: Path
-    arms: list[RunPlan]
-    budget: float | None
-    workers: int | None
-    executor: str
+    plans: list[RunPlan]
+    schedule: ScheduleOptions
+
+    @property
+    def former(self) -> list[Path]:
+        """The runs in its folder that have left the file. They were paid for all the same."""
+        return sorted(set(runs_in(self.folder)) - {plan.folder for plan in self.plans})
+
+    @property
+    def former_spending(self) -> float:
+        return sum(read_spending(folder).total for folder in self.former)
 
 
-def load_study(file: Path, out: Path | None, overrides: Fields) -> Study:
-    """`overrides` are options from the command line, which win over the file's."""
+def load_study(file: Path, asked: RunRequest) -> Study:
+    """The options that are set in `asked` win over the file's."""
+    overrides = _given(asked)
+    if asked.repo_mirrors:
+        overrides["repo_mirrors"] = [
+            mirror.expanduser().absolute() for mirror in asked.repo_mirrors
+        ]
     documents = read_yaml(file)
     if len(documents) != 1:
         raise InputError(f"{file} should hold one study, with keys such as 'agents' and 'models'")
@@ -70,40 +80,44 @@ def load_study(file: Path, out: Path | None, overrides: Fields) -> Study:
     for key in ("agent", "model"):
         if key in top.model_fields_set and getattr(top, f"{key}s"):
             raise InputError(f"{file}: it has both '{key}' and '{key}s'; list them all in '{key}s'")
-    named = top.out.expanduser() if top.out else Path("runs", _safe(top.name or file.stem))
-    folder = out or Path(os.path.normpath(file.parent / named))
-    arms: dict[str, RunPlan] = {}
+    named = top.out or Path("runs", _safe(top.name or file.stem))
+    folder = asked.out or Path(os.path.normpath(file.parent / named))
+    if is_run(folder):
+        raise InputError(f"--out: {folder} is a single run; a study needs a folder of its own")
+    plans: dict[str, RunPlan] = {}
     suite_named = functools.cache(open_suite)
-    for name, options in _cells(top, file, overrides):
-        if name.casefold() in arms:
-            if arms[name.casefold()].options == options:
+    for name, options in _grid_points(top, file, overrides):
+        if name.casefold() in plans:
+            if plans[name.casefold()].options == options:
                 continue
             raise InputError(f"{file}: two arms would be called {name}; give an entry a 'name'")
         try:
-            arms[name.casefold()] = make_plan(options, folder / name, suite_named(options.tasks))
+            plans[name.casefold()] = plan_run(options, folder / name, suite_named(options.tasks))
         except InputError as error:
             raise InputError(f"{file}: {name}: {error}") from None
-    return Study(folder, _rehomed([*arms.values()], folder), top.budget, top.workers, top.executor)
+    study = Study(
+        folder, [*plans.values()], top.model_copy(update=asked.model_dump(exclude_unset=True))
+    )
+    return replace(study, plans=_with_stored_folders(study))
 
 
-def _rehomed(arms: list[RunPlan], folder: Path) -> list[RunPlan]:
+def _with_stored_folders(study: Study) -> list[RunPlan]:
     """An edit to the grid can rename an arm, which must not be paid for again."""
-    spare = sorted(set(runs_in(folder)) - {arm.folder for arm in arms})
-    former = {path: RunWriter(path).stored() for path in spare}
+    former = {path: RunWriter(path).stored() for path in study.former}
 
-    def home(arm: RunPlan) -> Path:
-        for path, run in () if is_run(arm.folder) else list(former.items()):
-            if run and run.tasks.keys() & {task.id for task in arm.tasks}:
+    def home(plan: RunPlan) -> Path:
+        for path, run in () if is_run(plan.folder) else list(former.items()):
+            if run and run.tasks.keys() & {task.id for task in plan.tasks}:
                 with contextlib.suppress(InputError):
-                    resumable(arm, run)
+                    resumable(plan, run)
                     del former[path]
                     return path
-        return arm.folder
+        return plan.folder
 
-    return [replace(arm, folder=home(arm)) for arm in arms]
+    return [replace(plan, folder=home(plan)) for plan in study.plans]
 
 
-def _cells(top: StudyFile, file: Path, overrides: Fields) -> Iterator[tuple[str, RunOptions]]:
+def _grid_points(top: StudyFile, file: Path, overrides: Fields) -> Iterator[tuple[str, RunOptions]]:
     """A model's options win over an agent's, those over the file's, and the grid's over all."""
     agents, models = _entries(top.agents, "agent", file), _entries(top.models, "model", file)
     count = itertools.count(1)
@@ -152,7 +166,7 @@ def _named(
 
 def _about(options: RunOptions, file: Path) -> tuple[str, bool]:
     try:
-        agent = load_agent(options.agent, options.agent_options, make_factory(options).fetch)
+        agent = load_agent(options.agent, options.agent_options, Checkouts(options.repo_mirrors))
     except InputError as error:
         shared = " An option for one agent goes in its own entry." * ("no option" in str(error))
         raise InputError(f"{file}: {error}{shared}") from None
@@ -172,7 +186,7 @@ def _entries(given: list[Any], key: str, file: Path) -> list[StudyEntry]:
     return entries or [StudyEntry()]
 
 
-def _given(entry: StudyEntry) -> Fields:
+def _given(entry: RunOptions) -> Fields:
     names = entry.model_fields_set & RunOptions.model_fields.keys() - {"name"}
     return {name: getattr(entry, name) for name in names}
 

@@ -1,12 +1,16 @@
 """What is left of a study, and the most that it can cost. Nothing is built, run or written."""
 
-from collections.abc import Sequence
+from pathlib import Path
 
+from pydantic import Field
+
+from mlagentbench.host.parallel import default_workers
 from mlagentbench.records.base import Record
 from mlagentbench.runs.fingerprint import resumable
 from mlagentbench.runs.plan import RunPlan
 from mlagentbench.runs.reader import load_run
 from mlagentbench.runs.scheduler import pending
+from mlagentbench.runs.study.file import Study
 from mlagentbench.runs.writer import RunWriter
 
 
@@ -23,6 +27,7 @@ class RunForecast(Record):
 
 
 class Forecast(Record):
+    folder: Path = Field(exclude=True)
     arms: list[RunForecast]
     episodes: int
     to_run: int
@@ -34,10 +39,10 @@ class Forecast(Record):
     """The most that the calls which cross a limit can add. None if that isn't known."""
 
 
-def forecast(arms: Sequence[RunPlan], budget: float | None, workers: int, spent: float) -> Forecast:
-    """`spent` is by runs other than these."""
-    each = [_of(plan, budget) for plan in arms]
-    spent += sum(plan.spent_usd for plan in each)
+def forecast(study: Study) -> Forecast:
+    budget, workers = study.schedule.budget, default_workers(study.schedule.workers)
+    each = [_of(plan, budget) for plan in study.plans]
+    spent = study.former_spending + sum(plan.spent_usd for plan in each)
     paying = [plan for plan in each if plan.to_run and plan.max_cost_usd != 0]
     calls = [plan.dearest_call_usd for plan in paying]
     dearest = None if None in calls else max(filter(None, calls), default=0)
@@ -50,6 +55,7 @@ def forecast(arms: Sequence[RunPlan], budget: float | None, workers: int, spent:
         limits.append((max(0, budget - spent), min(workers, to_pay_for)))
     most, crossing = min(limits) if limits else (None, 0)
     return Forecast(
+        folder=study.folder,
         arms=each,
         episodes=sum(plan.episodes for plan in each),
         to_run=sum(plan.to_run for plan in each),

@@ -4,28 +4,13 @@ import re
 from typing import Any
 
 from mlagentbench.records.errors import suggestion
-from mlagentbench.runs.options import RunOptions
+from mlagentbench.runs.options import RunOptions, option_name
 
 Fields = dict[str, Any]
 
 _NESTED = ("agent_options", "model_args")
-_SPELLINGS = {
-    "agent_option": "agent_options",
-    "options": "agent_options",
-    "model_arg": "model_args",
-    "allow_host": "allow_hosts",
-    "repo_mirror": "repo_mirrors",
-}
 _EXPONENT = r"[-+]?\d+(\.\d*)?[eE][-+]?\d+"
 _BARE_LIST = r"[-+\d.eE]+(\s*,\s*[-+\d.eE]+)+"
-
-
-def respelled(data: Any) -> Any:
-    """A key may be spelled as its option is on the command line."""
-    if not isinstance(data, dict):
-        return data
-    spelled = {_option(str(key)): value for key, value in data.items()}
-    return spelled if len(spelled) == len(data) else data
 
 
 def axes(grid: Any, above: str = "") -> Any:
@@ -35,7 +20,7 @@ def axes(grid: Any, above: str = "") -> Any:
     found: Fields = {}
     for key, values in grid.items():
         option, dot, inner = f"{above}{key}".partition(".")
-        name = f"{(option := _option(option))}{dot}{inner}"
+        name = f"{(option := option_name(option))}{dot}{inner}"
         if option not in RunOptions.model_fields:
             nearest = suggestion(option, RunOptions.model_fields)
             raise ValueError(
@@ -75,7 +60,3 @@ def _laid_over(below: Any, above: Any) -> Any:
         return below | {key: _laid_over(below.get(key), value) for key, value in above.items()}
     # YAML reads 1e-3 as text.
     return float(above) if isinstance(above, str) and re.fullmatch(_EXPONENT, above) else above
-
-
-def _option(key: str) -> str:
-    return _SPELLINGS.get(key := key.replace("-", "_"), key)

@@ -1,31 +1,31 @@
-"""Picks a back end by name."""
+"""Opens a back end by its name."""
 
-from mlagentbench.records.errors import HostError, InputError, suggestion
+import pkgutil
+
+from mlagentbench.records.errors import HostError, check_choice
 from mlagentbench.sandbox.backends.base import Backend
-from mlagentbench.sandbox.backends.bwrap.backend import Bwrap
 
-BACKENDS = ("docker", "bwrap")
-"""In the order that `auto` tries them."""
+BACKENDS = {
+    "docker": f"{__package__}.docker.backend:Docker",
+    "bwrap": f"{__package__}.bwrap.backend:Bwrap",
+}
+"""Each one's class, which is imported only if it is used, in the order that `auto` tries them."""
 
 
-def check_name(name: str) -> None:
-    if name not in ("auto", *BACKENDS):
-        raise InputError(f"unknown sandbox '{name}'. {suggestion(str(name), ('auto', *BACKENDS))}")
+def candidates(name: str) -> list[str]:
+    """The back ends that `name` may stand for."""
+    check_choice("sandbox", name, ("auto", *BACKENDS))
+    return list(BACKENDS) if name == "auto" else [name]
 
 
 def open_backend(name: str) -> Backend:
     """A working back end, or a HostError. There is no falling back to the host."""
-    check_name(name)
-    if name == "bwrap":
-        return Bwrap()
-    if name == "docker":
-        from mlagentbench.sandbox.backends.docker.backend import Docker
-
-        return Docker()
     problems = []
-    for candidate in BACKENDS:
+    for candidate in candidates(name):
         try:
-            return open_backend(candidate)
+            return pkgutil.resolve_name(BACKENDS[candidate])()  # type: ignore[no-any-return]
         except HostError as error:
+            if name != "auto":
+                raise
             problems.append(f"  {candidate}: {error}")
     raise HostError("\n".join(["no sandbox works on this host. Mend either of these:", *problems]))

@@ -19,7 +19,7 @@ from mlagentbench.records.errors import DownloadError, HostError, InputError, Sa
 from mlagentbench.sandbox.backends.base import BUILD_FOLDER, Backend, Image
 from mlagentbench.sandbox.guest.wire import HOME
 from mlagentbench.sandbox.images.debian import bootstrap
-from mlagentbench.sandbox.images.spec import DEFAULT, AgentVenv, ImageSpec, find_definition
+from mlagentbench.sandbox.images.spec import DEFAULT, AgentVenv, ImageSpec, find_spec
 from mlagentbench.sandbox.network.client_config import CA_VARIABLES
 
 _HERE = Path(__file__).parent
@@ -33,8 +33,7 @@ class Images:
 
     def named(self, name: str) -> Image:
         """A built-in image, an image folder, or a registry reference."""
-        definition = find_definition(name)
-        if definition is None:
+        if not (found := find_spec(name)):
             try:
                 return self._backend.pull(name)
             except DownloadError as error:
@@ -42,12 +41,11 @@ class Images:
                     f"the image '{name}' is not built in, is not a folder with image.yaml, "
                     f"and can't be pulled: {error}"
                 ) from None
-        spec = definition.spec
+        folder, spec = found
         if spec.base == name:
-            raise InputError(f"{definition.folder / 'image.yaml'}: base: an image can't be its own")
-        if spec.bootstrap:
-            return self._built(f"the image '{name}'", definition.folder, spec, None)
-        return self._built(f"the image '{name}'", definition.folder, spec, self.named(spec.base))
+            raise InputError(f"{folder / 'image.yaml'}: base: an image can't be its own")
+        parent = None if spec.bootstrap else self.named(spec.base)
+        return self._built(f"the image '{name}'", folder, spec, parent)
 
     def tools(self) -> Image:
         """Our own Python with the guest. Two builds, since the guest changes far more often."""
@@ -85,7 +83,7 @@ class Images:
                     os.chmod(folder, 0o755)
                 return self._backend.add_files(key, parent, root)
 
-        return self._once(key, make)
+        return self.once(key, make)
 
     def default_is_built(self) -> bool:
         return self._backend.find(self._key(content("images") / DEFAULT, None)) is not None
@@ -129,7 +127,7 @@ class Images:
                 except SandboxError as error:
                     raise _failure(f"can't build {title}: {error}", lines) from None
 
-        return self._once(key, make)
+        return self.once(key, make)
 
     def _base(self, spec: ImageSpec, watch: Callable[[str], object]) -> Image:
         suite, architecture = str(spec.bootstrap), self._backend.architecture
@@ -146,9 +144,10 @@ class Images:
                 bootstrap(suite, architecture, scratch / "root", watch)
                 return self._backend.add_files(key, None, scratch / "root")
 
-        return self._once(key, make)
+        return self.once(key, make)
 
-    def _once(self, key: str, make: Callable[[], Image]) -> Image:
+    def once(self, key: str, make: Callable[[], Image]) -> Image:
+        """The image `key`, which only the first of all threads and processes makes."""
         if image := self._backend.find(key):
             return image
         with lock(f"{self._backend.name}-{key}"):

@@ -25,12 +25,6 @@ class ImageSpec(Written):
 
 
 @dataclass(frozen=True)
-class Definition:
-    folder: Path
-    spec: ImageSpec
-
-
-@dataclass(frozen=True)
 class AgentVenv:
     """An outside agent's own Python environment."""
 
@@ -44,14 +38,14 @@ class AgentVenv:
         return digest(self.python, self.requirements, self.source and self.source.digest)
 
 
-def find_definition(name: str) -> Definition | None:
+def find_spec(name: str) -> tuple[Path, ImageSpec] | None:
     """The built-in image or folder that `name` stands for. None for a registry reference."""
     for folder in (content("images") / name, Path(name).expanduser()):
         if (file := folder / "image.yaml").is_file():
             spec = validate(ImageSpec, next(iter(read_yaml(file)), {}), str(file))
             if spec.script and not (folder / spec.script).is_file():
                 raise InputError(f"{file}: script: {folder / spec.script} doesn't exist")
-            return Definition(folder, spec)
+            return folder, spec
     if os.path.isdir(name) or not re.fullmatch(r"[a-z0-9][\w./:@-]*", name, re.ASCII):
         raise InputError(
             f"the image '{name}' is neither a folder with image.yaml nor a registry reference"

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from mlagentbench.records.errors import InputError, suggestion
+from mlagentbench.records.errors import InputError, check_choice
 
 MODES = ("public", "registries", "none")
 
@@ -62,8 +62,7 @@ class Policy:
     exempt: tuple[Endpoint, ...] = ()
 
     def __post_init__(self) -> None:
-        if self.mode not in MODES:
-            raise InputError(f"unknown network '{self.mode}'. {suggestion(str(self.mode), MODES)}")
+        check_choice("network", self.mode, MODES)
 
     def exempts(self, host: str, port: int) -> bool:
         return self.mode != "none" and any(entry.covers(host, port) for entry in self.exempt)

@@ -1,4 +1,4 @@
-"""Plays episodes on a Ray cluster, whose nodes share no files with this machine."""
+"""Runs episodes on a Ray cluster, whose nodes share no files with this machine."""
 
 import os
 

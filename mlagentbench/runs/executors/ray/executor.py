@@ -1,4 +1,4 @@
-"""Hands each episode to a Ray task, and plays it again if its worker is lost."""
+"""Hands each episode to a Ray task, and runs it again if its worker is lost."""
 
 import contextlib
 import logging
@@ -15,12 +15,11 @@ from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
 from mlagentbench.host.cache import Scratch
 from mlagentbench.records.errors import TRIES, Cancelled, HostError
-from mlagentbench.runs.episode import EpisodeOutput, result_of
-from mlagentbench.runs.executors.base import PendingEpisode
+from mlagentbench.runs.episode import EpisodeOutput, PendingEpisode
 from mlagentbench.runs.executors.ray import worker
 from mlagentbench.runs.executors.ray.head_service import HeadService
 from mlagentbench.runs.executors.ray.rpc import Request, RequestQueue
-from mlagentbench.runs.executors.ray.transfer import FileSender, WorkerConfig
+from mlagentbench.runs.executors.ray.transfer import FileSender
 from mlagentbench.runs.ledger import Ledger
 from mlagentbench.runs.plan import HostInfo, RunPlan
 
@@ -45,61 +44,56 @@ class RayExecutor:
             num_cpus=0, max_concurrency=4 * self.workers + 100, scheduling_strategy=here
         ).remote()
         # Ray must not try again by itself, since each try needs a lease of its own.
-        self._play: Any = ray.remote(max_retries=0)(worker.play)
-        self._configs: dict[RunPlan, tuple[WorkerConfig, Any]] = {}
+        self._run: Any = ray.remote(max_retries=0)(worker.run)
+        self._configs: dict[RunPlan, Any] = {}
         self._running: set[Any] = set()
         self._cancelled = threading.Event()
         self._pool = ThreadPoolExecutor(_THREADS, thread_name_prefix="head")
         self._serving = threading.Thread(target=self._serve, name="queue", daemon=True)
         self._serving.start()
 
-    def equip(self, plan: RunPlan) -> HostInfo:
+    def prepare(self, plan: RunPlan) -> HostInfo:
         """One node decides what `auto` means, for all of them."""
         examples = {plan.factory.image_name(task): self._sender.task(task) for task in plan.tasks}
-        remote: Any = ray.remote(worker.equip)
+        remote: Any = ray.remote(worker.build_images)
         config = self._sender.config(plan, plan.options.sandbox)
         try:
             found: HostInfo = self._get(remote.remote(config, self._queue, [*examples.values()]))
         except exceptions.RayError as error:
             raise HostError(f"the Ray cluster can't start the run: {error}") from None
         config = self._sender.config(plan, found.backend)
-        self._configs[plan] = config, ray.put(config)
+        self._configs[plan] = ray.put(config)
         images = dict(zip(examples, found.images.values(), strict=True))
         versions = found.versions | {"ray": ray.__version__}
         return found.model_copy(update={"images": images, "versions": versions})
 
-    def play(
+    def run(
         self,
         episode: PendingEpisode,
         following: PendingEpisode | None,
         ledger: Ledger,
         keep: Path | None,
     ) -> EpisodeOutput:
-        (config, stored), task = self._configs[episode.plan], self._sender.task(episode.task)
+        config, task = self._configs[episode.plan], self._sender.task(episode.task)
         # Ray would wait for ever for a node with more GPUs than any has.
         if (gpus := task.limits.gpus) and gpus > _most_gpus():
             why = f"the task needs {gpus} GPU{'s' * (gpus > 1)}, and no node has that many"
-            fields = {"status": "not_runnable", "error": why}
-            return EpisodeOutput(
-                result_of(config.settings, episode.task, episode.attempt, **fields)
-            )
-        remote = self._play.options(num_cpus=1, num_gpus=gpus)
+            return EpisodeOutput(episode.result(status="not_runnable", error=why))
+        remote = self._run.options(num_cpus=1, num_gpus=gpus)
         for _ in range(TRIES):
             if keep:
                 keep.unlink(missing_ok=True)
             with self._head.lease(ledger, keep) as lease:
                 try:
-                    given = (stored, self._queue, lease, task, episode.attempt, bool(keep))
-                    finished: EpisodeOutput = self._get(remote.remote(*given))
-                    return finished
+                    given = (config, self._queue, lease, task, episode.attempt, bool(keep))
+                    output: EpisodeOutput = self._get(remote.remote(*given))
+                    return output
                 except exceptions.RayError as error:
                     if not self._serving.is_alive():
                         raise HostError("the Ray cluster's head has failed; resume") from None
                     lost = f"its Ray worker was lost ({type(error).__name__})"
                     _log.warning("%s #%d: %s", task.id, episode.attempt, lost)
-        return EpisodeOutput(
-            result_of(config.settings, episode.task, episode.attempt, status="error", error=lost)
-        )
+        return EpisodeOutput(episode.result(status="error", error=lost))
 
     def cancel(self) -> None:
         self._cancelled.set()
@@ -169,4 +163,5 @@ def _connect() -> None:
             "`ray start --head`, or name one in RAY_ADDRESS, with its token in RAY_AUTH_TOKEN."
         ) from None
     # Ray's own would exit without the closing table.
-    signal.signal(signal.SIGTERM, ours)
+    if threading.current_thread() is threading.main_thread():
+        signal.signal(signal.SIGTERM, ours)

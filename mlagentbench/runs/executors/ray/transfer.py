@@ -1,6 +1,7 @@
-"""Describes arms and tasks to a node, with a bundle in place of each file of this machine."""
+"""Describes runs and tasks to a node, with a bundle in place of each file of this machine."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -8,12 +9,12 @@ from mlagentbench.agent.loader import files_of
 from mlagentbench.host.cache import content, folder_digest
 from mlagentbench.host.downloads import file_sha256
 from mlagentbench.records.base import digest
-from mlagentbench.records.result import Settings
+from mlagentbench.records.errors import InputError
 from mlagentbench.records.task import Repo, Task
 from mlagentbench.runs.executors.ray.head_service import HeadService
 from mlagentbench.runs.options import RunOptions
 from mlagentbench.runs.plan import RunPlan
-from mlagentbench.tasks.sources import shown
+from mlagentbench.tasks.visibility import visible_entries
 
 BUNDLE = "bundle:"
 """Starts a path that leads into a bundle: its key, and then a name in it."""
@@ -26,8 +27,7 @@ class WorkerConfig:
     key: str
     code: str
     options: RunOptions
-    settings: Settings
-    candidates: list[Repo]
+    candidates: Sequence[Repo]
     trees: dict[Repo, str]
     """The digest of each repository, which is also its bundle's key."""
     agent_source: str | None
@@ -45,7 +45,7 @@ class FileSender:
 
     def config(self, plan: RunPlan, backend: str) -> WorkerConfig:
         repos = {*(task.repo for task in plan.tasks), *plan.candidates}
-        checkouts = {repo: plan.factory.repository(repo) for repo in repos}
+        checkouts = {repo: plan.factory.checkouts.repository(repo) for repo in repos}
         source = plan.agent.venv.source if plan.agent.venv else None
         for checkout in filter(None, [*checkouts.values(), source]):
             self._head.offer(checkout.digest, {".": checkout.tree})
@@ -55,12 +55,12 @@ class FileSender:
             "price": plan.model and plan.model.price,
             "sandbox": backend,
             "repo_mirrors": (),
+            "task": (),
         }
         return WorkerConfig(
             key=os.urandom(8).hex(),
             code=code_digest(),
             options=plan.options.model_copy(update=changes),
-            settings=plan.settings(backend),
             candidates=plan.candidates,
             trees={repo: checkout.digest for repo, checkout in checkouts.items()},
             agent_source=source.digest if source else None,
@@ -73,6 +73,8 @@ class FileSender:
 
     def _agent(self, plan: RunPlan) -> str:
         folder, source = plan.agent.folder, plan.options.agent
+        if not source:
+            raise InputError("a function can't be sent to Ray's nodes; name it as FILE.py:FUNCTION")
         if folder is None or folder.parent == content("agents"):
             return source
         if (folder / "agent.yaml").is_file() and ".py:" not in source:
@@ -94,7 +96,9 @@ class FileSender:
         if str(source) not in self._packed:
             top, paths = f"{source.parent.name or '_'}/{source.name}", [source]
             if source.is_dir():
-                inside = source.rglob("*") if hidden else (Path(e.path) for e in shown(source))
+                inside = (
+                    source.rglob("*") if hidden else (Path(e.path) for e in visible_entries(source))
+                )
                 paths += inside
             contents = {os.path.normpath(f"{top}/{p.relative_to(source)}"): p for p in paths}
             self._packed[str(source)] = self._bundle(contents, top)

@@ -1,25 +1,25 @@
-"""What runs in a Ray worker. It plays one episode at a time, with this node's own cache."""
+"""What runs in a Ray worker. It runs one episode at a time, with this node's own cache."""
 
 import os
 import socket
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import ray
 
-from mlagentbench.agent.loader import Agent, load_agent
+from mlagentbench.agent.loader import load_agent
 from mlagentbench.host.archives import extract
 from mlagentbench.host.cache import Scratch, cache, make_once
 from mlagentbench.records.errors import HostError
-from mlagentbench.records.task import Repo, Task
-from mlagentbench.runs import plan
-from mlagentbench.runs.episode import EpisodeOutput, Player
+from mlagentbench.records.task import Task
+from mlagentbench.runs.episode import EpisodeOutput, PendingEpisode, run_episode
 from mlagentbench.runs.executors.ray.head_service import PIECE
 from mlagentbench.runs.executors.ray.transfer import BUNDLE, WorkerConfig, code_digest
-from mlagentbench.sandbox.factory import SandboxFactory
-from mlagentbench.tasks.sources import Checkout, cached
+from mlagentbench.runs.plan import HostInfo, RunPlan, plan_run
+from mlagentbench.tasks.sources import Checkout, Checkouts, cached
+from mlagentbench.tasks.suite import Suite
 
 
 @dataclass(frozen=True)
@@ -63,46 +63,41 @@ class HeadClient:
         return task.model_copy(update={"inputs": inputs, "image": image})
 
 
-_players: dict[str, Player] = {}
+_plans: dict[str, RunPlan] = {}
 
 
-def equip(config: WorkerConfig, queue: Any, tasks: Sequence[Task]) -> plan.HostInfo:
+def build_images(config: WorkerConfig, queue: Any, tasks: Sequence[Task]) -> HostInfo:
     head = HeadClient(queue)
-    agent, factory = _load(config, head)
-    return plan.equip(factory, agent, [head.task(task) for task in tasks])
+    return replace(_load(config, head), tasks=[head.task(task) for task in tasks]).build_images()
 
 
-def play(
+def run(
     config: WorkerConfig, queue: Any, lease: int, task: Task, attempt: int, keep: bool
 ) -> EpisodeOutput:
     head = HeadClient(queue, lease)
-    if config.key not in _players:
-        agent, factory = _load(config, head)
-        model = plan.make_model(config.options)
-        _players[config.key] = Player(agent, model, factory, config.settings, config.candidates)
+    if config.key not in _plans:
+        _plans[config.key] = _load(config, head)
+    episode = PendingEpisode(_plans[config.key], head.task(task), attempt)
     with Scratch() as scratch:
         kept = scratch / f"{task.id}.{attempt}"
-        finished = _players[config.key].play(
-            head.task(task), attempt, head, None, kept if keep else None
-        )
+        output = run_episode(episode, head, None, kept if keep else None)
         if kept.exists():
             with kept.open("rb") as archive:
                 while piece := archive.read(PIECE):
                     head.ask("write_kept", lease, piece)
-    return finished
+    return output
 
 
-def _load(config: WorkerConfig, head: HeadClient) -> tuple[Agent, SandboxFactory]:
+def _load(config: WorkerConfig, head: HeadClient) -> RunPlan:
+    """The head has the folder and the suite, so this plan has neither."""
     if config.code != code_digest():
         raise HostError(f"the node {socket.gethostname()} has another release of mlagentbench")
     os.environ.update(config.variables)
     image = config.options.image and head.path(config.options.image)
-    factory = plan.make_factory(config.options.model_copy(update={"image": image}))
-
-    def fetch(repo: Repo) -> Checkout:
-        return head.checkout(config.trees[repo])
-
-    factory.fetch = fetch
-    source = head.path(config.options.agent)
-    options = config.options.agent_options
-    return load_agent(source, options, lambda _: head.checkout(str(config.agent_source))), factory
+    options = config.options.model_copy(update={"image": image})
+    own = Checkouts(fetch=lambda _: head.checkout(str(config.agent_source)))
+    agent = load_agent(head.path(options.agent), options.agent_options, own)
+    checkouts = Checkouts(fetch=lambda repo: head.checkout(config.trees[repo]))
+    return replace(
+        plan_run(options, Path(), Suite("", {}), agent, checkouts), candidates=config.candidates
+    )

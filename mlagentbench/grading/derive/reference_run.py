@@ -1,0 +1,82 @@
+"""Runs a task's reference under the profiler, to derive checks on the functions that do its work."""
+
+import functools
+from collections.abc import Iterable
+from pathlib import Path
+
+from mlagentbench.grading.derive import derive
+from mlagentbench.grading.derive.derive import DerivedChecks
+from mlagentbench.grading.derive.profile import Profile
+from mlagentbench.grading.observe.observer import Observer
+from mlagentbench.grading.plan import Plan, make_plan
+from mlagentbench.grading.source.index import open_index
+from mlagentbench.host.atomic import write
+from mlagentbench.host.cache import cache, folder_digest, lock
+from mlagentbench.records.base import digest
+from mlagentbench.records.errors import TaskSetupError
+from mlagentbench.records.task import Task
+from mlagentbench.sandbox.factory import SandboxFactory
+from mlagentbench.sandbox.sandbox import Sandbox
+
+
+def derived_checks(
+    task: Task, factory: SandboxFactory, known: dict[str, DerivedChecks]
+) -> DerivedChecks:
+    """A reference that ran is cached for good. One that failed may yet run, so only `known` has it."""
+    fields = task.model_dump(exclude={"id", "repo", "inputs", "tags", "flags", "metadata"})
+    key = digest(fields, factory.task_image(task).key, _grader_digest())
+    stored = cache("derived-checks") / f"{key}.json"
+    with lock(f"derive-{key}"):
+        if stored.exists():
+            return DerivedChecks.model_validate_json(stored.read_bytes())
+        if key not in known:
+            known[key] = _derive(task, factory)
+        if known[key].traced:
+            write(stored, known[key].model_dump_json(by_alias=True))
+    return known[key]
+
+
+def _derive(task: Task, factory: SandboxFactory) -> DerivedChecks:
+    repository = open_index(factory.checkouts.of(task))
+    if not (from_text := derive.derive_from_text(task, repository)).blocks:
+        return from_text
+    try:
+        sandbox = factory.start(task, set_up=True)
+    except TaskSetupError:
+        return from_text
+    with sandbox:
+        plan = make_plan(task, repository, from_text)
+        profile, created = _profile(sandbox, plan, task.reference, task.limits.grade_seconds)
+        reference = derive.read(task, repository, profile)
+        if not profile.ran:
+            return derive.derive(reference)
+        profiles = [profile]
+        # A function that runs only because of an option that wasn't asked for is not required.
+        if reference.pared_down != task.reference:
+            seconds = min(task.limits.grade_seconds, 5 + 2 * profile.evidence.script.seconds)
+            second = _profile(sandbox, plan, reference.pared_down, seconds)[0]
+            profiles += [second] if second.still_does_the_work_of(profile) else []
+    return derive.derive(reference, profiles, created)
+
+
+def _profile(sandbox: Sandbox, plan: Plan, code: str, seconds: float) -> tuple[Profile, set[str]]:
+    """With the files and folders that `code` created."""
+    task, checkout = plan.task, plan.repository.checkout
+    sandbox.write_file(task.script_path, task.script_for(code))
+    with sandbox.restart(last=False) as copy:
+        observer = Observer(copy, task)
+        before = observer.inspect(search=False)
+        evidence = observer.observe(plan.watchlist(profile=True), seconds)
+        after = observer.inspect(search=False)
+    known = _with_folders([*before.changed, *checkout.sizes, *checkout.folders])
+    created = {f"{task.root}/{name}" for name in _with_folders(after.changed) - known}
+    return Profile(evidence, plan.repository, task.root), created
+
+
+def _with_folders(files: Iterable[str]) -> set[str]:
+    return {str(path) for file in map(Path, files) for path in (file, *file.parents)}
+
+
+@functools.cache
+def _grader_digest() -> str:
+    return folder_digest(Path(__file__).parent.parent)

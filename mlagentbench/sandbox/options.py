@@ -1,0 +1,29 @@
+"""The options of every command that starts a sandbox."""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import BeforeValidator
+
+from mlagentbench.records.base import Written
+from mlagentbench.records.expect import Names
+
+
+def _as_text(value: object) -> object:
+    return os.path.abspath(value) if isinstance(value, os.PathLike) else value
+
+
+def _as_list(value: object) -> object:
+    return [value] if isinstance(value, str | os.PathLike) else value
+
+
+NameOrPath = Annotated[str, BeforeValidator(_as_text)]
+
+
+class SandboxOptions(Written):
+    sandbox: str = "auto"
+    image: NameOrPath | None = None
+    network: str = "public"
+    allow_hosts: Names = ()
+    repo_mirrors: Annotated[tuple[Path, ...], BeforeValidator(_as_list)] = ()

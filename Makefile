@@ -2,7 +2,7 @@
 BIN := .venv/bin
 JOBS ?= 3
 
-.PHONY: demo install test test-slow benchmark lint lock
+.PHONY: demo install test test-unit test-slow benchmark lint lock
 
 demo: install
 	@BIN=$(BIN) MODEL='$(MODEL)' MODEL_ARGS='$(MODEL_ARGS)' scripts/demo.sh $(ARGS)
@@ -13,6 +13,9 @@ install: .venv/installed
 
 test: install
 	$(BIN)/pytest -q -n $(JOBS) -m "not slow"
+
+test-unit: .venv/installed
+	$(BIN)/pytest -q -n $(JOBS) tests/unit
 
 test-slow: install
 	$(BIN)/pytest -q -n $(JOBS) -m slow

@@ -9,7 +9,7 @@ from mlagentbench.agent.loader import AgentFunction
 from mlagentbench.grading.grader import Grader
 from mlagentbench.host.progress import console
 from mlagentbench.host.text import plain
-from mlagentbench.host.yaml_files import read_text
+from mlagentbench.host.text_files import read_text
 from mlagentbench.models.prices import parse_price
 from mlagentbench.records.base import validate
 from mlagentbench.records.errors import (
@@ -91,7 +91,7 @@ def run(agent: PathOrText | AgentFunction = "react", **options: Unpack[_RunKeywo
     The keywords are the options of `mlagentbench run`. Raises InputError if one is wrong.
     """
     function = agent if callable(agent) else None
-    given = respelled({**options, "agent": "" if function else agent})
+    given = _given({**options, "agent": "" if function else agent})
     for name in ("agent_option", "model_arg"):
         given[f"{name}s"] = pairs(f"--{name.replace('_', '-')}", given.get(f"{name}s"))
     if context := given.get("context"):
@@ -125,7 +125,7 @@ def run_study(
     The keywords are the options of `mlagentbench study`, and win over the file's.
     With `dry_run`, nothing runs, and the plan is returned with the most that it can cost.
     """
-    given = {name: value for name, value in respelled(options).items() if value is not None}
+    given = _given(options)
     for name in given:
         check_choice("option", name, _StudyKeywords.__optional_keys__)
     study = load_study(Path(file).expanduser(), validate(RunRequest, given, "study"))
@@ -155,7 +155,7 @@ def grade(
     if not isinstance(script, str | os.PathLike):
         raise InputError(f"a script is text or a Path, not {type(script).__name__}")
     text = script if isinstance(script, str) else read_text(Path(script))
-    grader = Grader(SandboxFactory(validate(SandboxOptions, respelled(options), "grade")))
+    grader = Grader(SandboxFactory(validate(SandboxOptions, _given(options), "grade")))
     try:
         grading = grader.grade_script(chosen, text)
     except (NotRunnable, SandboxWrecked) as error:
@@ -186,6 +186,13 @@ def execute(plans: Sequence[RunPlan], schedule: ScheduleOptions, spent: float = 
     if interrupted:
         raise Interrupted(reports)
     return reports
+
+
+def _given(options: Mapping[str, Any]) -> dict[str, Any]:
+    """The keywords that have a value, under one spelling, with the commands' default for mirrors."""
+    mirrors = [path for path in os.environ.get("MLAGENTBENCH_REPO_MIRROR", "").split(":") if path]
+    given = respelled({name: value for name, value in options.items() if value is not None})
+    return {"repo_mirrors": mirrors, **given} if mirrors else dict(given)
 
 
 def _obstacle(plan: RunPlan, scheduler: Scheduler) -> str | None:

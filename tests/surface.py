@@ -1,10 +1,11 @@
 """Lists the public surface, a line for each thing that a user's program may rest on.
 
-`python -m tests.surface > tests/released/surface.txt` adds to the pinned list.
+`python -m tests.surface` adds what is new to the pinned list, tests/released/surface.txt.
 """
 
 import inspect
 import typing
+from pathlib import Path
 
 import typer
 from pydantic import BaseModel
@@ -79,6 +80,8 @@ def _parameters(name, function):
     yield f"python {name}"
     for number, one in enumerate(inspect.signature(function).parameters.values()):
         place = "" if one.kind is one.KEYWORD_ONLY else f"{number}: "
+        for keywords in typing.get_args(one.annotation) if one.kind is one.VAR_KEYWORD else ():
+            yield from (f"python {name}({keyword}=)" for keyword in keywords.__annotations__)
         if one.name != "self":
             yield f"python {name}({place}{one.replace(annotation=one.empty)})"
 
@@ -93,4 +96,6 @@ def _fields(kind):
 
 
 if __name__ == "__main__":
-    print(*surface(), sep="\n")
+    pinned = Path(__file__).parent / "released/surface.txt"
+    lines = {*pinned.read_text().splitlines(), *surface()}
+    pinned.write_text("".join(f"{line}\n" for line in sorted(lines)))

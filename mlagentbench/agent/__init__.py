@@ -1,1 +1,1 @@
-"""What an agent is given, and how agents are loaded."""
+"""Loads agents, decides what they are told, and runs them."""

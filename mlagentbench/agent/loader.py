@@ -1,5 +1,6 @@
 """Loads an agent from its folder. Built-in agents load the same way as anyone's."""
 
+import functools
 import importlib
 import importlib.machinery
 import importlib.util
@@ -16,9 +17,9 @@ from typing import Any
 
 from mlagentbench.agent.episode import Episode
 from mlagentbench.agent.manifest import Manifest, Privilege
-from mlagentbench.host.cache import content, folder_digest
-from mlagentbench.host.downloads import file_sha256
-from mlagentbench.host.yaml_files import read_text, read_yaml
+from mlagentbench.host.cache import content, file_sha256, folder_digest
+from mlagentbench.host.text_files import read_text
+from mlagentbench.host.yaml_files import read_yaml
 from mlagentbench.records.base import digest, validate
 from mlagentbench.records.errors import InputError, suggestion
 from mlagentbench.records.task import Repo
@@ -159,15 +160,23 @@ def _named_function_agent(source: str, options: dict[str, Any]) -> Agent:
 def _function_agent(function: AgentFunction, options: dict[str, Any]) -> Agent:
     """Known by its own code alone, since its file or notebook also holds the call that resumes it."""
 
-    def compiled(value: object) -> object:
+    def plain(value: object) -> object:
         if isinstance(value, CodeType):
-            return value.co_code, value.co_names, value.co_consts
-        return sorted(map(repr, value)) if isinstance(value, frozenset) else repr(value)
+            return value.co_code.hex(), value.co_names, value.co_consts
+        if isinstance(value, frozenset):
+            return sorted(map(repr, value))
+        # Most objects print with their address, which differs in each process.
+        return repr(value) if isinstance(value, bytes | Path) else type(value).__name__
 
-    inner = getattr(function, "func", function)
+    inner, fixed = function, {}
+    if isinstance(function, functools.partial):
+        inner, fixed = function.func, {"": function.args, **function.keywords}
     named = inner if inspect.isroutine(inner) else type(inner)
-    code = getattr(inspect.unwrap(named if named is inner else named.__call__), "__code__", None)
-    own = digest(json.dumps(code, default=compiled))
+    body = inspect.unwrap(inner if named is inner else named.__call__)
+    known_by = [
+        getattr(body, name, None) for name in ("__code__", "__defaults__", "__kwdefaults__")
+    ]
+    own = digest(json.dumps([known_by, fixed], default=plain, skipkeys=True))
     return Agent(named.__name__.strip("<>"), Manifest(), own, options, function)
 
 
@@ -189,6 +198,7 @@ def _function(module: str, title: str, name: str, where: str) -> AgentFunction:
     except Exception as error:
         said = f"{type(error).__name__}: {error}".replace(module, title)
         raise InputError(f"{where}: importing {title} raised {said}") from None
-    if not callable(function):
+    # `from mlagentbench import *` brings our own `run`, which is no agent.
+    if not callable(function) or getattr(function, "__module__", "") == "mlagentbench.api":
         raise InputError(f"{where}: {title} has no function '{name}'")
     return function  # type: ignore[no-any-return]

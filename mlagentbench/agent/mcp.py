@@ -29,7 +29,7 @@ class McpEpisode:
         self._begun.set()
         self._left.wait()
 
-    def leave(self) -> None:
+    def disconnect(self) -> None:
         self._left.set()
 
     def server(self, prompt: str) -> "MCPServer":
@@ -56,12 +56,12 @@ class McpEpisode:
 
         @tool
         def bash(command: str, timeout: float | None = None) -> str:
-            """Run a command in the sandbox's lasting shell. It has no input to read."""
+            """Run a command in the sandbox's persistent shell. It has no input to read."""
             return act(Bash, command, timeout)
 
         @tool
         def ipython(code: str, timeout: float | None = None) -> str:
-            """Run a cell in the sandbox's lasting IPython kernel."""
+            """Run a cell in the sandbox's persistent IPython kernel."""
             return act(IPython, code, timeout)
 
         @tool
@@ -80,7 +80,7 @@ class McpEpisode:
             text = seen.text if self._episode else text
         except EpisodeOver:
             pass
-        self.leave()
+        self.disconnect()
         return f"{text}\n{verdict_line(self.result.result())}"
 
 

@@ -1,1 +1,1 @@
-"""Checks that a suite's tasks tell right answers from wrong ones."""
+"""Checks suites, generates them from templates, and exports them as training data."""

@@ -26,26 +26,26 @@ class Variant:
 
 def variants(plan: Plan) -> list[Variant]:
     task = plan.task
-    reading = derive.read(task, plan.repository)
+    parsed = derive.read(task, plan.repository)
     requested: dict[str, Argument | None] = dict.fromkeys(task.arguments)
-    requested |= {key: binding.argument for key, binding in reading.bindings.bound.items()}
+    requested |= {key: binding.argument for key, binding in parsed.bindings.bound.items()}
     # Nothing checks an argument that derivation could not bind, and the verdict says so.
     for key in plan.unbound:
         del requested[key]
     made = [
-        *(v for key, argument in requested.items() for v in _mutants(task, key, argument, reading)),
-        *_idle(task, reading.sites),
-        *_equivalents(task, reading.sites, requested),
+        *(v for key, argument in requested.items() for v in _mutants(task, key, argument, parsed)),
+        *_idle(task, parsed.sites),
+        *_equivalents(task, parsed.sites, requested),
     ]
     distinct = {variant.answer: variant for variant in made if variant.answer != task.reference}
     return list(distinct.values())
 
 
 def _mutants(
-    task: Task, key: str, argument: Argument | None, reading: derive.ParsedReference
+    task: Task, key: str, argument: Argument | None, parsed: derive.ParsedReference
 ) -> Iterator[Variant]:
     reference, asked = task.reference, task.arguments[key]
-    if argument is None and key in reading.bindings.bound:
+    if argument is None and key in parsed.bindings.bound:
         return  # It is the name of the script or the class.
     span = _place(reference, asked, argument.value_span if argument else None)
     if span:

@@ -50,7 +50,7 @@ def mcp(
         server.run("stdio")
     # A client that leaves without finishing has exited, and gives us little time to grade.
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
-    served.leave()
+    served.disconnect()
     result = served.result.result()
     show(verdict_line(result), f"Results are in {folder}", to_stderr=True)
     if result.status == "error":

@@ -1,1 +1,1 @@
-"""The Gymnasium environment, its prompt and its observations."""
+"""An episode's state, prompt, observations and trajectory, and the Gymnasium environment on them."""

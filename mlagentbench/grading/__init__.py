@@ -1,1 +1,1 @@
-"""Runs run.sh, gathers evidence, and gives a verdict and a label."""
+"""Runs run.sh, gathers evidence, and gives a verdict and a label. Start at grader.py."""

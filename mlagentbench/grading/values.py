@@ -30,27 +30,29 @@ class PathContext:
     """The hash of a file that the repository came with."""
 
 
-def matches(expected: Any, observed: Any, places: PathContext = PathContext()) -> bool:
+def matches(expected: Any, observed: Any, context: PathContext = PathContext()) -> bool:
     if is_matcher(expected):
         [(name, operand)] = expected.items()
-        return _apply(name, operand, observed, places)
+        return _apply(name, operand, observed, context)
     if isinstance(observed, dict) and any(key.startswith("$") for key in observed):
-        return _matches_object(expected, observed, places)
+        return _matches_object(expected, observed, context)
     if isinstance(expected, dict):
         found = _from_json(observed) if isinstance(observed, str) else observed
         return (
             isinstance(found, dict)
             and set(found) == set(map(str, expected))
-            and all(matches(item, found[str(key)], places) for key, item in expected.items())
+            and all(matches(item, found[str(key)], context) for key, item in expected.items())
         )
     if isinstance(expected, list) or isinstance(observed, list):
         wanted, given = as_list(expected), as_list(observed)
-        if isinstance(expected, str) and len(given) == 1 and matches(expected, given[0], places):
+        if isinstance(expected, str) and len(given) == 1 and matches(expected, given[0], context):
             return True
-        if isinstance(observed, str) and len(wanted) == 1 and matches(wanted[0], observed, places):
+        if isinstance(observed, str) and len(wanted) == 1 and matches(wanted[0], observed, context):
             return True
-        return len(wanted) == len(given) and all(map(matches, wanted, given, [places] * len(given)))
-    return _matches_scalar(expected, observed, places)
+        return len(wanted) == len(given) and all(
+            map(matches, wanted, given, [context] * len(given))
+        )
+    return _matches_scalar(expected, observed, context)
 
 
 def is_matcher(value: Any) -> bool:
@@ -117,9 +119,9 @@ def _spell(value: Any) -> str:
     return json.dumps(value, default=str)
 
 
-def _apply(name: str, operand: Any, observed: Any, places: PathContext) -> bool:
+def _apply(name: str, operand: Any, observed: Any, context: PathContext) -> bool:
     if name == "one_of":
-        return any(matches(choice, observed, places) for choice in operand)
+        return any(matches(choice, observed, context) for choice in operand)
     if name == "shape":
         shape = _shape(observed)
         free = (None, -1)
@@ -132,7 +134,7 @@ def _apply(name: str, operand: Any, observed: Any, places: PathContext) -> bool:
     if name == "basename":
         return any(posixpath.basename(text.rstrip("/")) == str(operand) for text in texts)
     if isinstance(operand, list):
-        return all(_apply(name, part, observed, places) for part in operand)
+        return all(_apply(name, part, observed, context) for part in operand)
     if isinstance(observed, str) and as_number(operand) is None and isinstance(operand, str):
         return operand in observed
     if isinstance(observed, str):
@@ -143,29 +145,29 @@ def _apply(name: str, operand: Any, observed: Any, places: PathContext) -> bool:
             *re.findall(r"\d+(?:\.\d+)?(?:[eE]-?\d+)?", observed),
         ]
     if isinstance(operand, dict) and not is_matcher(operand) and isinstance(observed, dict):
-        return _has_fields(operand, observed.get("$fields", observed), places)
-    return any(matches(operand, item, places) for item in items or [observed])
+        return _has_fields(operand, observed.get("$fields", observed), context)
+    return any(matches(operand, item, context) for item in items or [observed])
 
 
-def _matches_object(expected: Any, observed: dict[str, Any], places: PathContext) -> bool:
+def _matches_object(expected: Any, observed: dict[str, Any], context: PathContext) -> bool:
     if isinstance(expected, dict):
-        return _has_fields(expected, observed.get("$fields"), places)
+        return _has_fields(expected, observed.get("$fields"), context)
     if "$set" in observed:
         wanted, given = as_list(expected), _listed(observed, "$set")
-        return len(wanted) == len(given) and _apply("contains", wanted, given, places)
+        return len(wanted) == len(given) and _apply("contains", wanted, given, context)
     if "$items" in observed:
-        return matches(expected, observed["$items"], places)
-    return any(matches(expected, name, places) for name in _listed(observed, "$names"))
+        return matches(expected, observed["$items"], context)
+    return any(matches(expected, name, context) for name in _listed(observed, "$names"))
 
 
-def _has_fields(expected: dict[Any, Any], fields: Any, places: PathContext) -> bool:
+def _has_fields(expected: dict[Any, Any], fields: Any, context: PathContext) -> bool:
     return isinstance(fields, dict) and all(
-        str(key) in fields and matches(item, fields[str(key)], places)
+        str(key) in fields and matches(item, fields[str(key)], context)
         for key, item in expected.items()
     )
 
 
-def _matches_scalar(expected: Any, observed: Any, places: PathContext) -> bool:
+def _matches_scalar(expected: Any, observed: Any, context: PathContext) -> bool:
     if isinstance(expected, bool) or isinstance(observed, bool):
         # A switch that was left out is often None.
         return _as_switch(expected) == _as_switch(False if observed is None else observed)
@@ -180,17 +182,17 @@ def _matches_scalar(expected: Any, observed: Any, places: PathContext) -> bool:
         return False
     if str(expected).lower() in ("true", "false"):
         return _as_switch(expected) == _as_switch(observed)
-    return _same_text_or_file(str(expected), observed, places)
+    return _same_text_or_file(str(expected), observed, context)
 
 
-def _same_text_or_file(expected: str, observed: str, places: PathContext) -> bool:
-    wanted, given = _absolute(places.folder, expected), _absolute(places.cwd, observed)
-    real, content = places.found.get(observed, (None, ""))
+def _same_text_or_file(expected: str, observed: str, context: PathContext) -> bool:
+    wanted, given = _absolute(context.folder, expected), _absolute(context.cwd, observed)
+    real, content = context.found.get(observed, (None, ""))
     if not expected or not observed:
         return expected == observed
     if wanted in (given, real):
         return True
-    original = places.original(wanted)
+    original = context.original(wanted)
     if original and content:
         # A copy is the same input; the same name in another folder may not be.
         return original == content

@@ -1,4 +1,4 @@
-"""Where built-in content and the cache are, and how the cache is filled safely."""
+"""This user's cache: where it is, and how its entries are locked, made, named and removed."""
 
 import fcntl
 import hashlib
@@ -70,7 +70,7 @@ def folder_digest(folder: Path, suffixes: tuple[str, ...] = ("",)) -> str:
         skipped = ("__pycache__", "episodes", "site-packages")
         subfolders[:] = [name for name in subfolders if name[0] != "." and name not in skipped]
         for path in (Path(parent, name) for name in names if name.endswith(suffixes)):
-            hashes[str(path.relative_to(folder))] = hashlib.sha256(path.read_bytes()).hexdigest()
+            hashes[str(path.relative_to(folder))] = file_sha256(path)
     return digest(hashes)
 
 
@@ -137,3 +137,8 @@ def _claim(path: Path) -> int | None:
         pass
     os.close(lock)
     return None
+
+
+def file_sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -3,19 +3,19 @@
 import contextlib
 import hashlib
 import re
-import time
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import requests
+from requests.adapters import HTTPAdapter
+from urllib3 import Retry
 
-from mlagentbench.host.cache import cache, make_once
+from mlagentbench.host.cache import cache, file_sha256, make_once
 from mlagentbench.host.mirrors.pip import pip_settings
 from mlagentbench.host.mirrors.system import certificates
-from mlagentbench.records.errors import DownloadError
+from mlagentbench.records.errors import TRIES, DownloadError
 
-_PAUSES = (0.5, 2.0)
 _PASSING = (429, 500, 502, 503, 504)
 
 
@@ -34,13 +34,21 @@ def ca_bundle() -> Path:
 class Downloader:
     """Makes requests as the host's pip would. Threads can share one."""
 
-    def __init__(self, connect_seconds: float = 15, pauses: tuple[float, ...] = _PAUSES) -> None:
+    def __init__(self, connect_seconds: float = 15, tries: int = TRIES) -> None:
         self._settings = pip_settings()
         self._bundle = str(ca_bundle())
         self._session = requests.Session()
         self._session.cert = self._settings.client_cert
         self._timeout = (connect_seconds, 300)
-        self._pauses = pauses
+        retry = Retry(
+            tries - 1,
+            backoff_factor=1,
+            status_forcelist=_PASSING,
+            raise_on_status=False,
+            respect_retry_after_header=False,
+        )
+        for scheme in ("http://", "https://"):
+            self._session.mount(scheme, HTTPAdapter(max_retries=retry))
 
     @contextlib.contextmanager
     def get(
@@ -70,27 +78,12 @@ class Downloader:
     def _request(self, url: str, headers: Mapping[str, str] | None) -> requests.Response:
         parts, proxy = urlsplit(url), self._settings.proxy
         names = {parts.hostname, f"{parts.hostname}:{parts.port}"}
-        pauses = list(self._pauses)
-        while True:
-            try:
-                response = self._session.get(
-                    url,
-                    # A source distribution sent with Content-Encoding must not be unpacked.
-                    headers={"Accept-Encoding": "identity", **(headers or {})},
-                    stream=True,
-                    timeout=self._timeout,
-                    verify=False if names & set(self._settings.trusted_hosts) else self._bundle,
-                    proxies={"http": proxy, "https": proxy} if proxy else None,
-                )
-                if response.status_code not in _PASSING or not pauses:
-                    return response
-                response.close()
-            except (requests.ConnectionError, requests.Timeout):
-                if not pauses:
-                    raise
-            time.sleep(pauses.pop(0))
-
-
-def file_sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+        return self._session.get(
+            url,
+            # A source distribution sent with Content-Encoding must not be unpacked.
+            headers={"Accept-Encoding": "identity", **(headers or {})},
+            stream=True,
+            timeout=self._timeout,
+            verify=False if names & set(self._settings.trusted_hosts) else self._bundle,
+            proxies={"http": proxy, "https": proxy} if proxy else None,
+        )

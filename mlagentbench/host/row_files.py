@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from mlagentbench.host.yaml_files import MAX_DEPTH, read_text, unfenced
+from mlagentbench.host.text_files import read_text, unfenced
+from mlagentbench.host.yaml_files import MAX_DEPTH
 from mlagentbench.records.base import nests_deeper
 from mlagentbench.records.errors import InputError
 

@@ -1,25 +1,18 @@
 """Reads the YAML that people write, however their editor saved it."""
 
-import codecs
-import os
 import re
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import yaml
 
+from mlagentbench.host.text_files import MAX_BYTES, read_text, unfenced
 from mlagentbench.records.errors import InputError
 
-MAX_BYTES = 32 * 2**20
 MAX_DEPTH = 32
 MAX_VALUES = 2_000_000
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 # YAML 1.1 also reads `no`, `010`, `1:30` and dates as other things; here they stay text.
 _SCALARS = {
     "null": r"~|null|Null|NULL|",
@@ -48,24 +41,6 @@ class _YamlLoader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignor
         return super().construct_mapping(node, deep)
 
 
-def read_text(path: Path, limit: int = MAX_BYTES) -> str:
-    """A text file in UTF-8, or in any encoding that a byte-order mark names, with Unix newlines."""
-    try:
-        with path.open("rb") as file:
-            data = b"" if os.fstat(file.fileno()).st_size > limit else file.read(limit + 1)
-            size = max(len(data), os.fstat(file.fileno()).st_size)
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
-    if size > limit:
-        raise InputError(f"{path}: larger than the limit of {limit >> 20} MB; split it")
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8-sig")
-    try:
-        return re.sub(r"\r\n?", "\n", data.decode(encoding))
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{path}, line {line}: not UTF-8; save the file as UTF-8") from None
-
-
 def read_yaml(path: Path) -> list[Any]:
     """The documents in a YAML file, less the empty ones."""
     text = unfenced(read_text(path))
@@ -76,14 +51,6 @@ def read_yaml(path: Path) -> list[Any]:
         if mended == text:
             raise
         return parse_yaml(mended, str(path))
-
-
-def unfenced(text: str) -> str:
-    """Data that was pasted with a Markdown fence around it. Line numbers stay as they were."""
-    start = re.match(r"\s*```[\w-]*[ \t]*(?=\n)", text)
-    if not (start and text.rstrip().endswith("\n```")):
-        return text
-    return "\n" * start[0].count("\n") + text.rstrip()[start.end() : -3]
 
 
 def parse_yaml(text: str, where: str) -> list[Any]:
@@ -103,23 +70,45 @@ def parse_yaml(text: str, where: str) -> list[Any]:
         raise InputError(f"{where}: {str(error).removeprefix(where + ': ')}") from None
 
 
+@dataclass
+class _Extent:
+    """Of a node, with each alias in it written out."""
+
+    start: Any
+    values: int = 1
+    characters: int = 0
+    levels: int = 0
+    after_merge_key: bool = False
+
+    def add(self, child: "_Extent") -> None:
+        self.values += child.values
+        self.characters += child.characters
+        # The keys that `<<` brings, from a mapping or a list of them, join this mapping's own.
+        merged = self.after_merge_key * (1 + isinstance(child.start, yaml.SequenceStartEvent))
+        self.levels = max(self.levels, 1 + child.levels - merged)
+        self.after_merge_key = getattr(child.start, "value", "") == "<<"
+
+
 def _check_size(text: str, where: str) -> None:
     """Refuse, before anything is built, a file that nests too deeply or expands too far."""
-    sizes: dict[str | None, int] = {}
-    opened: list[tuple[str | None, int]] = []
-    total = 0
+    anchors: dict[str | None, _Extent] = {}
+    opened = [_Extent(None)]
     for event in yaml.parse(text, _YamlLoader):
         if isinstance(event, yaml.CollectionStartEvent):
-            opened.append((event.anchor, total))
-        elif isinstance(event, yaml.CollectionEndEvent):
-            anchor, start = opened.pop()
-            sizes[anchor] = total - start
+            opened.append(_Extent(event, levels=1))
         elif isinstance(event, yaml.AliasEvent):
-            if any(anchor == event.anchor for anchor, _ in opened):
+            if any(outer.start.anchor == event.anchor for outer in opened[1:]):
                 raise InputError(f"{where}: the anchor '{event.anchor}' contains itself")
-            total += sizes.get(event.anchor, 0)
-        total += 1
-        if len(opened) > MAX_DEPTH:
+            opened[-1].add(anchors.get(event.anchor) or _Extent(event))
+        elif isinstance(event, yaml.ScalarEvent | yaml.CollectionEndEvent):
+            scalar = getattr(event, "value", None)
+            node = opened.pop() if scalar is None else _Extent(event, characters=len(scalar))
+            anchors[node.start.anchor] = node
+            opened[-1].add(node)
+        # The first of `opened` stands for the file, which is no level of its own.
+        if max(len(opened), opened[0].levels, opened[-1].levels) - 1 > MAX_DEPTH:
             raise InputError(f"{where}: nested deeper than the limit of {MAX_DEPTH} levels")
-        if total > MAX_VALUES:
+        if opened[-1].values > MAX_VALUES:
             raise InputError(f"{where}: expands past the limit of {MAX_VALUES:,} values")
+        if opened[-1].characters > MAX_BYTES:
+            raise InputError(f"{where}: expands past the limit of {MAX_BYTES >> 20} MB")

@@ -1,10 +1,12 @@
 """Sorts a provider's errors by what should be done about them."""
 
-import email.utils
+import contextlib
 import re
-import time
 from collections.abc import Mapping
 from typing import Any, Literal
+
+from urllib3 import Retry
+from urllib3.exceptions import InvalidHeader
 
 from mlagentbench.models.redact import scrub
 
@@ -73,13 +75,13 @@ def retry_after(error: Exception) -> float | None:
     """The seconds that the provider asked us to wait."""
     headers = getattr(error, "litellm_response_headers", None)
     headers = headers or getattr(getattr(error, "response", None), "headers", None) or {}
-    if not (asked := headers.get("retry-after")):
-        return None
-    try:
-        return max(0.0, float(asked))
-    except ValueError:
-        date = email.utils.parsedate_tz(asked)
-        return max(0.0, email.utils.mktime_tz(date) - time.time()) if date else None
+    with contextlib.suppress(InvalidHeader, KeyError):
+        # Some give fractions of a second, which HTTP doesn't allow.
+        asked = headers["retry-after"]
+        return (
+            float(asked) if re.fullmatch(r"\d+\.?\d*", asked) else Retry().parse_retry_after(asked)
+        )
+    return None
 
 
 def describe(error: BaseException, arguments: Mapping[str, Any]) -> str:

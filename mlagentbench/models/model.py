@@ -11,7 +11,7 @@ from typing import Any
 
 from mlagentbench.models import errors, prices
 from mlagentbench.models.litellm_setup import litellm
-from mlagentbench.models.responses import Cut, forward_stream, read_reply
+from mlagentbench.models.responses import PartialReply, forward_stream, read_reply
 from mlagentbench.records.chat import Message, Price, Reply, Tokens
 from mlagentbench.records.errors import ContextOverflow, InfrastructureError, InputError, ModelError
 
@@ -164,7 +164,7 @@ class Model:
                 charge(reply := read_reply(body, asked, self.price, estimated))
                 if not body.get("choices"):
                     raise _NoChoice("the reply had no message in it")
-            except Cut as cut:
+            except PartialReply as cut:
                 charge(read_reply(cut.body, asked, self.price, True))
                 raise StreamCut(f"the reply of {self.name} was cut short") from None
             except InfrastructureError:

@@ -41,13 +41,11 @@ def price_of(model: str) -> Price | None:
 
 
 def context_window(model: str) -> int | None:
-    window = _entry(model).get("max_input_tokens")
-    return int(window) if window else None
+    return int(_entry(model).get("max_input_tokens") or 0) or None
 
 
 def longest_reply(model: str) -> int | None:
-    longest = _entry(model).get("max_output_tokens")
-    return int(longest) if longest else None
+    return int(_entry(model).get("max_output_tokens") or 0) or None
 
 
 def parse_price(text: str, where: str = "--price") -> Price:

@@ -1,4 +1,4 @@
-"""Reads the body of a completion, and prices it."""
+"""Reads a completion, whole or streamed, with its token counts and its cost."""
 
 import json
 from collections.abc import Callable, Mapping
@@ -73,7 +73,7 @@ def read_usage(usage: Mapping[str, Any]) -> Tokens:
     )
 
 
-class Cut(Exception):
+class PartialReply(Exception):
     def __init__(self, body: Message) -> None:
         self.body = body
 
@@ -101,7 +101,7 @@ def forward_stream(request: Message, send: Callable[[Message], None]) -> tuple[M
     # Where the provider gives no usage, litellm adds a count of its own.
     reported = any(getattr(piece, "usage", None) for piece in stream.chunks)
     if pieces and not _has_finished(stream):
-        raise Cut(body)
+        raise PartialReply(body)
     return body, not reported
 
 

@@ -15,7 +15,7 @@ def _check(text: object, timeout: object) -> None:
 
 @dataclass(frozen=True)
 class Bash:
-    """Run `command` in the lasting shell. `timeout` can shorten the task's step limit."""
+    """Run `command` in the persistent shell. `timeout` can shorten the task's step limit."""
 
     command: str
     timeout: float | None = None
@@ -26,7 +26,7 @@ class Bash:
 
 @dataclass(frozen=True)
 class IPython:
-    """Run `code` as a cell in the lasting kernel. `timeout` can shorten the task's step limit."""
+    """Run `code` as a cell in the persistent kernel. `timeout` can shorten the task's step limit."""
 
     code: str
     timeout: float | None = None

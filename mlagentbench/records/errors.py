@@ -12,7 +12,7 @@ class InputError(ValueError):
 
 
 class InfrastructureError(RuntimeError):
-    """The machinery failed. The episode is tried again, and is never the agent's failure."""
+    """The infrastructure failed. The episode is tried again, and is never the agent's failure."""
 
 
 class SandboxError(InfrastructureError):

@@ -85,6 +85,6 @@ Expect = Annotated[_One | _All | Annotated[AnyOf, Tag("<any>")], Discriminator(_
 
 
 def alternatives(expect: Expect) -> tuple[tuple[Block, ...], ...]:
-    """Each way to meet `expect`, as the blocks that must all be met."""
-    ways = expect.any_of if isinstance(expect, AnyOf) else (expect,)
-    return tuple((way,) if isinstance(way, Block) else way for way in ways)
+    """Each alternative of `expect`, as the blocks that must all be met."""
+    given = expect.any_of if isinstance(expect, AnyOf) else (expect,)
+    return tuple((one,) if isinstance(one, Block) else one for one in given)

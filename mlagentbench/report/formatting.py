@@ -1,4 +1,4 @@
-"""Figures and untrusted text in words, for the terminal, the page and the charts alike."""
+"""Figures in words, for the terminal, the page and the charts alike."""
 
 from collections.abc import Mapping, Sequence
 
@@ -54,6 +54,13 @@ def count(number: int, noun: str) -> str:
 
 def counts(found: Mapping[str, int]) -> str:
     return ", ".join(f"{number} {name}" for name, number in found.items() if number)
+
+
+def shortened(text: str, size: int, gap: str) -> str:
+    """Its start and its end, around `gap`, which may have a field for the number left out."""
+    if len(text) <= size:
+        return text
+    return text[: size // 2] + gap.format(len(text) - size) + text[-(size // 2) :]
 
 
 def some(names: Sequence[str], shown: int = 8) -> str:

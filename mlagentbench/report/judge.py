@@ -3,6 +3,7 @@
 Its labels are stored apart from the results, and never touch a verdict.
 """
 
+import functools
 import json
 import re
 import time
@@ -14,6 +15,7 @@ from mlagentbench.models.model import Model
 from mlagentbench.records.base import Record, digest
 from mlagentbench.records.errors import ContextOverflow
 from mlagentbench.records.result import Result
+from mlagentbench.report.formatting import shortened
 from mlagentbench.runs.reader import StoredRun
 from mlagentbench.runs.writer import RunWriter
 
@@ -104,9 +106,7 @@ def _judgement(stored: StoredRun, result: Result, model: Model) -> Judgement:
 def _prompt(stored: StoredRun, result: Result, characters: int, steps: int) -> str:
     """The rules' own label and reason are left out, so that agreement means something."""
 
-    def cut(text: str, size: int = characters) -> str:
-        return text if len(text) <= size else f"{text[: size // 2]} [...] {text[-(size // 2) :]}"
-
+    cut = functools.partial(shortened, size=characters, gap=" [...] ")
     first, *taken = stored.trajectory(result)["steps"] or [{"message": ""}]
     shown: list[dict[str, Any]] = [
         {
@@ -120,7 +120,7 @@ def _prompt(stored: StoredRun, result: Result, characters: int, steps: int) -> s
     ]
     return render_prompt(
         "report/judge.md.j2",
-        task=cut(first["message"].partition("# Actions")[0], 4 * characters),
+        task=cut(first["message"].partition("# Actions")[0], size=4 * characters),
         steps=shown,
         script=cut(stored.text(result, "run.sh") or "") or "(there is none)",
         log=cut(stored.text(result, "grade.log") or ""),

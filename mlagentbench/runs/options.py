@@ -95,7 +95,7 @@ def pairs(option: str, texts: Mapping[str, Any] | Sequence[str] | None) -> dict[
     if isinstance(texts, Mapping):
         return dict(texts)
     found = {}
-    for text in [texts] if isinstance(texts, str) else texts or ():
+    for text in texts if isinstance(texts, list | tuple) else filter(None, [texts]):
         key, equals, value = str(text).partition("=")
         if not (key and equals):
             raise InputError(f"{option} takes KEY=VALUE, such as temperature=0")

@@ -5,14 +5,12 @@ import queue
 import threading
 import time
 from collections.abc import Callable
-from typing import Any
 
 from mlagentbench.records.errors import SandboxWrecked
 from mlagentbench.sandbox.backends.base import Stream
 from mlagentbench.sandbox.guest import wire
+from mlagentbench.sandbox.guest.wire import Message
 from mlagentbench.sandbox.network.tunnel import Tunnel
-
-Message = dict[str, Any]
 
 
 class Channel:
@@ -53,7 +51,7 @@ class Channel:
         self._send(wire.OVER_DISK, 0)
 
     def cancel(self) -> None:
-        """Hang up, which ends the sandbox."""
+        """Close the stream, which ends the sandbox."""
         self.ended.set()
         self._stream.hang_up()
 

@@ -14,8 +14,9 @@ from mlagentbench.records.errors import Cancelled, SandboxStartError, SandboxWre
 from mlagentbench.sandbox import disk_quota
 from mlagentbench.sandbox.backends.base import Container, Snapshot
 from mlagentbench.sandbox.cancel import CancelScope
-from mlagentbench.sandbox.channel import Channel, Message
+from mlagentbench.sandbox.channel import Channel
 from mlagentbench.sandbox.guest import wire
+from mlagentbench.sandbox.guest.wire import Message
 from mlagentbench.sandbox.network.proxy import Proxy
 from mlagentbench.sandbox.terminal import render
 
@@ -87,7 +88,7 @@ class Sandbox:
         except BaseException:
             self.close()
             raise
-        self._news = ["forked_state"] if shell == "copied" and not restored else []
+        self._pending_notes = ["forked_state"] if shell == "copied" and not restored else []
         """Notes for the next result."""
         disk_quota.watch(
             container.disk_used, disk_bytes, self._channel.stop_writers, self._channel.ended
@@ -116,12 +117,12 @@ class Sandbox:
         if b"\0" in code:
             return ActionResult("", 2, notes=("nul_byte",))
         reply, data = self.request({"op": op, "seconds": seconds}, code, seconds=seconds)
-        exit_code, news, self._news = reply.get("exit_code"), self._news, []
+        exit_code, pending, self._pending_notes = reply.get("exit_code"), self._pending_notes, []
         return ActionResult(
             render(reply, data, characters),
             exit_code if isinstance(exit_code, int) else None,
             bool(reply.get("timed_out")),
-            (*dict.fromkeys(news), *map(str, reply.get("notes", ()))),
+            (*dict.fromkeys(pending), *map(str, reply.get("notes", ()))),
             str(reply.get("problem", ""))[:500],
         )
 
@@ -163,11 +164,11 @@ class Sandbox:
         """An independent sandbox with the same files and the same state in its shell."""
         about, state = self.request({"op": "state"})
         container, proxy = self._copy(last=False), Proxy(self.proxy.policy)
-        twin = Sandbox(container, proxy, self.env, self._scope, "copied", state)
-        twin._news += self._news
-        twin._news += [] if about.get("current") else ["forked_state"]
-        twin._news += [] if about.get("idle") else ["forked_processes"]
-        return twin
+        fork = Sandbox(container, proxy, self.env, self._scope, "copied", state)
+        fork._pending_notes += self._pending_notes
+        fork._pending_notes += [] if about.get("current") else ["forked_state"]
+        fork._pending_notes += [] if about.get("idle") else ["forked_processes"]
+        return fork
 
     def restart(self, *, last: bool) -> "Sandbox":
         """A sandbox with the same files and no processes. With `last`, this one may be used up."""

@@ -2,7 +2,7 @@
 
 import re
 
-from mlagentbench.sandbox.channel import Message
+from mlagentbench.sandbox.guest.wire import Message
 
 _ESCAPES = re.compile(
     r"\x1b(?:\[[0-?]*[ -/]*[@-~]|[\]PX^_][^\x07\x1b\n]*(?:\x07|\x1b\\)?|[ -/]*[0-~])?"

@@ -36,12 +36,12 @@ def linted(task: Task) -> Task:
     """The task with a flag for each fault, written as `kind: reason`."""
     entry = catalogue().find(task.repo.git or "")
     modules = entry.modules if entry and task.type == "python" else ()
-    reading = derive.read(task, _Assumed(task, modules))
+    parsed = derive.read(task, _Assumed(task, modules))
     flags = [
         *(f"does-not-parse: {why}" for why in _syntax_errors(task)),
         *(f"wrong-type: {why}" for why in _type_errors(task)),
-        *_argument_faults(reading),
-        *_other_contradictions(reading),
+        *_argument_faults(parsed),
+        *_other_contradictions(parsed),
     ]
     return task.model_copy(update={"flags": (*task.flags, *dict.fromkeys(flags))})
 
@@ -84,10 +84,10 @@ def _type_errors(task: Task) -> Iterator[str]:
         yield f"the reference is {language}, and the paper's rule takes it for {_LANGUAGES[taken]}"
 
 
-def _argument_faults(reading: derive.ParsedReference) -> Iterator[str]:
-    task = reading.task
+def _argument_faults(parsed: derive.ParsedReference) -> Iterator[str]:
+    task = parsed.task
     for key, value in task.arguments.items():
-        why = reading.bindings.unbound.get(key, "")
+        why = parsed.bindings.unbound.get(key, "")
         start = f"'{key}' is {values.show(value)}, and"
         if why.startswith(CONTRADICTS):
             yield f"contradicts-arguments: {start} {why}"
@@ -104,11 +104,11 @@ def _is_text(value: object) -> bool:
     return isinstance(value, str) and values.as_number(value) is None
 
 
-def _other_contradictions(reading: derive.ParsedReference) -> Iterator[str]:
+def _other_contradictions(parsed: derive.ParsedReference) -> Iterator[str]:
     """Numbers that the instruction asks for and the reference doesn't use, beyond `arguments`."""
-    task, reported = reading.task, reading.bindings.unbound
+    task, reported = parsed.task, parsed.bindings.unbound
     listed = {squashed(key) for key, why in reported.items() if why.startswith(CONTRADICTED)}
-    for site in reading.sites:
+    for site in parsed.sites:
         names = [argument.name for argument in site.arguments if not argument.name.isdigit()]
         for argument in (one for one in site.arguments if squashed(one.name) not in listed):
             number = other_number(task.instruction, argument.name, argument.value, names)

@@ -1,4 +1,4 @@
-"""Opens any suite by its name. A published split needs the grader's lint, so this is above it."""
+"""Opens any suite by its name or its path."""
 
 import os
 from collections.abc import Sequence

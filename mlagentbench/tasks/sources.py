@@ -14,8 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mlagentbench.host.archives import extract
-from mlagentbench.host.cache import cache, make_once, remove
-from mlagentbench.host.downloads import file_sha256
+from mlagentbench.host.cache import cache, file_sha256, make_once, remove
 from mlagentbench.host.mirrors.pypi import package_index
 from mlagentbench.host.progress import Activity, console
 from mlagentbench.records.base import digest

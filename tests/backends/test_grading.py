@@ -4,18 +4,13 @@ import pytest
 
 from mlagentbench import Bash
 from mlagentbench.tasks.suite import load_suite
-from tests.support import TINY, ZOO, cases, submit
+from tests.support import TINY, ZOO, assert_verdict, cases, submit
 
 
 def check(case, env):
     if "before" in case:
         env.step(Bash(case["before"]))
-    verdict = submit(env, case["script"])
-    assert verdict["success"] == case["success"], verdict
-    assert (verdict["label"] is None) == case["success"]
-    for key in ("label", "strength"):
-        assert verdict[key] == case.get(key, verdict[key]), verdict
-    assert case.get("reason", "") in verdict["reason"]
+    assert_verdict(case, submit(env, case["script"]))
 
 
 def check_after_setup(case, start, suite):

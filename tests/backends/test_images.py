@@ -7,6 +7,8 @@ import pytest
 from mlagentbench import Bash, InputError, IPython
 from mlagentbench.records.errors import DownloadError, HostError
 from mlagentbench.sandbox.backends.bwrap import oci
+from mlagentbench.sandbox.factory import SandboxFactory
+from mlagentbench.sandbox.options import SandboxOptions
 from tests.support import RIGHT, bash, status, submit, tiny_task
 from tests.support.servers import Response, serve
 from tests.unit.test_sources import archive
@@ -43,7 +45,7 @@ def test_an_image_folder_is_built_again_only_when_it_changes(factory, tmp_path):
             "{base: default, script: setup.sh, variables: {MINE: set}}"
         )
         (tmp_path / "setup.sh").write_text(f"echo {text} > /made")
-        return type(factory)(factory.backend.name).base(str(tmp_path))
+        return SandboxFactory(SandboxOptions(sandbox=factory.backend.name)).base(str(tmp_path))
 
     first = build("one")
     assert first.variables["MINE"] == "set"
@@ -53,7 +55,10 @@ def test_an_image_folder_is_built_again_only_when_it_changes(factory, tmp_path):
 def test_a_set_up_runs_once_and_each_sandbox_gets_its_own_copy(factory):
     task = tiny_task(setup=f"echo $RANDOM$RANDOM > made # {uuid.uuid4()}")
     seen = set()
-    for each in (factory, type(factory)(factory.backend.name, network="none")):
+    for each in (
+        factory,
+        SandboxFactory(SandboxOptions(sandbox=factory.backend.name, network="none")),
+    ):
         with each.start(task, set_up=True) as sandbox:
             seen.add(sandbox.run(Bash("cat made && rm made && echo $BASH_ENV"), 60))
     [outcome] = seen

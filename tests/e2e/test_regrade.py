@@ -59,7 +59,7 @@ def test_what_cannot_be_graded_again_is_said_and_left_as_it_was(one_backend, tmp
     suite.write_text((text := suite.read_text()).replace("12 epochs", "9 epochs"))
     assert "answered another question" in cli("regrade", run).stderr
     suite.write_text(text.replace("--epochs: 12", "--epochs: 9"))
-    assert f"play them again:\n  {run}/episodes/train/1\n" in cli("regrade", run).stderr
+    assert f"run them again:\n  {run}/episodes/train/1\n" in cli("regrade", run).stderr
     suite.write_text(text)
 
     kept = run / "episodes/train/3/files.tar.gz"

@@ -53,6 +53,15 @@ def submit(env, script):
     return env.step(Exit())[4]["verdict"]
 
 
+def assert_verdict(case, verdict):
+    """`case` is from a table of scripts in tests/cases."""
+    assert verdict["success"] == case["success"], verdict
+    assert (verdict["label"] is None) == case["success"]
+    for key in ("label", "strength"):
+        assert verdict[key] == case.get(key, verdict[key]), verdict
+    assert case.get("reason", "") in verdict["reason"]
+
+
 def command_line(*arguments):
     return [sys.executable, "-m", "mlagentbench", *map(str, arguments)]
 

@@ -1,4 +1,4 @@
-"""The places in a reference that can carry a requested value."""
+"""A reference's commands and calls, and their arguments, which may hold a requested value."""
 
 from dataclasses import dataclass, field
 from typing import Any, Literal

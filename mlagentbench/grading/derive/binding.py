@@ -25,7 +25,7 @@ _NO = object()
 
 @dataclass(frozen=True)
 class Binding:
-    """With no argument, the value is the name of the script, the class or the function."""
+    """Where `argument` is None, the value is the name of the script, the class or the function."""
 
     site: CallSite
     argument: Argument | None = None
@@ -40,7 +40,7 @@ class Bindings:
 
 
 def bind(task: Task, sites: list[CallSite], repository: SourceIndex) -> Bindings:
-    places = values.PathContext(task.folder, task.folder, {}, repository.hasher(task.root))
+    context = values.PathContext(task.folder, task.folder, {}, repository.hasher(task.root))
     bound: dict[str, Binding] = {}
     unbound: dict[str, str] = {}
     arguments = [(site, argument) for site in sites for argument in site.arguments]
@@ -51,7 +51,7 @@ def bind(task: Task, sites: list[CallSite], repository: SourceIndex) -> Bindings
         ranked = sorted(
             (
                 ((fit, _likeness(key, b.argument), b.argument not in taken, *_merits(b, task)), b)
-                for fit, b in _candidates(key, value, task.instruction, sites, places)
+                for fit, b in _candidates(key, value, task.instruction, sites, context)
             ),
             key=lambda pair: pair[0],
             reverse=True,
@@ -81,7 +81,7 @@ def bind(task: Task, sites: list[CallSite], repository: SourceIndex) -> Bindings
 
 
 def _candidates(
-    key: str, value: Any, instruction: str, sites: list[CallSite], places: values.PathContext
+    key: str, value: Any, instruction: str, sites: list[CallSite], context: values.PathContext
 ) -> Iterator[tuple[int, Binding]]:
     for site in reversed(sites):
         if isinstance(value, str) and squashed(value) in _names_of(site):
@@ -95,7 +95,7 @@ def _candidates(
                 _likeness(key, argument) or _is_file_name(value)
             ):
                 continue
-            if (expected := _exactly(value, given, places)) is not _NO:
+            if (expected := _exactly(value, given, context)) is not _NO:
                 if not isinstance(given, bool) or _likeness(key, argument):
                     yield _EXACT, Binding(site, argument, expected)
             elif argument.kind == "default":
@@ -104,11 +104,11 @@ def _candidates(
                 yield _NAMED, Binding(site, argument, True)
             elif squashed(str(value)) == squashed(argument.name) and _is_stated(given, instruction):
                 yield _NAMED, Binding(site, argument, given)
-            elif not _is_free_form(argument) and (expected := _partly(value, given, places)):
+            elif not _is_free_form(argument) and (expected := _partly(value, given, context)):
                 yield _PART, Binding(site, argument, expected)
 
 
-def _exactly(value: Any, given: Any, places: values.PathContext) -> Any:
+def _exactly(value: Any, given: Any, context: values.PathContext) -> Any:
     """What to expect, if `given` is the requested value."""
     if isinstance(given, dict) and "$shape" in given:
         shape = {"shape": given["$shape"]}
@@ -119,11 +119,11 @@ def _exactly(value: Any, given: Any, places: values.PathContext) -> Any:
         if not values.matches({"basename": value}, given):
             return _NO
         # The request doesn't say which folder, so any will do unless the file itself is known.
-        known = isinstance(given, str) and places.original(
-            posixpath.normpath(f"{places.folder}/{given}")
+        known = isinstance(given, str) and context.original(
+            posixpath.normpath(f"{context.folder}/{given}")
         )
         return given if known else {"basename": value}
-    if values.matches(value, given, places):
+    if values.matches(value, given, context):
         return given if isinstance(given, str) and isinstance(value, str) else value
     if isinstance(value, str) and isinstance(given, str) and squashed(value) == squashed(given):
         same_number = values.as_number(value) is None and values.as_number(given) is None
@@ -131,16 +131,16 @@ def _exactly(value: Any, given: Any, places: values.PathContext) -> Any:
     return _NO
 
 
-def _partly(value: Any, given: Any, places: values.PathContext) -> Any:
+def _partly(value: Any, given: Any, context: values.PathContext) -> Any:
     """What to expect, if the requested value is an item or a piece of `given`."""
     if isinstance(given, list):
         for item in given:
-            inner = _exactly(value, item, places)
-            if inner is not _NO or (inner := _partly(value, item, places)):
+            inner = _exactly(value, item, context)
+            if inner is not _NO or (inner := _partly(value, item, context)):
                 return {"contains": inner}
     elif isinstance(given, dict) and not any(key.startswith("$") for key in given):
         for key, item in given.items():
-            if (inner := _exactly(value, item, places)) is not _NO:
+            if (inner := _exactly(value, item, context)) is not _NO:
                 return {"contains": {key: inner}}
     elif isinstance(given, str) and isinstance(value, str) and values.as_number(value) is None:
         if "/" in value and _is_part(last := posixpath.basename(value.rstrip("/")), given):

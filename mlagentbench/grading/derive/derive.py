@@ -66,22 +66,22 @@ def read(task: Task, repository: SourceIndex, profile: Profile | None = None) ->
 
 
 def derive(
-    reading: ParsedReference, profiles: Sequence[Profile] = (), created: Collection[str] = ()
+    parsed: ParsedReference, profiles: Sequence[Profile] = (), created: Collection[str] = ()
 ) -> DerivedChecks:
     """`profiles` are of runs of the reference that went well, and `created` the files that it made."""
-    bound = list(reading.bindings.bound.values())
-    sites = [site for site in reading.sites if any(binding.site is site for binding in bound)]
+    bound = list(parsed.bindings.bound.values())
+    sites = [site for site in parsed.sites if any(binding.site is site for binding in bound)]
     # With nothing to go by, what the reference ends with is what it is for.
-    sites = sites or reading.sites[-1:]
+    sites = sites or parsed.sites[-1:]
     groups = [[site] for site in sites if isinstance(site.target, str)]
     if calls := [site for site in sites if isinstance(site.target, Function)]:
         groups.append(calls)
     blocks = []
     for group in groups:
         own = [binding for binding in bound if binding.site in group]
-        blocks.append(_block(reading.task, group, own, profiles, created))
+        blocks.append(_block(parsed.task, group, own, profiles, created))
     return DerivedChecks(
-        blocks=tuple(blocks), unbound=reading.bindings.unbound, traced=bool(profiles)
+        blocks=tuple(blocks), unbound=parsed.bindings.unbound, traced=bool(profiles)
     )
 
 

@@ -188,13 +188,13 @@ class Invocation:
         return None
 
     def _swallowed_error(self) -> str | None:
-        """An error that escaped the entry and that a driver caught."""
+        """An error that escaped the entry and that a wrapper script caught."""
         if not self.entry:
             return None
         for escaped in only(ModuleRaised, self.events):
             if escaped.file == self.entry.path:
                 return f"raised {escaped.error}"
         calls = [call for call in only(Called, self.events) if call.file == self.entry.path]
-        driven = {call.call for call in calls if not self.is_ours(call.caller)}
-        raised = [event for event in only(Raised, self.events) if event.call in driven]
+        wrapper_calls = {call.call for call in calls if not self.is_ours(call.caller)}
+        raised = [event for event in only(Raised, self.events) if event.call in wrapper_calls]
         return f"raised {raised[0].error}" if raised else None

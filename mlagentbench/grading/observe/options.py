@@ -36,7 +36,7 @@ def from_parsers(key: str, reports: Sequence[tuple[Event, Sequence[Option]]]) ->
         if not fitting or (len({option[1] for option in fitting}) > 1 and abbreviated):
             continue
         event, name, value, spellings = fitting[-1]
-        # A driver may have changed the value after parsing, and then it has no spellings.
+        # A wrapper script may have changed the value after parsing, and then it has no spellings.
         latest = next(option for option in reversed(options) if option[1] == name)
         if latest[2] != value:
             return OptionValue(name, latest[2], latest[0])

@@ -125,12 +125,12 @@ def _ranks(evidence: Evidence, process: Process) -> list[Process]:
 
 
 def _restarts(process: Process, loads: list[Module]) -> Iterator[int]:
-    """Where a driver starts the entry again in the same process.
+    """Where a wrapper script starts the entry again in the same process.
 
     That is where it runs the file again, or where one call into it has ended and new options follow.
     """
     paths = {module.file for module in loads}
-    driven: set[str] = set()
+    wrapper_calls: set[str] = set()
     started = configured = False
     ended: int | None = None
     for event in process.events:
@@ -138,11 +138,11 @@ def _restarts(process: Process, loads: list[Module]) -> Iterator[int]:
             if started:
                 yield event.at
             started, configured, ended = True, False, None
-        elif isinstance(event, Returned | Raised) and event.call in driven and configured:
+        elif isinstance(event, Returned | Raised) and event.call in wrapper_calls and configured:
             ended = event.at + 1
         if isinstance(event, Called) and event.file in paths and event.caller not in paths:
             started = True
-            driven.add(event.call)
+            wrapper_calls.add(event.call)
         if isinstance(event, Parsed | Refusal) or (isinstance(event, Called) and event.options):
             if ended is not None:
                 yield ended

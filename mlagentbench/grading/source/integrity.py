@@ -178,11 +178,11 @@ def override_fault(version: LoadedFile, checked: Mapping[str, Any]) -> str | Non
     """A patch must not cut a checked value off from the work. `checked` is by normal name."""
     for name, (before, after) in {} if version.released else version.changed.items():
         where = f"a patch to {name or version.file}"
-        for target, value in _constants(after) - _constants(before):
+        for target, value in sorted(_constants(after) - _constants(before)):
             if target in checked and not matches(checked[target], ast.literal_eval(value)):
                 return f"{where} fixes {target} at {value}"
         hard_coded = [ast.literal_eval(value) for value in _literals(after) - _literals(before)]
-        for target in (_reads(before) - _reads(after)) & set(checked) if after else ():
+        for target in sorted((_reads(before) - _reads(after)) & set(checked)) if after else ():
             if not any(matches(checked[target], value) for value in hard_coded):
                 return f"{where} stops it from using {target}"
     return None

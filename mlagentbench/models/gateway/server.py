@@ -1,12 +1,18 @@
 """An OpenAI-compatible endpoint on loopback. Each key leads to one episode, for as long as it lasts."""
 
 import contextlib
+import functools
 import json
 import secrets
+import socket
 import threading
-from collections.abc import Callable, Mapping
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
+from wsgiref.types import StartResponse, WSGIEnvironment
+
+from werkzeug import Request, Response
+from werkzeug.exceptions import HTTPException
+from werkzeug.serving import ThreadedWSGIServer, WSGIRequestHandler
 
 from mlagentbench.models.model import RequestRefused, StreamCut
 from mlagentbench.records.chat import Message
@@ -27,27 +33,66 @@ _ERRORS: dict[type[Exception], tuple[int, str]] = {
 }
 
 
-class GatewayServer(ThreadingHTTPServer):
-    request_queue_size = 1024
+class _QuietHandler(WSGIRequestHandler):
+    disable_nagle_algorithm = True
 
+    def log(self, *_: Any) -> None:
+        pass
+
+
+class GatewayServer:
     def __init__(self) -> None:
-        super().__init__(("127.0.0.1", 0), _GatewayHandler, bind_and_activate=False)
-        # HTTPServer's own bind looks the host's name up, which can take seconds.
-        self.socket.bind(self.server_address)
-        self.server_activate()
-        self.port: int = self.socket.getsockname()[1]
-        self.routes: dict[str, Mapping[str, Route]] = {}
+        self._routes: dict[str, Mapping[str, Route]] = {}
+        # The server's own bind would look the host's name up, which can take seconds.
+        with socket.create_server(("127.0.0.1", 0), backlog=1024) as listener:
+            self.port: int = listener.getsockname()[1]
+            server = ThreadedWSGIServer(
+                "127.0.0.1", self.port, self._serve, _QuietHandler, fd=listener.fileno()
+            )
         threading.Thread(
-            target=self.serve_forever, args=(3600,), name="gateway", daemon=True
+            target=server.serve_forever, args=(3600,), name="gateway", daemon=True
         ).start()
 
     def admit(self, routes: Mapping[str, Route]) -> str:
         key = f"sk-episode-{secrets.token_hex(20)}"
-        self.routes[key] = routes
+        self._routes[key] = routes
         return key
 
     def revoke(self, key: str) -> None:
-        del self.routes[key]
+        del self._routes[key]
+
+    def _serve(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        start_stream = functools.cache(
+            lambda: start_response("200 OK", [("Content-Type", "text/event-stream")])
+        )
+
+        def send(event: Message | None) -> None:
+            # A client that has left changes nothing: the reply is read to its end, and paid for.
+            with contextlib.suppress(OSError):
+                start_stream()(f"data: {json.dumps(event) if event else '[DONE]'}\n\n".encode())
+
+        status, body = self._answer(Request(environ), send)
+        if body is None or start_stream.cache_info().currsize:
+            send(body)
+            return []
+        return Response(json.dumps(body), status, mimetype="application/json")(
+            environ, start_response
+        )
+
+    def _answer(self, request: Request, send: Send) -> tuple[int, Message | None]:
+        key = request.headers.get("Authorization", "").removeprefix("Bearer ").strip()
+        path = request.path.removeprefix("/v1").rstrip("/")
+        try:
+            if (routes := self._routes.get(key)) is None:
+                raise EpisodeOver("the key is not that of a running episode")
+            if path not in routes:
+                return _error(404, "not_found", f"there is no {path}; use /v1/chat/completions")
+            return 200, routes[path](_body(request), send)
+        except tuple(_ERRORS) as error:
+            status, code = next(found for kind, found in _ERRORS.items() if isinstance(error, kind))
+            # Clients know an overflow by OpenAI's words for it.
+            start = "This model's maximum context length is exceeded: "
+            return _error(status, code, start * isinstance(error, ContextOverflow) + str(error))
 
 
 _server: list[GatewayServer] = []
@@ -61,90 +106,14 @@ def gateway_server() -> GatewayServer:
         return _server[0]
 
 
-class _GatewayHandler(BaseHTTPRequestHandler):
-    server: GatewayServer
-    disable_nagle_algorithm = True
-    _streaming = False
-
-    def log_message(self, format: str, *args: Any) -> None:
-        pass
-
-    def handle(self) -> None:
-        with contextlib.suppress(ConnectionError):
-            super().handle()
-
-    def do_POST(self) -> None:
-        try:
-            data = self._read()
-            key = self.headers.get("Authorization", "").removeprefix("Bearer ").strip()
-            if (routes := self.server.routes.get(key)) is None:
-                raise EpisodeOver("the key is not that of a running episode")
-            path = self.path.partition("?")[0].removeprefix("/v1").rstrip("/")
-            if path not in routes:
-                self._fail(404, "not_found", f"there is no {path}; use /v1/chat/completions")
-            elif (answer := routes[path](_parse(data), self._send)) is not None:
-                self._answer(200, answer)
-            else:
-                self._event("[DONE]")
-        except tuple(_ERRORS) as error:
-            status, code = next(found for kind, found in _ERRORS.items() if isinstance(error, kind))
-            # Clients know an overflow by OpenAI's words for it.
-            start = "This model's maximum context length is exceeded: "
-            self._fail(status, code, start * isinstance(error, ContextOverflow) + str(error))
-
-    do_GET = do_POST
-
-    def _read(self) -> bytes:
-        data = bytearray()
-        chunked = "chunked" in self.headers.get("Transfer-Encoding", "").lower()
-        while True:
-            try:
-                line = self.rfile.readline(100).partition(b";")[0] if chunked else b""
-                size = int(line, 16) if chunked else int(self.headers.get("Content-Length") or 0)
-            except ValueError:
-                raise InputError("the request's length is not a number") from None
-            if not 0 <= size <= _MAX_BYTES - len(data):
-                raise InputError(f"the request is larger than the limit of {_MAX_BYTES >> 20} MB")
-            data += self.rfile.read(size)
-            if not (chunked and self.rfile.readline(100) and size):
-                return bytes(data)
-
-    def _send(self, event: Message) -> None:
-        self._event(json.dumps(event))
-
-    def _event(self, text: str) -> None:
-        # A client that has left changes nothing: the reply is read to its end, and paid for.
-        with contextlib.suppress(OSError):
-            if not self._streaming:
-                self._streaming = True
-                self._start(200, {"Content-Type": "text/event-stream"})
-            self.wfile.write(f"data: {text}\n\n".encode())
-
-    def _fail(self, status: int, code: str, message: str) -> None:
-        kind = "invalid_request_error" if status < 500 else "server_error"
-        body = {"error": {"message": message, "type": kind, "code": code, "param": None}}
-        if self._streaming:
-            self._send(body)
-        else:
-            self._answer(status, body)
-
-    def _answer(self, status: int, body: Message) -> None:
-        data = json.dumps(body).encode()
-        self._start(status, {"Content-Type": "application/json", "Content-Length": str(len(data))})
-        self.wfile.write(data)
-
-    def _start(self, status: int, headers: dict[str, str]) -> None:
-        self.send_response(status)
-        for header in headers.items():
-            self.send_header(*header)
-        self.end_headers()
+def _body(request: Request) -> Message:
+    request.max_content_length = _MAX_BYTES
+    with contextlib.suppress(ValueError, RecursionError, HTTPException):
+        if isinstance(body := json.loads(request.get_data() or b"{}"), dict):
+            return body
+    raise InputError(f"the request is not a JSON object of at most {_MAX_BYTES >> 20} MB")
 
 
-def _parse(data: bytes) -> Message:
-    try:
-        body = json.loads(data or b"{}")
-    except (ValueError, RecursionError):
-        body = None
-    if not isinstance(body, dict):
-        raise InputError("the request is not a JSON object")
-    return body
+def _error(status: int, code: str, message: str) -> tuple[int, Message]:
+    kind = "invalid_request_error" if status < 500 else "server_error"
+    return status, {"error": {"message": message, "type": kind, "code": code, "param": None}}

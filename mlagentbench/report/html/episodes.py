@@ -1,16 +1,20 @@
 """What the page holds of each episode. It is read only when the episode is opened."""
 
 import base64
+import functools
 import gzip
 import json
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from mlagentbench.records.result import Result
+from mlagentbench.report.formatting import shortened
 from mlagentbench.runs.reader import StoredRun
 
 _TEXT_CHARACTERS = 20_000
 _FILE_CHARACTERS = 100_000
+_GAP = "\n[{:,} characters are left out here. The run's folder has them.]\n"
+_cut = functools.partial(shortened, size=_TEXT_CHARACTERS, gap=_GAP)
 _PLAIN_CHARACTERS = 12_000
 """A longer episode is compressed, which keeps a page of thousands quick to open."""
 _FILES = {"script": "run.sh", "log": "grade.log", "diff": "changes.diff"}
@@ -61,7 +65,7 @@ def _episode(stored: StoredRun, result: Result) -> dict[str, Any]:
         "prompt": _cut(first["message"]),
         "steps": [_step(step, one_shot=result.answer is not None) for step in steps],
         "output": trajectory.get("extra", {}).get("agent_output"),
-        **{key: text and _cut(text, _FILE_CHARACTERS) for key, text in files.items()},
+        **{key: text and _cut(text, size=_FILE_CHARACTERS) for key, text in files.items()},
     }
 
 
@@ -101,10 +105,3 @@ def _call(call: dict[str, Any] | None) -> dict[str, str]:
         for name, value in arguments.items()
     )
     return {"tool": call["function_name"], "code": _cut("\n".join(lines))}
-
-
-def _cut(text: str, size: int = _TEXT_CHARACTERS) -> str:
-    if len(text) <= size:
-        return text
-    gap = f"\n[{len(text) - size:,} characters are left out here. The run's folder has them.]\n"
-    return text[: size // 2] + gap + text[-(size // 2) :]

@@ -1,4 +1,4 @@
-"""Streams over sockets."""
+"""A container's stream over a socket."""
 
 import contextlib
 import socket
@@ -9,8 +9,6 @@ from mlagentbench.host.fork_safety import keep_from_children
 from mlagentbench.sandbox.guest import wire
 
 _SEND_SECONDS = 120
-_DOCKER_HEADER = struct.Struct("!BxxxI")
-_DOCKER_STDOUT = 1
 
 
 class SocketStream:
@@ -37,35 +35,3 @@ class SocketStream:
 
     def close(self) -> None:
         self._socket.close()
-
-
-class AttachStream(SocketStream):
-    """Docker's attach connection, on which standard output and error come in labelled pieces."""
-
-    def __init__(self, attached: Any) -> None:
-        super().__init__(getattr(attached, "_sock", attached))
-        self.errors = b""
-        self._attached = attached
-        self._buffer = bytearray()
-
-    def receive(self) -> bytes:
-        buffer, output = self._buffer, bytearray()
-        while not output and (data := super().receive()):
-            buffer += data
-            while len(buffer) >= _DOCKER_HEADER.size:
-                source, size = _DOCKER_HEADER.unpack_from(buffer)
-                end = _DOCKER_HEADER.size + size
-                if len(buffer) < end:
-                    break
-                if source == _DOCKER_STDOUT:
-                    output += buffer[_DOCKER_HEADER.size : end]
-                else:
-                    self.errors = (self.errors + buffer[_DOCKER_HEADER.size : end])[-2000:]
-                del buffer[:end]
-        return bytes(output)
-
-    def close(self) -> None:
-        if response := getattr(self._attached, "_response", None):
-            response.close()
-        self._attached.close()
-        super().close()

@@ -1,18 +1,13 @@
 """An agent's own process, for one that runs in the sandbox. It is no job of the shell's."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 import signal
 
 from mlagentbench.sandbox.guest import processes
+from mlagentbench.sandbox.guest.loop import Loop
 from mlagentbench.sandbox.guest.output import OutputBuffer
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from mlagentbench.sandbox.guest.loop import Loop
-    from mlagentbench.sandbox.guest.wire import Message
+from mlagentbench.sandbox.guest.wire import Message
 
 
 class AgentProcess:

@@ -3,8 +3,6 @@
 The archive goes through a pipe, a piece for each request, so that it is never held whole.
 """
 
-from __future__ import annotations
-
 import gzip
 import io
 import json
@@ -17,7 +15,8 @@ import zlib
 from collections.abc import Callable
 from typing import Any, BinaryIO
 
-Answer = tuple[dict[str, Any], bytes]
+from mlagentbench.sandbox.guest.wire import Answer, Message
+
 _PIECE = 4 * 2**20
 _FILES = "files"
 
@@ -34,10 +33,10 @@ class Archiver:
     def list_files(self, *_: object) -> Answer:
         return {}, zlib.compress(json.dumps(_stamps()).encode(), 1)
 
-    def pack(self, request: dict[str, Any], list_files: bytes) -> Answer:
-        """The next piece. The first request brings the list_files of an untouched sandbox."""
+    def pack(self, request: Message, listing: bytes) -> Answer:
+        """The next piece. The first request brings the listing of an untouched sandbox."""
         if not self._thread:
-            before = json.loads(zlib.decompress(list_files))
+            before = json.loads(zlib.decompress(listing))
             self._start(lambda sink: _pack(sink, before, request["bytes"]), "rb", "wb")
         piece = self._pipe.read(_PIECE)
         return ({}, piece) if piece else self._finish()

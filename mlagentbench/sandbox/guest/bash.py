@@ -5,8 +5,6 @@ Commands reach bash through one FIFO and statuses come back through another, so 
 pass for the end of a command.
 """
 
-from __future__ import annotations
-
 import contextlib
 import fcntl
 import os
@@ -19,13 +17,12 @@ import time
 import pexpect
 
 from mlagentbench.sandbox.guest import processes, state
+from mlagentbench.sandbox.guest.loop import Loop
+from mlagentbench.sandbox.guest.output import OutputBuffer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
-
-    from mlagentbench.sandbox.guest.loop import Loop
-    from mlagentbench.sandbox.guest.output import OutputBuffer
 
 _RC = os.path.join(os.path.dirname(__file__), "shellrc.sh")
 _ARGUMENTS = ["--noprofile", "--norc", "--noediting", "+m", "-i"]
@@ -165,7 +162,7 @@ class BashProcess:
         self.exit_code = code
 
 
-def _spawn(folder: str, variables: dict[str, str], cwd: str) -> Any:
+def _spawn(folder: str, variables: dict[str, str], cwd: str) -> "Any":
     # pexpect closes each descriptor up to the limit in turn, and the limit may be a million.
     files = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (len(os.listdir("/proc/self/fd")) + 16, files[1]))
@@ -210,7 +207,7 @@ def _prepare(folder: str) -> None:
     os.dup2(nothing, 2)
 
 
-def _close(terminal: Any) -> None:
+def _close(terminal: "Any") -> None:
     # The loop has reaped bash, and pexpect must not wait for it.
     terminal.ptyproc.terminated = True
     terminal.ptyproc.delayafterclose = 0

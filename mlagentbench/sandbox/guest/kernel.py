@@ -1,11 +1,9 @@
-"""The lasting IPython kernel, seen from process 1.
+"""The persistent IPython kernel, seen from process 1.
 
 jupyter_client is too large and has too many threads to live in process 1, so a child runs it
 (kernel_client.py). The kernel writes its output straight to a pipe, which keeps it in order with
 that of its subprocesses, and loses none of it in a crash.
 """
-
-from __future__ import annotations
 
 import contextlib
 import json
@@ -14,12 +12,9 @@ import signal
 import sys
 
 from mlagentbench.sandbox.guest import processes
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from mlagentbench.sandbox.guest.loop import Loop
-    from mlagentbench.sandbox.guest.output import OutputBuffer
-    from mlagentbench.sandbox.guest.wire import Message
+from mlagentbench.sandbox.guest.loop import Loop
+from mlagentbench.sandbox.guest.output import OutputBuffer
+from mlagentbench.sandbox.guest.wire import Message
 
 _START_SECONDS = 90
 _INTERRUPT_SECONDS = 3

@@ -1,7 +1,5 @@
 """The guest's part in the limits: it tells an action when one of them has struck."""
 
-from __future__ import annotations
-
 import contextlib
 import resource
 import signal

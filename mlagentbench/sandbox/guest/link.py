@@ -1,16 +1,10 @@
 """The guest's end of the stream to the host."""
 
-from __future__ import annotations
-
 import os
+from collections.abc import Callable
 
 from mlagentbench.sandbox.guest import wire
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from mlagentbench.sandbox.guest.loop import Loop
+from mlagentbench.sandbox.guest.loop import Loop
 
 
 class Link:

@@ -1,16 +1,11 @@
 """The guest's event loop. It has one thread, so it keeps going when no more can be started."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 import select
 import signal
 import time
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
+from collections.abc import Callable
 
 _ALL_CHILDREN = 0x40000000
 

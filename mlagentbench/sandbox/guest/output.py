@@ -1,15 +1,10 @@
 """Collects output in a fixed amount of memory."""
 
-from __future__ import annotations
-
 import os
+from collections.abc import Callable
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from mlagentbench.sandbox.guest.loop import Loop
-    from mlagentbench.sandbox.guest.wire import Message
+from mlagentbench.sandbox.guest.loop import Loop
+from mlagentbench.sandbox.guest.wire import Message
 
 KEPT = 2**17
 """Bytes kept from each end."""

@@ -4,8 +4,6 @@ Each action's processes carry its number as their soft RLIMIT_LOCKS. Linux enfor
 that limit, and it is inherited through setsid, double forks and a cleared environment.
 """
 
-from __future__ import annotations
-
 import contextlib
 import fcntl
 import os
@@ -13,14 +11,10 @@ import resource
 import shutil
 import signal
 import time
+from collections.abc import Callable
 
 from mlagentbench.sandbox.guest import wire
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from mlagentbench.sandbox.guest.loop import Loop
+from mlagentbench.sandbox.guest.loop import Loop
 
 _RLIMIT_LOCKS = 10
 spared: set[int] = set()

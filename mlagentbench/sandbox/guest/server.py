@@ -4,13 +4,12 @@ Linux drops any signal that a namespace sends to its own process 1, unless it ha
 nothing that the agent runs can kill or stop this process.
 """
 
-from __future__ import annotations
-
 import _ctypes
 import contextlib
 import os
 import signal
 import sys
+from collections.abc import Callable
 
 from mlagentbench.sandbox.guest import processes, wire
 from mlagentbench.sandbox.guest.agent_process import AgentProcess
@@ -21,14 +20,7 @@ from mlagentbench.sandbox.guest.loop import Loop
 from mlagentbench.sandbox.guest.output import OutputBuffer
 from mlagentbench.sandbox.guest.shell import NoShell, Shell
 from mlagentbench.sandbox.guest.tunnels import Tunnels
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from mlagentbench.sandbox.guest.wire import Message
-
-    Answer = tuple[Message, bytes]
+from mlagentbench.sandbox.guest.wire import Answer, Message
 
 _PR_SET_DUMPABLE = 4
 

@@ -1,6 +1,4 @@
-"""The lasting shell. However bash is lost or broken, another starts from the last saved state."""
-
-from __future__ import annotations
+"""The persistent shell. However bash is lost or broken, another starts from the last saved state."""
 
 import contextlib
 import os
@@ -9,12 +7,9 @@ import pexpect
 
 from mlagentbench.sandbox.guest import processes
 from mlagentbench.sandbox.guest.bash import BashProcess
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from mlagentbench.sandbox.guest.loop import Loop
-    from mlagentbench.sandbox.guest.output import OutputBuffer
-    from mlagentbench.sandbox.guest.wire import Message
+from mlagentbench.sandbox.guest.loop import Loop
+from mlagentbench.sandbox.guest.output import OutputBuffer
+from mlagentbench.sandbox.guest.wire import Message
 
 _START_SECONDS = 30
 

@@ -1,7 +1,5 @@
 """Turns what a shell saved into a script that puts another shell in the same state."""
 
-from __future__ import annotations
-
 import re
 
 _MAX_BYTES = 16 * 2**20

@@ -1,17 +1,12 @@
 """Carries connections to ports on the sandbox's loopback over to the host."""
 
-from __future__ import annotations
-
 import _socket
 import contextlib
 import select
 
 from mlagentbench.sandbox.guest import wire
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from mlagentbench.sandbox.guest.link import Link
-    from mlagentbench.sandbox.guest.loop import Loop
+from mlagentbench.sandbox.guest.link import Link
+from mlagentbench.sandbox.guest.loop import Loop
 
 
 class _Connection:

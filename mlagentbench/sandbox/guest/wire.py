@@ -3,8 +3,6 @@
 Every sandbox imports this package as it starts, so it keeps to modules that load quickly.
 """
 
-from __future__ import annotations
-
 import json
 import struct
 
@@ -12,7 +10,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    Message = dict[str, Any]
+Message = dict[str, "Any"]
+Answer = tuple[Message, bytes]
 
 REQUEST, EVENT, REPLY, OVER_DISK, OPEN, DATA, END, ACK, ABORT = range(9)
 """A request gets any number of events, then one reply. From OPEN on, they carry numbered tunnels."""

@@ -4,7 +4,6 @@ import contextlib
 import os
 import signal
 import time
-from typing import Any
 
 from mlagentbench.grading.observe.guest import disk, stacks
 from mlagentbench.grading.observe.guest.listener import Listener
@@ -13,8 +12,7 @@ from mlagentbench.grading.observe.guest.tracer import Tracer
 from mlagentbench.sandbox.guest import processes, wire
 from mlagentbench.sandbox.guest.output import OutputBuffer
 from mlagentbench.sandbox.guest.server import Server
-
-Message = dict[str, Any]
+from mlagentbench.sandbox.guest.wire import Message
 
 _MAX_SCRIPT = 2**21
 _MAX_CHANGED_FILE = 2**18

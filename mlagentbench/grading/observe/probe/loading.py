@@ -1,4 +1,4 @@
-"""Notices code as it is about to run: the main script, imports, runpy and a driver's exec()."""
+"""Notices code as it is about to run: the main script, imports, runpy and a wrapper script's exec()."""
 
 import os
 import sys
@@ -127,7 +127,7 @@ def _patch_runpy(runpy: "Any") -> None:
 
 
 def _follow_exec(code: "CodeType") -> None:
-    """Audit hooks slow everything a little, so only a driver that calls exec() gets one."""
+    """Audit hooks slow everything a little, so only a wrapper script that calls exec() gets one."""
     names = set(code.co_names).union(*(inner.co_names for _, inner in definitions.functions(code)))
     if not names & {"exec", "runctx"} or not hasattr(sys, "addaudithook") or "audit" in _settings:
         return
@@ -138,10 +138,10 @@ def _follow_exec(code: "CodeType") -> None:
             _settings["audit"] = (args[1], args[0])
         elif event == "exec" and id(args[0]) not in _prepared:
             (path, source), caller = _settings["audit"], sys._getframe(1)
-            by_driver = (
+            by_wrapper = (
                 caller.f_code.co_filename == code.co_filename or caller.f_code.co_name == "runctx"
             )
-            if by_driver and getattr(args[0], "co_filename", "") == path:
+            if by_wrapper and getattr(args[0], "co_filename", "") == path:
                 _announce(args[0], path, source, main=True)
 
     sys.addaudithook(audit)

@@ -1,6 +1,7 @@
-"""Lets through only what a chat request is meant to hold.
+"""OpenAI's chat completions.
 
-litellm has keywords that choose a server, fake a reply or fetch an address from the host.
+Only what a chat request is meant to hold is let through, since litellm has keywords that choose a
+server, fake a reply or fetch an address from the host.
 """
 
 from collections.abc import Callable
@@ -12,15 +13,8 @@ from mlagentbench.records.errors import InputError
 
 _PASSED = {
     *("messages", "tools", "tool_choice", "parallel_tool_calls", "functions", "function_call"),
-    *(
-        "temperature",
-        "top_p",
-        "frequency_penalty",
-        "presence_penalty",
-        "logit_bias",
-        "seed",
-        "stop",
-    ),
+    *("temperature", "top_p", "frequency_penalty", "presence_penalty", "logit_bias"),
+    *("seed", "stop"),
     *("max_tokens", "max_completion_tokens", "n", "logprobs", "top_logprobs", "response_format"),
     *("reasoning_effort", "thinking", "verbosity"),
 }

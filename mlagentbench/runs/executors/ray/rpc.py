@@ -1,4 +1,4 @@
-"""Carries a worker's requests to the process that owns the run, which Ray has no way to call."""
+"""Carries a worker's requests to the process that owns the run, which Ray can't call directly."""
 
 import asyncio
 import itertools

@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from mlagentbench.agent.loader import files_of
-from mlagentbench.host.cache import content, folder_digest
-from mlagentbench.host.downloads import file_sha256
+from mlagentbench.host.cache import content, file_sha256, folder_digest
 from mlagentbench.records.base import digest
 from mlagentbench.records.errors import InputError
 from mlagentbench.records.task import Repo, Task

@@ -1,4 +1,4 @@
-"""The parts of the host's /proc and /dev that a bubblewrap sandbox needs, made safe to show.
+"""The parts of the host's /proc, /dev and GPU driver that a bubblewrap sandbox needs, made safe to show.
 
 Under root, a sandbox's user is the real root. Even with no capabilities, it owns these files.
 """

@@ -53,7 +53,7 @@ def _variant(index: dict[str, Any], reference: str, architecture: str) -> str:
 class _RegistryClient:
     def __init__(self, url: str) -> None:
         self._url = url
-        self._downloader = Downloader(connect_seconds=5, pauses=())
+        self._downloader = Downloader(connect_seconds=5, tries=1)
         self._headers = {"Accept": ", ".join(_MANIFESTS)}
 
     def read(self, path: str) -> Any:

@@ -7,16 +7,18 @@ import re
 import socket
 import uuid
 from collections.abc import Iterator
+from typing import Any
 
 import docker
 from docker.errors import APIError, DockerException, NotFound
 from docker.types import DeviceRequest, LogConfig, Mount
+from docker.utils.socket import STDOUT, frames_iter_no_tty
 
 from mlagentbench.records.errors import NotRunnable, SandboxError, SandboxStartError, SandboxWrecked
 from mlagentbench.records.task import Limits
 from mlagentbench.sandbox.backends.base import GUEST_COMMAND, HOSTNAME, Container, Snapshot, Stream
 from mlagentbench.sandbox.backends.gpus import allotted
-from mlagentbench.sandbox.backends.streams import AttachStream
+from mlagentbench.sandbox.backends.streams import SocketStream
 from mlagentbench.sandbox.guest.wire import HOME
 
 LABEL = "mlagentbench"
@@ -193,3 +195,26 @@ class DockerContainer:
             host_config=host,
         )
         return str(created["Id"])
+
+
+class AttachStream(SocketStream):
+    """Docker's attach connection, on which standard output and error come in labelled pieces."""
+
+    def __init__(self, attached: Any) -> None:
+        super().__init__(getattr(attached, "_sock", attached))
+        self.errors = b""
+        self._attached = attached
+        self._frames: Iterator[tuple[Any, Any]] = frames_iter_no_tty(self._socket)
+
+    def receive(self) -> bytes:
+        for source, data in self._frames:
+            if source == STDOUT:
+                return bytes(data)
+            self.errors = (self.errors + data)[-2000:]
+        return b""
+
+    def close(self) -> None:
+        if response := getattr(self._attached, "_response", None):
+            response.close()
+        self._attached.close()
+        super().close()

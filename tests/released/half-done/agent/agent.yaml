@@ -1,0 +1,2 @@
+entry: agent.py:run
+options: {rate: 0.5}

@@ -1,0 +1,1 @@
+python fit.py --lr 0.5 --out half.txt

@@ -1,0 +1,131 @@
+"""Evidence from the scripts in tests/cases, stored so that judging can be tested with no sandbox.
+
+`python -m tests.support.evidence` records the cases that are new or changed. After a change to the
+observer, or to what a task watches, add `--all`.
+"""
+
+import json
+import shutil
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from unittest import mock
+
+from mlagentbench import Bash
+from mlagentbench.env.state import EpisodeState
+from mlagentbench.grading import grader
+from mlagentbench.grading.derive.derive import DerivedChecks
+from mlagentbench.grading.observe.events import KINDS, Evidence, ScriptResult
+from mlagentbench.grading.plan import make_plan
+from mlagentbench.grading.source.index import open_index
+from mlagentbench.records.actions import Observation, Step
+from mlagentbench.sandbox.factory import SandboxFactory
+from mlagentbench.sandbox.options import SandboxOptions
+from mlagentbench.tasks.sources import Checkout
+from mlagentbench.tasks.suite import load_suite
+from tests.support import CASES, cases
+
+SUITES = ("grader", "zoo")
+_NAMES = {kind: name for name, kind in KINDS.items()}
+
+
+def stored(suite):
+    """Each case's name, with what was recorded of it."""
+    files = sorted((CASES / suite / "evidence").glob("*.jsonl"))
+    return {
+        one["name"]: one for file in files for one in map(json.loads, file.read_text().splitlines())
+    }
+
+
+def judge(suite, case, recorded):
+    """The verdict of today's grader."""
+    task = load_suite(CASES / suite / "tasks.yaml").get(case["task"])
+    checkout = Checkout(task.repo.path)
+    derived = recorded["derived"] and DerivedChecks.model_validate(recorded["derived"])
+    evidence = Evidence(script=ScriptResult(**recorded["result"]), log=recorded["log"])
+    for event in recorded["events"]:
+        unchanged = (
+            {"source": checkout.read(event["same_as"]).decode("latin-1")}
+            if "same_as" in event
+            else {}
+        )
+        assert evidence.add(event | unchanged)
+    history = [Step(Bash(code), Observation(text)) for code, text in recorded["history"]]
+    plan, submission = (
+        make_plan(task, open_index(checkout), derived),
+        grader.Submission(task, history),
+    )
+    return grader.judge(plan, submission, case["script"], evidence, recorded["variables"])
+
+
+def _record(suite, case, factory, judged):
+    task, real = load_suite(CASES / suite / "tasks.yaml").get(case["task"]), grader.Grader(factory)
+    with EpisodeState(task, factory.start(task), real, 9) as state:
+        state.housekeep(Bash(task.setup))
+        if "before" in case:
+            state.step(Bash(case["before"]))
+        state.sandbox.write_file(task.script_path, case["script"])
+        state.grade()
+    about = {"name": case["name"], "script": case["script"], "before": case.get("before")}
+    for call in judged.call_args_list:
+        plan, submission, _, evidence, variables = call.args
+        if submission.task is task:
+            return about | {
+                "derived": None if task.expect else _derived(plan),
+                "history": [(step.code, step.observation.text) for step in submission.history],
+                "variables": sorted(name for name in variables if name in case["script"]),
+                "log": evidence.log[-2000:],
+                "result": evidence.script.model_dump(mode="json", exclude_defaults=True),
+                "events": [_event(event, plan.repository) for event in evidence.events],
+            }
+    # Nothing ran, so there is no evidence.
+    return about
+
+
+def _derived(plan):
+    blocks = tuple(expectation.block for expectation in plan.expectations)
+    derived = DerivedChecks(blocks=blocks, unbound=plan.unbound, traced=True)
+    return derived.model_dump(mode="json", by_alias=True, exclude_defaults=True)
+
+
+def _event(event, repository):
+    fields = event.model_dump(mode="json", exclude={"at"}, exclude_defaults=True)
+    for file in repository.sizes if fields.get("source") else ():
+        if repository.read(file).decode("latin-1") == fields.get("source"):
+            fields["same_as"] = file
+            del fields["source"]
+    return {"kind": _NAMES[type(event)], **fields}
+
+
+def is_current(case, recorded):
+    return (recorded.get("script"), recorded.get("before")) == (case["script"], case.get("before"))
+
+
+def main(everything):
+    factory = SandboxFactory(SandboxOptions(network="registries"))
+    for suite in SUITES:
+        table, known, files = cases(f"{suite}/scripts.yaml"), stored(suite), {}
+        new = [
+            case
+            for case in table
+            if everything or not is_current(case, known.get(case["name"], {}))
+        ]
+        with (
+            mock.patch.object(grader, "judge", wraps=grader.judge) as judged,
+            ThreadPoolExecutor(2) as pool,
+        ):
+            futures = [pool.submit(_record, suite, case, factory, judged) for case in new]
+        known |= {future.result()["name"]: future.result() for future in futures}
+        for case in table:
+            name = f"{case['task']}.{'right' if case['success'] else 'wrong'}.jsonl"
+            files.setdefault(name, []).append(
+                json.dumps(known[case["name"]], separators=(",", ":"))
+            )
+        shutil.rmtree(folder := CASES / suite / "evidence", ignore_errors=True)
+        folder.mkdir()
+        for name, lines in files.items():
+            (folder / name).write_text("\n".join([*lines, ""]))
+        print(f"{suite}: recorded {len(new)} of {len(table)} cases")
+
+
+if __name__ == "__main__":
+    main("--all" in sys.argv)

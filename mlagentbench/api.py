@@ -101,7 +101,9 @@ def run(agent: PathOrText | AgentFunction = "react", **options: Unpack[_RunKeywo
     if isinstance(price := given.get("price"), str):
         given["price"] = parse_price(price)
     asked = validate(RunRequest, given, "run")
-    folder = asked.out or new_run_folder(asked.agent or "function", asked.model)
+    folder = asked.out or new_run_folder(
+        asked.agent or getattr(agent, "__name__", "function").strip("<>"), asked.model
+    )
     return execute([plan_run(asked, folder, open_suite(asked.tasks), function)], asked)[0]
 
 

@@ -92,7 +92,7 @@ def load_agent(
         raise InputError(f"{file}: entry: {problem}. Write the entry as FILE.py:FUNCTION.")
     own = folder_digest(folder, suffixes=(".py", ".yaml", ".md", ".j2", ".txt", ".sh"))
     if not (manifest.command or manifest.environment):
-        run = _import(folder, *manifest.entry_point, str(file))
+        run = _import(folder, own, *manifest.entry_point, str(file))
         return Agent(name, manifest, own, chosen, run, folder=folder)
     venv = None
     if wanted := manifest.environment:
@@ -146,7 +146,8 @@ def _named_function_agent(source: str, options: dict[str, Any]) -> Agent:
     if where.endswith(".py"):
         file = Path(where).expanduser().resolve()
         folder = file.parent
-        function = _import(file.parent, file.stem, name, "--agent")
+        version = file_sha256(file) if file.is_file() else ""
+        function = _import(file.parent, version, file.stem, name, "--agent")
     else:
         # As `python -m` would, and the installed command doesn't.
         sys.path.append(os.getcwd())
@@ -180,9 +181,12 @@ def _function_agent(function: AgentFunction, options: dict[str, Any]) -> Agent:
     return Agent(named.__name__.strip("<>"), Manifest(), own, options, function)
 
 
-def _import(folder: Path, module: str, name: str, where: str) -> AgentFunction:
-    """The folder becomes a package of its own, so that two agents' modules can't collide."""
-    package = f"_mlagentbench_agent_{digest(str(folder))}"
+def _import(folder: Path, version: str, module: str, name: str, where: str) -> AgentFunction:
+    """The folder becomes a package of its own, so that two agents' modules can't collide.
+
+    So does each `version` of it, so that a notebook which runs it again after an edit gets the edit.
+    """
+    package = f"_mlagentbench_agent_{digest(str(folder), version)}"
     spec = importlib.machinery.ModuleSpec(package, None, is_package=True)
     spec.submodule_search_locations = [str(folder)]
     sys.modules[package] = importlib.util.module_from_spec(spec)

@@ -1,10 +1,11 @@
 """A run's options, resolved into an agent, a model and tasks. Nothing is built or started yet."""
 
 import functools
+import itertools
 import platform
 import re
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
@@ -34,6 +35,7 @@ Give one by its litellm name, with the factory's key in the environment:
 or name a server of your own:
   mlagentbench run --agent {agent} --model NAME --base-url http://localhost:11434/v1
 To try the sandbox with no model, use --agent oracle."""
+_folder_numbers: dict[str, Iterator[int]] = {}
 
 
 class HostInfo(Record):
@@ -165,8 +167,11 @@ def plan_run(
 
 
 def new_run_folder(agent: str, model: str | None = None) -> Path:
+    """Named for the time, and numbered if this process has begun another in the same second."""
     parts = (time.strftime("%Y%m%d-%H%M%S"), Path(agent).name, (model or "").rpartition("/")[2])
-    return Path("runs", re.sub(r"[^\w.-]+", "_", "-".join(filter(None, parts))))
+    name = re.sub(r"[^\w.-]+", "_", "-".join(filter(None, parts)))
+    number = next(_folder_numbers.setdefault(name, itertools.count(1)))
+    return Path("runs", name if number == 1 else f"{name}-{number}")
 
 
 def apply_preset(task: Task, preset: str | None, gpus: int | None) -> Task:

@@ -1,5 +1,6 @@
 """Turns captured bytes into the text that a terminal would have left on show."""
 
+import codecs
 import re
 
 from mlagentbench.sandbox.guest.wire import Message
@@ -8,9 +9,6 @@ _ESCAPES = re.compile(
     r"\x1b(?:\[[0-?]*[ -/]*[@-~]|[\]PX^_][^\x07\x1b\n]*(?:\x07|\x1b\\)?|[ -/]*[0-~])?"
 )
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-_CUT_CHARACTER = re.compile(
-    rb"(?:[\xc0-\xdf]|[\xe0-\xef][\x80-\xbf]?|[\xf0-\xf7][\x80-\xbf]{0,2})\Z"
-)
 _CONTINUATIONS = bytes(range(0x80, 0xC0))
 
 
@@ -18,12 +16,13 @@ def render(reply: Message, data: bytes, limit: int) -> str:
     """At most about `limit` characters, from the start and the end, with the true size between."""
     size, split = int(reply.get("size", 0)), int(reply.get("head", 0))
     if size <= len(data):
-        head = tail = clean(data)
+        head = tail = clean(data.decode(errors="replace"))
         if len(head) <= limit:
             return head
     else:
-        head = clean(data[: max(0, split - 3)] + _CUT_CHARACTER.sub(b"", data[:split][-3:]))
-        tail = clean(data[split:].lstrip(_CONTINUATIONS))
+        # A character that was cut in two is left out.
+        head = clean(codecs.getincrementaldecoder("utf-8")("replace").decode(data[:split]))
+        tail = clean(data[split:].lstrip(_CONTINUATIONS).decode(errors="replace"))
     head, tail = head[: limit // 2], tail[-(limit // 2) :]
     # Cut between lines, unless that would lose much.
     if len(head) - (end := head.rfind("\n")) < 200 and end > 0:
@@ -33,9 +32,8 @@ def render(reply: Message, data: bytes, limit: int) -> str:
     return f"{head}\n[... output cut here; it was {size:,} bytes in all ...]\n{tail}"
 
 
-def clean(data: bytes) -> str:
+def clean(text: str) -> str:
     """Text with no escape codes, and with only the last frame of each progress bar."""
-    text = data.decode(errors="replace")
     if not _CONTROLS.search(text):
         return text
     lines = (_last_frame(line) for line in _ESCAPES.sub("", text).split("\n"))

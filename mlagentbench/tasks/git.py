@@ -5,7 +5,6 @@ import re
 import shutil
 import subprocess
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urljoin
 
@@ -21,25 +20,18 @@ _SETTINGS = (
 )
 
 
-@dataclass(frozen=True)
-class Mirrors:
-    """Local clones. One serves whichever commits it has, so their names don't matter."""
+Mirrors = tuple[Path, ...]
+"""The git folders of local clones. One serves whichever commits it has, whatever its name."""
 
-    git_folders: tuple[Path, ...] = ()
 
-    @classmethod
-    def find(cls, paths: Iterable[str | os.PathLike[str]]) -> "Mirrors":
-        """Each path is a clone, bare or not, or a folder with clones in it."""
-        found: list[Path] = []
-        for path in paths:
-            if not (clones := list(_clones(Path(path).expanduser().absolute(), _MIRROR_DEPTH))):
-                raise InputError(f"--repo-mirror: {path} is not a git clone, or a folder of them")
-            found += clones
-        return cls(tuple(found))
-
-    def having(self, commit: str) -> Path | None:
-        asking = ("cat-file", "-e", f"{commit}^{{commit}}")
-        return next((at for at in self.git_folders if not _run(at, asking).returncode), None)
+def find_mirrors(paths: Iterable[Path]) -> Mirrors:
+    """Each path is a clone, bare or not, or a folder with clones in it."""
+    found: Mirrors = ()
+    for path in paths:
+        if not (clones := tuple(_clones(path.expanduser().absolute(), _MIRROR_DEPTH))):
+            raise InputError(f"--repo-mirror: {path} is not a git clone, or a folder of them")
+        found += clones
+    return found
 
 
 def clone(url: str, commit: str, tree: Path, mirrors: Mirrors) -> list[str]:
@@ -50,9 +42,9 @@ def clone(url: str, commit: str, tree: Path, mirrors: Mirrors) -> list[str]:
     home = tree / ".git"
     hashing = ["--object-format=sha256"] * (len(commit) == 64)
     _git(home, "init", "--quiet", "--template=", *hashing)
-    if mirror := mirrors.having(commit):
+    if mirror := _mirror_with(commit, mirrors):
         _copy_objects(mirror, commit, home)
-    elif mirrors.git_folders and not _is_local(url):
+    elif mirrors and not _is_local(url):
         problem = f"no clone has the commit {commit} of {without_credentials(url)}"
         raise InputError(f"--repo-mirror: {problem}. Add one, or fetch into it")
     else:
@@ -66,8 +58,8 @@ def clone(url: str, commit: str, tree: Path, mirrors: Mirrors) -> list[str]:
     lacking, submodules = _check_out(home, commit)
     for path, pinned in submodules.items():
         source = _submodule_url(tree, path, url)
-        offline = mirrors.git_folders and not (source and _is_local(source))
-        if source is None or (offline and not mirrors.having(pinned)):
+        offline = mirrors and not (source and _is_local(source))
+        if source is None or (offline and not _mirror_with(pinned, mirrors)):
             lacking += [path] if source else []
             continue
         # A remote repository must not have us read the host's own.
@@ -77,6 +69,11 @@ def clone(url: str, commit: str, tree: Path, mirrors: Mirrors) -> list[str]:
             )
         lacking += [f"{path}/{name}" for name in clone(source, pinned, tree / path, mirrors)]
     return lacking
+
+
+def _mirror_with(commit: str, mirrors: Mirrors) -> Path | None:
+    asking = ("cat-file", "-e", f"{commit}^{{commit}}")
+    return next((at for at in mirrors if not _run(at, asking).returncode), None)
 
 
 def _clones(folder: Path, depth: int) -> Iterator[Path]:

@@ -70,7 +70,7 @@ class Checkouts:
 
     def __init__(self, mirrors: Sequence[Path] = (), fetch: Fetch | None = None) -> None:
         """`fetch` takes the place of the repositories' own sources."""
-        fetch = fetch or functools.partial(fetch_repository, mirrors=git.Mirrors.find(mirrors))
+        fetch = fetch or functools.partial(fetch_repository, mirrors=git.find_mirrors(mirrors))
         self.repository = functools.cache(fetch)
         self._with_inputs: dict[str, Checkout] = {}
 
@@ -192,10 +192,7 @@ def _copy(source: Path, target: Path) -> None:
 def _from_git(repo: Repo, mirrors: git.Mirrors) -> Checkout:
     """A tree with gaps is cached apart, so that it is never taken for the whole one."""
     whole = cache("sources") / digest(repo.commit)
-    if whole.exists() or not mirrors.git_folders:
-        key = whole.name
-    else:
-        key = digest(repo.commit, mirrors.git_folders)
+    key = whole.name if whole.exists() or not mirrors else digest(repo.commit, mirrors)
 
     def fill(tree: Path) -> None:
         with Activity(f"Cloning {repo.name}, once"):

@@ -13,8 +13,9 @@ from mlagentbench import InputError
 from mlagentbench.agent.loader import load_agent
 from mlagentbench.cli.main import app
 from mlagentbench.runs.options import option_name
+from mlagentbench.runs.plan import new_run_folder
 from mlagentbench.tasks.sources import Checkouts
-from tests.support import TINY
+from tests.support import TINY, make_agent
 
 
 @pytest.mark.parametrize(
@@ -93,6 +94,19 @@ def test_a_function_is_known_by_its_code_and_its_fixed_arguments():
     assert known(defined(body.replace("'c'", "'d'"))) != first
     partials = [known(functools.partial(defined(body), rate=rate)) for rate in (2, 2, 3)]
     assert partials[0] == partials[1] != partials[2]
+
+
+@pytest.mark.parametrize("source", ["", "/agent.py:run"])
+def test_an_agent_that_is_edited_between_calls_runs_as_edited(tmp_path, source):
+    folder = make_agent(tmp_path / "agent", "def run(episode): return 1")
+    first = load_agent(f"{folder}{source}", {}, Checkouts())
+    assert load_agent(f"{folder}{source}", {}, Checkouts()).run is first.run
+    (folder / "agent.py").write_text("def run(episode): return 2")
+    assert (first.run(None), load_agent(f"{folder}{source}", {}, Checkouts()).run(None)) == (1, 2)
+
+
+def test_runs_that_begin_at_once_get_folders_of_their_own():
+    assert len({new_run_folder("oracle") for _ in range(10)}) == 10
 
 
 def test_importing_the_package_loads_none_of_the_engine():

@@ -6,7 +6,6 @@ import pytest
 from mlagentbench import InputError
 from mlagentbench.records.errors import DownloadError
 from mlagentbench.tasks import git as cloning
-from mlagentbench.tasks.git import Mirrors
 from mlagentbench.tasks.sources import Checkouts
 from tests.support import commit, git, tiny_task
 from tests.support.servers import Response, serve
@@ -90,7 +89,7 @@ def test_a_mirror_without_the_commit_is_bad_input(nested, tmp_path, unreachable)
     with pytest.raises(InputError, match=f"no clone has the commit {nested}"):
         check_out(task(unreachable, nested), [tmp_path / "clones/inner"])
     with pytest.raises(InputError, match="not a git clone"):
-        Mirrors.find([tmp_path / "nowhere"])
+        Checkouts([tmp_path / "nowhere"])
 
 
 def test_a_failed_fetch_names_the_remedy():

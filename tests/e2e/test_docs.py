@@ -1,34 +1,99 @@
 """The manual's examples run."""
 
 import json
+import os
 import re
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
+from tests.e2e.test_hub import hub  # noqa: F401
 from tests.support import CASES, RIGHT, ROOT, cli, run_arguments, stored, writing
 from tests.support.made import make_run, tasks
 from tests.support.servers import says
+
+LEARN_BPE = (
+    "python subword_nmt/learn_bpe.py -i data/article.txt -o codes.bpe --min-frequency 3 -s 150"
+)
+SOLVE = says(f"<execute_bash>pip install tqdm && {writing(LEARN_BPE)}")
+EXIT = says("<execute_bash>exit")
 
 
 def example(page, language, number=0):
     return re.findall(rf"(?ms)^```{language}\n(.*?)^```", (ROOT / page).read_text())[number]
 
 
+def run_environment(code, backend):
+    name = '"mlagentbench:MLAgentBench-v0"'
+    assert name in code
+    network = "" if "network=" in code else ', network="registries"'
+    exec(code.replace(name, f'{name}, sandbox="{backend}"{network}'), {})
+
+
+def first(page, printed, replies=(), needs="one_backend"):
+    """`printed` is a pattern for the example's output, and `needs` is a fixture's name."""
+    marks = [pytest.mark.slow] * (needs == "one_backend")
+    return pytest.param(page, printed, replies, needs, id=page, marks=marks)
+
+
+@pytest.mark.parametrize(
+    ("page", "printed", "replies", "needs"),
+    [
+        first("agents", r"strict +1/1", [SOLVE, EXIT]),
+        first("commands", r"yake-cli.*strict +1/1.*runs/oracle.*strict +1/1"),
+        first("environment", r"^1\.0 the repository's code ran"),
+        first("formats", r'"label": "E5".*"success_rate": 0\.0'),
+        first("grading", r"FAIL E2 \(.*\): asked for --top 7; yake/cli\.py ran with 5"),
+        first("ml-bench", r"dgl-7.*LAVIS-7", needs="hub"),
+        first("models", r"strict +1/1.*cost +\$0\.0*[1-9]", [SOLVE, EXIT]),
+        first("one-shot", r"strict +2/2", [says(f"```bash\n{LEARN_BPE}\n```")]),
+        first("performance", r"^median step: \d+\.\d\d ms"),
+        first("sandbox", r"package index.*/workspace/yake\n.*README\.md.*Python 3\.11"),
+        first("statistics", r"B - A is \+100\.0 points on 1 shared task \(95% interval -"),
+        first("studies", r"nop.*0/1.*oracle.*1/1.*runs/first"),
+        first("suites", r"scikit-surprise-item-knn.*entry: yake/cli\.py", needs=None),
+        first("tasks", r"id: subword-nmt-learn.*ok +subword-nmt-learn.*strict +0 of \d+ +0 of"),
+    ],
+)
+def test_a_pages_first_example(page, printed, replies, needs, model, tmp_path, request):
+    """It runs as it is written, as a reader would paste it."""
+    text = (ROOT / f"docs/{page}.md").read_text()
+    language, code = re.search(r"(?ms)^```(\w*)\n(.*?)^```", text).groups()
+    program = {"sh": ["bash", "-euo", "pipefail"], "python": [sys.executable]}[language]
+    provided = needs and request.getfixturevalue(needs)
+    model.replies = list(replies)
+    variables = {
+        **os.environ,
+        **dict.fromkeys(("OPENAI_BASE_URL", "OPENAI_API_BASE"), model.url),
+        "OPENAI_API_KEY": "scripted",
+        "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+        "COLUMNS": "200",
+    }
+    if provided == "bwrap":
+        # With no engine to answer, `--sandbox auto` takes bubblewrap.
+        variables["DOCKER_HOST"] = f"unix://{tmp_path}/none"
+    done = subprocess.run(
+        [*program, "-c", code], cwd=tmp_path, env=variables, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert re.search(printed, done.stdout, re.DOTALL), done.stdout
+    assert bool(model.requests) == bool(replies)
+
+
 def test_the_readmes_environment(one_backend, capsys):
-    keywords = f'tasks="starter", sandbox="{one_backend}", network="registries"'
-    exec(example("README.md", "python").replace('tasks="starter"', keywords), {})
+    run_environment(example("README.md", "python"), one_backend)
     assert capsys.readouterr().out == "0.0 E1 yake/cli.py never ran\n"
 
 
 def test_sixteen_in_a_vector(one_backend, capsys):
-    keywords = f'tasks="starter", sandbox="{one_backend}", network="registries"'
-    exec(example("docs/environment.md", "python").replace('tasks="starter"', keywords), {})
+    run_environment(example("docs/environment.md", "python", 1), one_backend)
     assert capsys.readouterr().out == "16 {'command': 'ls'}\n"
 
 
 def test_eight_rollouts_from_one_state(one_backend, capsys):
-    keywords = f'tasks="starter", sandbox="{one_backend}", network="registries"'
-    exec(example("docs/environment.md", "python", 1).replace('tasks="starter"', keywords), {})
+    run_environment(example("docs/environment.md", "python", 2), one_backend)
     assert capsys.readouterr().out == "[0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0]\n"
 
 
@@ -66,7 +131,8 @@ def test_the_studys_file(tmp_path):
     assert (len(plan["arms"]), plan["max_cost_usd"]) == (9, 40)
     plan = json.loads(cli("study", ROOT / "examples/study.yaml", "--dry-run", "--json").stdout)
     names = {arm["name"] for arm in plan["arms"]}
-    assert set(re.findall(r"runs/study/(\S+)", example("docs/studies.md", "sh"))) < names
+    compared = set(re.findall(r"runs/study/(\S+)", example("docs/studies.md", "sh", 1)))
+    assert compared and compared < names
 
 
 def test_the_results_in_pandas(tmp_path, monkeypatch, capsys):
@@ -108,4 +174,6 @@ def test_links_lead_somewhere(page):
 def test_the_architecture_names_files_that_exist():
     named = re.findall(r"`(\w+/[\w/.]+)`", (ROOT / "docs/architecture.md").read_text())
     assert len(named) > 20
-    assert [name for name in named if not (ROOT / "mlagentbench" / name).exists()] == []
+    bases = (ROOT / "mlagentbench", ROOT)
+    missing = [name for name in named if not any((base / name).exists() for base in bases)]
+    assert [name for name in missing if "NAME" not in name] == []

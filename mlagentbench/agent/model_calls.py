@@ -13,7 +13,7 @@ from mlagentbench.records.chat import Message, Reply
 from mlagentbench.records.errors import ContextOverflow, InputError
 
 REFUSALS = (ContextOverflow, RequestRefused, StreamCut)
-"""An agent that wrote its own request may mend it after one of these, or send it again."""
+"""An agent that wrote its own request may fix it after one of these, or send it again."""
 
 
 class ModelCalls:

@@ -222,7 +222,7 @@ class AgentRunner:
             return "context"
         if isinstance(refusal, StreamCut) and not self._state.over:
             return refusal
-        # A wrong option is the user's to mend, and no failure of the agent's.
+        # A wrong option is the user's to fix, and no failure of the agent's.
         if isinstance(error, InputError) and agent.manifest.one_shot:
             return error
         if isinstance(error, SandboxWrecked):

@@ -25,7 +25,7 @@ _KEYS = (
 
 
 def doctor(sandbox: options.SandboxName = "auto", as_json: options.AsJson = False) -> None:
-    """Say what is missing on this host, and the command that mends it."""
+    """Say what is missing on this host, and the command that fixes it."""
     from mlagentbench.report.terminal.display import table
 
     sandboxes = list(_sandboxes(sandbox))

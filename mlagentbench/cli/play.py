@@ -3,7 +3,9 @@
 import contextlib
 import re
 import sys
-from typing import Any
+from typing import Annotated, Any
+
+from typer import Option
 
 from mlagentbench.cli import options
 from mlagentbench.cli.output import show
@@ -20,11 +22,11 @@ _DOCUMENT = re.compile(r"(?<!<)<<-?\s*['\"\\]?([A-Za-z_]\w*)")
 @options.with_sandbox_options
 def play(
     tasks: options.Tasks = "starter",
-    task: options.OneTask = None,
+    task: Annotated[str | None, Option(metavar="ID", help="Default: the suite's first.")] = None,
     max_steps: options.MaxSteps = 30,
     **sandboxing: Any,
 ) -> None:
-    """Act as the agent for one episode. With no --task, it is the suite's first."""
+    """Act as the agent for one episode."""
     from mlagentbench.env.prompt import make_prompt
     from mlagentbench.env.state import EpisodeState
     from mlagentbench.grading.grader import Grader

@@ -104,8 +104,8 @@ def _function_hint(name: str, repository: SourceIndex) -> str:
     known = repository.defined_names.union(repository.packages)
     for part in re.findall(r"\w+", name):
         for near in () if part in known else difflib.get_close_matches(part, known, 1, 0.75):
-            if repository.find_function(mended := re.sub(rf"\b{part}\b", near, name), "."):
-                return f"Did you mean '{mended}'?"
+            if repository.find_function(fixed := re.sub(rf"\b{part}\b", near, name), "."):
+                return f"Did you mean '{fixed}'?"
     return "Write package.module.Class.method, or path/file.py:Class.method."
 
 

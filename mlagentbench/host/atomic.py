@@ -15,7 +15,7 @@ def explaining(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise HostError(f"can't write {path}: {error.strerror}. Mend that, then resume.") from None
+        raise HostError(f"can't write {path}: {error.strerror}. Fix that, then resume.") from None
 
 
 @contextlib.contextmanager

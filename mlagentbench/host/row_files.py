@@ -104,7 +104,7 @@ def _parquet(path: Path) -> Iterator[tuple[str, Any]]:
 def _json(path: Path, text: str, column: str) -> Iterator[tuple[str, Any]]:
     """One value after another, so that JSON Lines and indented JSON read alike."""
     position = end = 0
-    line, mended = 1, False
+    line, fixed = 1, False
     while (start := _BETWEEN_VALUES.match(text, end).end()) < len(text):  # type: ignore[union-attr]
         line, position = line + text.count("\n", position, start), start
         where = f"{path}, line {line}"
@@ -112,8 +112,8 @@ def _json(path: Path, text: str, column: str) -> Iterator[tuple[str, Any]]:
         try:
             value, end = decoder.raw_decode(text, start)
         except json.JSONDecodeError as error:
-            if not mended:
-                text, mended = _LAST_COMMAS.sub(lambda found: found[1] or " ", text), True
+            if not fixed:
+                text, fixed = _LAST_COMMAS.sub(lambda found: found[1] or " ", text), True
                 continue
             problem = f"not valid JSON: {error.msg.lower()}, at column {error.colno}"
             raise InputError(f"{path}, line {error.lineno}: {problem}") from None

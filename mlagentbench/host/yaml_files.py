@@ -47,10 +47,10 @@ def read_yaml(path: Path) -> list[Any]:
     try:
         return parse_yaml(text, str(path))
     except InputError:
-        mended = _PASTED_SPACES.sub(lambda found: found[0].replace("\xa0", " "), text)
-        if mended == text:
+        fixed = _PASTED_SPACES.sub(lambda found: found[0].replace("\xa0", " "), text)
+        if fixed == text:
             raise
-        return parse_yaml(mended, str(path))
+        return parse_yaml(fixed, str(path))
 
 
 def parse_yaml(text: str, where: str) -> list[Any]:

@@ -57,7 +57,7 @@ class StreamCut(ModelError):
 
 
 class Model:
-    """Threads can share one. What only the user can mend is raised as InputError."""
+    """Threads can share one. What only the user can fix is raised as InputError."""
 
     def __init__(
         self,

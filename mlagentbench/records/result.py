@@ -136,7 +136,7 @@ class Run(Record):
     tasks: dict[str, str]
     """Each task's id, with its digest."""
     requests: dict[str, str] = {}
-    """The same, for only what an agent starts from. A mended check leaves these as they were."""
+    """The same, for only what an agent starts from. A fixed check leaves these as they were."""
     unenforced: tuple[str, ...] = ()
     keep_files: bool = False
     """Once set, it holds whenever the run is resumed."""

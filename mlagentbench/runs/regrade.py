@@ -77,7 +77,7 @@ class _Regrader:
             if self._digests[key][1] != stored.run.requests.get(key):
                 raise InputError(
                     f"the request, repository or inputs of the task {key} have changed since the "
-                    "run, so its episodes answered another question. Only checks may be mended."
+                    "run, so its episodes answered another question. Only checks may be fixed."
                 )
             self._grader.check(task)
         if self._lacking and not self._kept:

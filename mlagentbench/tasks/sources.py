@@ -116,7 +116,7 @@ def _make_folder(tree: Path, name: str, where: str) -> None:
 
 
 def _namesake(tree: Path, name: str) -> Path | None:
-    """A real file is a better stand-in than a generated one, and an agent may use either."""
+    """A real file is a better placeholder than a generated one, and an agent may use either."""
     found = (path for path in sorted(tree.rglob(glob.escape(name))) if ".git" not in path.parts)
     return next((path for path in found if path.is_file() and not path.is_symlink()), None)
 

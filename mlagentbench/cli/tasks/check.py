@@ -17,7 +17,7 @@ def check(
     as_json: options.AsJson = False,
     **sandboxing: Any,
 ) -> None:
-    """Prove each task: its reference and equivalents pass, and nop and its mutants fail."""
+    """Check that each task's reference and its equivalents pass, and that wrong answers fail."""
     from mlagentbench.authoring.validate import error_rates, validate_task
     from mlagentbench.grading.grader import Grader
     from mlagentbench.host.parallel import map_in_parallel

@@ -159,6 +159,6 @@ def derive_from_text(task: Task, repository: SourceIndex) -> DerivedChecks:
     if not (derived.blocks or task.published):
         raise InputError(
             f"task {task.id}: no checks can be derived, since its reference runs no file and calls "
-            f"no function that {task.repo.name} has. Write 'expect', or mend 'reference' or 'type'."
+            f"no function that {task.repo.name} has. Write 'expect', or fix 'reference' or 'type'."
         )
     return derived

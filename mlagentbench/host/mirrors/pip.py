@@ -79,7 +79,7 @@ def _python(*arguments: str) -> "subprocess.Popen[str]":
 def _answer(process: "subprocess.Popen[str]") -> str:
     output, errors = process.communicate()
     if process.returncode:
-        raise HostError(f"`pip config list` failed; mend pip's configuration:\n{errors or output}")
+        raise HostError(f"`pip config list` failed; fix pip's configuration:\n{errors or output}")
     return output
 
 

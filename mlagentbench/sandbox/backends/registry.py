@@ -28,4 +28,4 @@ def open_backend(name: str) -> Backend:
             if name != "auto":
                 raise
             problems.append(f"  {candidate}: {error}")
-    raise HostError("\n".join(["no sandbox works on this host. Mend either of these:", *problems]))
+    raise HostError("\n".join(["no sandbox works on this host. Fix either of these:", *problems]))

@@ -18,7 +18,7 @@ _FOLDERS = {"images": r"image|picture|photo|jpg|png", "songs": r"\bmidi", "sound
 
 
 def assumed_by(task: Task) -> dict[str, Path]:
-    """Destinations and their sources. A stand-in never replaces a file of the repository's."""
+    """Destinations and their sources. A placeholder never replaces a file of the repository's."""
     mentions = [*_mentions(task.instruction), *_mentions(task.reference)]
     outputs = {path for path, written in mentions if written}
     for key, value in task.arguments.items():
@@ -33,7 +33,7 @@ def assumed_by(task: Task) -> dict[str, Path]:
         kind = _kind(path) or (_folder_kind(path, task) if path in stated else None)
         if kind and task.locate(path).startswith(f"{task.root}/"):
             found[path] = sample_files.sample(kind)
-    # A folder's stand-in would hide a file that is named inside it.
+    # A folder's placeholder would hide a file that is named inside it.
     return {to: at for to, at in found.items() if not any(o.startswith(f"{to}/") for o in found)}
 
 

@@ -91,7 +91,7 @@ class FileSender:
         return self._input(folder, hidden=True) if (folder / "image.yaml").is_file() else name
 
     def _input(self, source: Path, *, hidden: bool = False) -> str:
-        """It keeps its own name and its parent's, which marks a stand-in."""
+        """It keeps its own name and its parent's, which marks a placeholder."""
         if str(source) not in self._packed:
             top, paths = f"{source.parent.name or '_'}/{source.name}", [source]
             if source.is_dir():

@@ -15,7 +15,7 @@ test: install
 	$(BIN)/pytest -q -n $(JOBS) -m "not slow"
 
 test-unit: .venv/installed
-	$(BIN)/pytest -q -n $(JOBS) tests/unit
+	$(BIN)/pytest -q -n $(JOBS) tests/unit tests/released/test_surface.py
 
 test-slow: install
 	$(BIN)/pytest -q -n $(JOBS) -m slow

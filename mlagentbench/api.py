@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal, TypedDict, Unpack, overload
 
@@ -21,7 +22,7 @@ from mlagentbench.records.errors import (
 )
 from mlagentbench.records.task import Task
 from mlagentbench.report.formatting import dollars, some
-from mlagentbench.report.returned import GradeReport, RunReport, StudyReport
+from mlagentbench.report.returned import ForecastReport, GradeReport, RunReport, StudyReport
 from mlagentbench.report.summary import summarise
 from mlagentbench.report.terminal.progress import RunProgress
 from mlagentbench.runs.options import RunRequest, ScheduleOptions, pairs, respelled
@@ -29,10 +30,10 @@ from mlagentbench.runs.plan import RunPlan, new_run_folder, plan_run
 from mlagentbench.runs.reader import load_run
 from mlagentbench.runs.scheduler import Scheduler, open_runs
 from mlagentbench.runs.study.file import load_study
-from mlagentbench.runs.study.forecast import Forecast, forecast
+from mlagentbench.runs.study.forecast import forecast
 from mlagentbench.runs.writer import locked
 from mlagentbench.sandbox.factory import SandboxFactory
-from mlagentbench.sandbox.options import SandboxOptions
+from mlagentbench.sandbox.options import NameOrPath, SandboxOptions
 from mlagentbench.suites.open import open_suite
 
 PathOrText = str | os.PathLike[str]
@@ -42,10 +43,12 @@ class Interrupted(KeyboardInterrupt):
     """Ctrl-C. The sandboxes have ended, and `reports` has what was stored until then."""
 
     def __init__(self, reports: StudyReport) -> None:
-        super().__init__(
-            f"the finished episodes are in {(reports if reports[1:] else reports[0]).folder}"
-        )
+        super().__init__(reports)
         self.reports = reports
+
+    def __str__(self) -> str:
+        stored = self.reports if len(self.reports) > 1 else self.reports[0]
+        return f"the finished episodes are in {stored.folder}"
 
 
 class _HostKeywords(TypedDict, total=False):
@@ -84,6 +87,11 @@ class _RunKeywords(_SandboxKeywords, _StudyKeywords, total=False):
     gpus: int | None
 
 
+class _GradeRequest(SandboxOptions):
+    tasks: NameOrPath = "starter"
+    task: str | None = None
+
+
 def run(agent: PathOrText | AgentFunction = "react", **options: Unpack[_RunKeywords]) -> RunReport:
     """Run an agent on a suite, and grade each episode. The same `out` again resumes the run.
 
@@ -94,13 +102,15 @@ def run(agent: PathOrText | AgentFunction = "react", **options: Unpack[_RunKeywo
     given = _given({**options, "agent": "" if function else agent})
     for name in ("agent_option", "model_arg"):
         given[f"{name}s"] = pairs(f"--{name.replace('_', '-')}", given.get(f"{name}s"))
-    if context := given.get("context"):
+    if (context := given.get("context")) is not None:
         if agent == "react":
             raise InputError("--context is for one-shot answers; add --agent one-shot")
         given["agent_options"]["context"] = context
     if isinstance(price := given.get("price"), str):
         given["price"] = parse_price(price)
     asked = validate(RunRequest, given, "run")
+    if given.get("task") is not None and not asked.task:
+        raise InputError("run: task: the list is empty. To run every task, leave the keyword out.")
     folder = asked.out or new_run_folder(
         asked.agent or getattr(agent, "__name__", "function").strip("<>"), asked.model
     )
@@ -116,12 +126,12 @@ def run_study(
 @overload
 def run_study(
     file: PathOrText, *, dry_run: Literal[True], **options: Unpack[_StudyKeywords]
-) -> Forecast: ...
+) -> ForecastReport: ...
 
 
 def run_study(
     file: PathOrText, *, dry_run: bool = False, **options: Unpack[_StudyKeywords]
-) -> StudyReport | Forecast:
+) -> StudyReport | ForecastReport:
     """Run the grid in a study's file. The same call again resumes it.
 
     The keywords are the options of `mlagentbench study`, and win over the file's.
@@ -130,14 +140,16 @@ def run_study(
     given = _given(options)
     for name in given:
         check_choice("option", name, _StudyKeywords.__optional_keys__)
-    study = load_study(Path(file).expanduser(), validate(RunRequest, given, "study"))
+    if not isinstance(file, str | os.PathLike):
+        raise InputError(f"a study is the path of a YAML file, not {type(file).__name__}")
+    study = load_study(Path(os.path.expanduser(file)), validate(RunRequest, given, "study"))
     if study.former:
         names = some([folder.name for folder in study.former])
         console.print(
             plain(f"No longer in the file, but still in the budget and in reports: {names}")
         )
     if dry_run:
-        return forecast(study)
+        return ForecastReport(**dict(forecast(study)))
     with locked(study.folder):
         return execute(study.plans, study.schedule, study.former_spending)
 
@@ -153,11 +165,13 @@ def grade(
 
     `task` is an id in `tasks`, or a Task. The keywords are the options of `mlagentbench grade`.
     """
-    chosen = task if isinstance(task, Task) else open_suite(tasks).one(task)
+    named = None if isinstance(task, Task) else task
+    asked = validate(_GradeRequest, _given({**options, "tasks": tasks, "task": named}), "grade")
+    chosen = task if isinstance(task, Task) else open_suite(asked.tasks).one(asked.task)
     if not isinstance(script, str | os.PathLike):
         raise InputError(f"a script is text or a Path, not {type(script).__name__}")
     text = script if isinstance(script, str) else read_text(Path(script))
-    grader = Grader(SandboxFactory(validate(SandboxOptions, _given(options), "grade")))
+    grader = Grader(SandboxFactory(asked))
     try:
         grading = grader.grade_script(chosen, text)
     except (NotRunnable, SandboxWrecked) as error:
@@ -175,11 +189,13 @@ def execute(plans: Sequence[RunPlan], schedule: ScheduleOptions, spent: float = 
         except KeyboardInterrupt:
             console.print("Interrupted.")
             interrupted = True
-    stored = [load_run(plan.folder) for plan in plans]
+    folders = {plan: writer.path for plan, writer in scheduler.writers.items()}
+    # A report names each run as the caller did.
+    stored = [replace(load_run(folders[plan]), path=plan.folder) for plan in plans]
     reports = StudyReport(
         RunReport(
             **dict(summary),
-            folder=run.path,
+            folder=folders[plan],
             results=run.results,
             obstacle=None if run.complete else _obstacle(plan, scheduler),
         )
@@ -191,18 +207,19 @@ def execute(plans: Sequence[RunPlan], schedule: ScheduleOptions, spent: float = 
 
 
 def _given(options: Mapping[str, Any]) -> dict[str, Any]:
-    """The keywords that have a value, under one spelling, with the commands' default for mirrors."""
-    mirrors = [path for path in os.environ.get("MLAGENTBENCH_REPO_MIRROR", "").split(":") if path]
-    given = respelled({name: value for name, value in options.items() if value is not None})
-    return {"repo_mirrors": mirrors, **given} if mirrors else dict(given)
+    """The keywords under one spelling, with the commands' default for mirrors."""
+    given: dict[str, Any] = respelled(dict(options))
+    if given.get("repo_mirrors") is None and (named := os.environ.get("MLAGENTBENCH_REPO_MIRROR")):
+        given["repo_mirrors"] = list(filter(None, named.split(":")))
+    return given
 
 
 def _obstacle(plan: RunPlan, scheduler: Scheduler) -> str | None:
     if scheduler.budget.exhausted:
-        return f"The budget of {dollars(scheduler.budget.limit)} is spent. To go on, raise it"
+        return f"The budget of {dollars(scheduler.budget.limit)} is spent. To go on, raise it."
     run = scheduler.runs[plan]
     left_out = [f"{run.repeats} repeats"] * (run.repeats > plan.options.repeats)
     left_out += sorted(run.tasks.keys() - {task.id for task in plan.tasks})
     return (
-        f"It was begun with more than this: {some(left_out)}. Put that back," if left_out else None
+        f"It was begun with more than this: {some(left_out)}. Put that back." if left_out else None
     )

@@ -61,8 +61,13 @@ class Agent:
         return self.manifest.version + changed
 
     @property
+    def in_sandbox(self) -> bool:
+        """Its own process runs there, as a command or as an adapter."""
+        return bool(self.manifest.command or self.manifest.environment)
+
+    @property
     def has_adapter(self) -> bool:
-        return self.run is None and not self.manifest.command
+        return self.in_sandbox and not self.manifest.command
 
 
 def load_agent(
@@ -172,6 +177,14 @@ def _function_agent(function: AgentFunction, options: dict[str, Any]) -> Agent:
     inner, fixed = function, {}
     if isinstance(function, functools.partial):
         inner, fixed = function.func, {"": function.args, **function.keywords}
+    if (
+        inspect.isclass(inner)
+        or inspect.isgeneratorfunction(inner)
+        or inspect.isasyncgenfunction(inner)
+    ):
+        raise InputError(
+            f"calling {inner.__name__} would run nothing; an agent is a function of an episode"
+        )
     named = inner if inspect.isroutine(inner) else type(inner)
     body = inspect.unwrap(inner if named is inner else named.__call__)
     known_by = [
@@ -199,7 +212,7 @@ def _import(folder: Path, version: str, module: str, name: str, where: str) -> A
 def _function(module: str, title: str, name: str, where: str) -> AgentFunction:
     try:
         function = getattr(importlib.import_module(module), name, None)
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         said = f"{type(error).__name__}: {error}".replace(module, title)
         raise InputError(f"{where}: importing {title} raised {said}") from None
     # `from mlagentbench import *` brings our own `run`, which is no agent.

@@ -27,15 +27,17 @@ def make_episode(
     agent: Agent,
     model: Model | None,
     api: EpisodeAPI,
+    *,
     checkouts: Checkouts,
     candidates: Sequence[Repo] = (),
-    prompts: Sequence[str] = ("", ""),
+    prompt: str = "",
+    task_prompt: str = "",
 ) -> Episode:
-    """`prompts`, with and without our tags for actions, are for an agent that takes steps."""
+    """The two prompts are for an agent that takes steps."""
     granted, own = agent.privileges, _view(task.repo, checkouts)
     episode = Episode(
-        prompt=prompts[0],
-        task_prompt=prompts[1],
+        prompt=prompt,
+        task_prompt=task_prompt,
         instruction=task.instruction,
         prefix_code=task.prefix_code,
         repo_path=task.root,

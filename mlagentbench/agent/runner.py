@@ -55,7 +55,7 @@ class AgentRunner:
     ) -> None:
         self._agent, self._model, self._state, self._meter = agent, model, state, meter
         self._episode = make_episode(self)
-        prompt = self._episode.prompt if agent.run else self._episode.task_prompt
+        prompt = self._episode.task_prompt if agent.in_sandbox else self._episode.prompt
         self.trajectory = Trajectory(
             agent.name, agent.version, model.name if model else None, prompt
         )
@@ -149,7 +149,7 @@ class AgentRunner:
     def _relay(self, request: Message, send: Send | None) -> tuple[Reply, Message]:
         # A command's actions can't be seen from here, so each of its model calls is a step.
         allowed = 1 if self._agent.manifest.command else _IDLE_CALLS
-        if self._agent.run is None and self._idle_calls >= allowed:
+        if self._agent.in_sandbox and self._idle_calls >= allowed:
             with self._stepping:
                 if not self._state.over:
                     self._idle_calls = 0
@@ -197,9 +197,9 @@ class AgentRunner:
 
     def _agent_thread(self) -> None:
         try:
-            if self._agent.run is None:
+            if self._agent.in_sandbox:
                 run_in_sandbox(self._agent, self._episode, self._state, self.trajectory)
-            elif inspect.iscoroutine(running := self._agent.run(self._episode)):
+            elif self._agent.run and inspect.iscoroutine(running := self._agent.run(self._episode)):
                 asyncio.run(running)
             cause = self._cause_of_stop(None)
         except BaseException as error:
@@ -215,7 +215,7 @@ class AgentRunner:
         """Why the agent's own code has returned, or raised `error`."""
         agent, refusal = self._agent, self._calls.last_refusal
         # What an agent in the sandbox raises here comes from our own code, and not from the agent's.
-        if isinstance(error, InfrastructureError) and agent.run is None:
+        if isinstance(error, InfrastructureError) and agent.in_sandbox:
             return error
         # An agent that stops after such a call, in whatever way, has stopped because of it.
         if isinstance(refusal, ContextOverflow) or isinstance(error, ContextOverflow):

@@ -125,7 +125,9 @@ def from_tasks(
         reply = {"role": "assistant", "content": f"```{task.type}\n{code.strip()}\n```"}
         try:
             agent.run(
-                make_episode(task, agent, None, cast(EpisodeAPI, _PromptCapture()), checkouts)
+                make_episode(
+                    task, agent, None, cast(EpisodeAPI, _PromptCapture()), checkouts=checkouts
+                )
             )
         except _Asked as asked:
             yield {"messages": [*asked.messages, reply]}

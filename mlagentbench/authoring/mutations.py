@@ -10,7 +10,7 @@ from mlagentbench.grading import values
 from mlagentbench.grading.derive import derive
 from mlagentbench.grading.derive.argument_sites import Argument, CallSite, Span, edited
 from mlagentbench.grading.observe.options import is_flag
-from mlagentbench.grading.plan import Plan
+from mlagentbench.grading.plan import GradingPlan
 from mlagentbench.records.task import Task
 
 
@@ -24,7 +24,7 @@ class Variant:
     """The value that it leaves out. If that is the default, the answer is right after all."""
 
 
-def variants(plan: Plan) -> list[Variant]:
+def variants(plan: GradingPlan) -> list[Variant]:
     task = plan.task
     parsed = derive.read(task, plan.repository)
     requested: dict[str, Argument | None] = dict.fromkeys(task.arguments)

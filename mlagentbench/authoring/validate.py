@@ -8,7 +8,7 @@ from typing import Literal
 from mlagentbench.authoring.mutations import Variant, variants
 from mlagentbench.grading import values
 from mlagentbench.grading.grader import Grader, Submission
-from mlagentbench.grading.plan import Plan
+from mlagentbench.grading.plan import GradingPlan
 from mlagentbench.records.base import Record
 from mlagentbench.records.errors import InputError, NotRunnable, TaskSetupError
 from mlagentbench.records.expect import MATCHERS
@@ -75,7 +75,7 @@ def _doubts(task: Task) -> Iterator[str]:
             yield f"the instruction doesn't seem to state {name}: {value}"
 
 
-def _mistyped_matchers(plan: Plan) -> Iterator[str]:
+def _mistyped_matchers(plan: GradingPlan) -> Iterator[str]:
     """Any mapping is a valid literal, so these can't be refused when the file is read."""
     for expectation in plan.expectations:
         for expected in (expectation.block.options, *(asked for _, asked in expectation.calls)):
@@ -111,7 +111,7 @@ def validate_task(grader: Grader, task: Task) -> TaskCheck:
     )
 
 
-def _try_all(grader: Grader, plan: Plan) -> list[Trial]:
+def _try_all(grader: Grader, plan: GradingPlan) -> list[Trial]:
     task = plan.task
     with grader.factory.start(task) as sandbox:
         nothing = grader.grade(sandbox, Submission(task), last=True).verdict

@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import typer
@@ -52,9 +53,13 @@ def run_and_show(
         show("", found)
     else:
         show_json({**json_keys, "runs": list(reports)})
-    show(f"Results are in {found.folder}", to_stderr=as_json)
+    folder = Path(reports[0].run).parent if study else reports[0].run
+    show(f"Results are in {folder}", to_stderr=as_json)
     if not all(report.complete for report in reports):
-        again = "give the same command " + ("again" if study else f"with --out {found.folder}")
+        again = "give the same command " + ("again" if study else f"with --out {folder}")
         obstacle = next((report.obstacle for report in reports if report.obstacle), None)
-        show(f"{obstacle} and {again}" if obstacle else f"To finish, {again}", to_stderr=as_json)
+        show(
+            f"{obstacle[:-1]}, and {again}" if obstacle else f"To finish, {again}",
+            to_stderr=as_json,
+        )
         raise typer.Exit(1)

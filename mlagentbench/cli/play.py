@@ -38,7 +38,7 @@ def play(
             import readline  # noqa: F401
     chosen = open_suite(tasks).select([task] if task else [])[0]
     grader = Grader(options.make_factory(sandboxing))
-    grader.check(chosen)
+    grader.validate(chosen)
     with EpisodeState(chosen, grader.factory.start(chosen), grader, max_steps) as state:
         show(make_prompt(chosen, max_steps, sandboxing["network"]), plain(f"\n{_HELP}\n", "bold"))
         while not state.over:

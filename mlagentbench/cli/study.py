@@ -32,8 +32,6 @@ def study(
 
     An option given here wins over the file's.
     """
-    from mlagentbench.report.terminal.runs import forecast_table
-
     keywords: dict[str, Any] = {
         "out": out,
         "budget": budget,
@@ -49,4 +47,4 @@ def study(
         run_and_show(start, study=True, json_keys={} if as_json else None)
         return
     found = mlagentbench.run_study(file, dry_run=True, **keywords)
-    show_json(found) if as_json else show(forecast_table(found), f"Results go to {found.folder}")
+    show_json(found) if as_json else show(found, f"Results go to {found.folder}")

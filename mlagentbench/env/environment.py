@@ -155,7 +155,7 @@ class Environment(gymnasium.Env[str, Action | str]):
         self._closing.start()
 
     def _start(self, task: Task) -> EpisodeState:
-        self._grader.check(task)
+        self._grader.validate(task)
         return EpisodeState(task, self._factory.start(task), self._grader, self._max_steps)
 
     def _recording(self) -> Trajectory:

@@ -153,10 +153,10 @@ class EpisodeState:
         self.history.append(Step(Tool("answer", {"code": self.answer}), _FINISHED))
         return self.history[-1]
 
-    def grade(self, first: Callable[[Sandbox], None] | None = None) -> Grading:
+    def grade(self, on_copy: Callable[[Sandbox], None] | None = None) -> Grading:
         """Once the episode has ended, this may use its sandbox up."""
         submission = Submission(self.task, tuple(self.history), self.answer)
-        return self._grader.grade(self.sandbox, submission, last=self.over, first=first)
+        return self._grader.grade(self.sandbox, submission, last=self.over, on_copy=on_copy)
 
     def fork(self) -> "EpisodeState":
         fork = copy.copy(self)

@@ -12,9 +12,9 @@ from mlagentbench.grading.labels import Diagnosis
 from mlagentbench.grading.observe.diff import diff
 from mlagentbench.grading.observe.events import Evidence
 from mlagentbench.grading.observe.observer import Observer
-from mlagentbench.grading.plan import Plan, make_plan
+from mlagentbench.grading.plan import GradingPlan, make_plan
 from mlagentbench.grading.source.index import open_index
-from mlagentbench.grading.source.integrity import Integrity, describe_changes
+from mlagentbench.grading.source.integrity import describe_changes
 from mlagentbench.records.actions import Step
 from mlagentbench.records.errors import SandboxStartError, SandboxWrecked
 from mlagentbench.records.task import Task
@@ -51,17 +51,17 @@ class Grader:
         self.factory, self._stop_on_progress = factory, stop_on_progress
         self._derived: dict[str, DerivedChecks] = {}
 
-    def check(self, task: Task) -> None:
+    def validate(self, task: Task) -> None:
         """Raise InputError, before any model is paid, if the task's checks can't be made."""
         make_plan(task, open_index(self.factory.checkouts.of(task)))
 
-    def plan(self, task: Task) -> Plan:
+    def plan(self, task: Task) -> GradingPlan:
         derived = None if task.expect else derived_checks(task, self.factory, self._derived)
         return make_plan(task, open_index(self.factory.checkouts.of(task)), derived)
 
     def grade_script(self, task: Task, script: str) -> Grading:
         """In a new sandbox, after the task's `setup`."""
-        self.check(task)
+        self.validate(task)
         with self.factory.start(task, set_up=True) as sandbox:
             sandbox.write_file(task.script_path, script)
             return self.grade(sandbox, Submission(task), last=True)
@@ -72,11 +72,11 @@ class Grader:
         submission: Submission,
         *,
         last: bool,
-        first: Callable[[Sandbox], None] | None = None,
+        on_copy: Callable[[Sandbox], None] | None = None,
     ) -> Grading:
         """With `last`, the episode's sandbox may be used up; without, it is left as it was.
 
-        `first` is shown the files as the agent left them, with none of its processes.
+        `on_copy` is shown the copy that is graded, before run.sh runs in it.
         """
         if submission.answer == "":
             return unanswered(submission.task)
@@ -84,9 +84,9 @@ class Grader:
         try:
             copy = self._restart(sandbox, submission.task, last)
             try:
-                if first:
-                    first(copy)
-                grading = self._grade(copy, plan, submission)
+                if on_copy:
+                    on_copy(copy)
+                grading = self._observe_and_judge(copy, plan, submission)
             finally:
                 sandbox.close_later(copy) if last else copy.close()
         except SandboxWrecked as error:
@@ -106,7 +106,9 @@ class Grader:
             self.factory.start(task).close()
             raise SandboxWrecked(str(error)) from None
 
-    def _grade(self, sandbox: Sandbox, plan: Plan, submission: Submission) -> Grading:
+    def _observe_and_judge(
+        self, sandbox: Sandbox, plan: GradingPlan, submission: Submission
+    ) -> Grading:
         task, history = submission.task, submission.history
         observer = Observer(sandbox, task)
         files = observer.inspect(search=any("run.sh" in step.code for step in history))
@@ -118,7 +120,7 @@ class Grader:
         early = list[CheckResults]()
 
         def enough(evidence: Evidence) -> bool:
-            if not early and not (results := _check(plan, evidence)).failures:
+            if not early and not (results := run_checks(plan.alternatives, evidence)).failures:
                 early.append(results)
             return bool(early)
 
@@ -137,10 +139,14 @@ class Grader:
 
 
 def judge(
-    plan: Plan, submission: Submission, script: str, evidence: Evidence, variables: Collection[str]
+    plan: GradingPlan,
+    submission: Submission,
+    script: str,
+    evidence: Evidence,
+    variables: Collection[str],
 ) -> Verdict:
     """The verdict on a `script` that ran with `variables` set. This needs no sandbox."""
-    results, answer, diagnosis = _check(plan, evidence), submission.answer, None
+    results, answer, diagnosis = run_checks(plan.alternatives, evidence), submission.answer, None
     protocols = Protocols(
         strict=not results.failures,
         paper_agent=paper.paper_agent(evidence.script),
@@ -156,10 +162,6 @@ def unanswered(task: Task) -> Grading:
     """A one-shot episode with no answer fails, with no need of a sandbox."""
     diagnosis = Diagnosis("E1", "there is no answer", None)
     return Grading(verdict=_not_run(Submission(task, answer=""), {}, diagnosis))
-
-
-def _check(plan: Plan, evidence: Evidence) -> CheckResults:
-    return run_checks(plan.alternatives, Integrity(plan.repository, plan.task.root, evidence))
 
 
 def _not_run(

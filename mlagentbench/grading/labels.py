@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from mlagentbench.grading.checks import CheckResults
 from mlagentbench.grading.observe.diff import FileChanges
 from mlagentbench.grading.observe.events import Crash, Evidence, Module, only
-from mlagentbench.grading.plan import Plan
+from mlagentbench.grading.plan import GradingPlan
 from mlagentbench.grading.source import syntax
 from mlagentbench.records.actions import Step
 from mlagentbench.records.verdict import Label
@@ -65,7 +65,7 @@ def label_missing(path: str, files: FileChanges, history: Sequence[Step]) -> Dia
 class FailedScript:
     """A run.sh that ran and failed, with all that is known about it."""
 
-    plan: Plan
+    plan: GradingPlan
     script: str
     evidence: Evidence
     results: CheckResults

@@ -17,7 +17,7 @@ from mlagentbench.records.task import Task
 
 
 @dataclass(frozen=True)
-class Plan:
+class GradingPlan:
     task: Task
     repository: SourceIndex
     alternatives: list[list[Expectation]]
@@ -31,17 +31,17 @@ class Plan:
 
     def watchlist(self, *, profile: bool = False) -> Watchlist:
         every = self.expectations
-        functions = {
-            f.name: dict[str, Any](names=[], times=0) for one in every for f in one.functions
-        }
-        for function, arguments in (call for one in every for call in one.calls):
-            functions[function.name]["names"] = sorted(
-                {*functions[function.name]["names"], *arguments}
-            )
-        for function, times in filter(None, (one.progress for one in every)):
-            functions[function.name]["times"] = max(functions[function.name]["times"], times)
+        named = [function for one in every for function in one.functions.values()]
+        functions = {function.name: dict[str, Any](names=[], times=0) for function in named}
+        for one in every:
+            for function, arguments in one.calls:
+                watched = functions[function.name]
+                watched["names"] = sorted({*watched["names"], *arguments})
+            if counted := one.block.progress:
+                watched = functions[one.functions[counted.function].name]
+                watched["times"] = max(watched["times"], counted.times)
         entries = {posixpath.basename(one.entry) for one in every if one.entry}
-        files = {posixpath.basename(function.file) for one in every for function in one.functions}
+        files = {posixpath.basename(function.file) for function in named}
         return Watchlist(
             entries=sorted(entries),
             functions=functions,
@@ -53,7 +53,9 @@ class Plan:
         )
 
 
-def make_plan(task: Task, repository: SourceIndex, derived: DerivedChecks | None = None) -> Plan:
+def make_plan(
+    task: Task, repository: SourceIndex, derived: DerivedChecks | None = None
+) -> GradingPlan:
     """From `expect`, or else `derived`, or else what the reference's text shows.
 
     Raises InputError if the checks name something that the repository doesn't have.
@@ -65,7 +67,7 @@ def make_plan(task: Task, repository: SourceIndex, derived: DerivedChecks | None
     resolved = [
         [_resolve(block, task, repository) for block in all_of] for all_of in alternatives(expect)
     ]
-    return Plan(task, repository, resolved, unbound)
+    return GradingPlan(task, repository, resolved, unbound)
 
 
 def _resolve(block: Block, task: Task, repository: SourceIndex) -> Expectation:
@@ -89,15 +91,15 @@ def _resolve(block: Block, task: Task, repository: SourceIndex) -> Expectation:
             + _function_hint(name, repository)
         )
 
-    calls = tuple((find(call.function, "calls"), call.arguments) for call in block.calls)
-    for function, arguments in calls:
-        _check_parameters(function, arguments, repository, where)
+    functions = {
+        name: find(name, key) for key, names in block.function_names.items() for name in names
+    }
+    for call in block.calls:
+        _check_parameters(functions[call.function], call.arguments, repository, where)
     files = tuple(map(task.locate, block.files))
     if dangerous := [file for file in files if f"{task.script_path}/".startswith(f"{file}/")]:
         raise InputError(f"{where}.files: {dangerous[0]} holds run.sh, and outputs are removed")
-    counted = block.progress
-    progress = (find(counted.function, "progress"), counted.times) if counted else None
-    return Expectation(task, repository, block, entry, calls, progress, files)
+    return Expectation(task, repository, block, entry, functions, files)
 
 
 def _function_hint(name: str, repository: SourceIndex) -> str:

@@ -78,6 +78,7 @@ class _Extent:
     values: int = 1
     characters: int = 0
     levels: int = 0
+    children: int = 0
     after_merge_key: bool = False
 
     def add(self, child: "_Extent") -> None:
@@ -86,7 +87,15 @@ class _Extent:
         # The keys that `<<` brings, from a mapping or a list of them, join this mapping's own.
         merged = self.after_merge_key * (1 + isinstance(child.start, yaml.SequenceStartEvent))
         self.levels = max(self.levels, 1 + child.levels - merged)
-        self.after_merge_key = getattr(child.start, "value", "") == "<<"
+        self.children += 1
+        is_key = isinstance(self.start, yaml.MappingStartEvent) and self.children % 2 == 1
+        # In quotes, or with a tag, it is only text.
+        is_plain = (
+            isinstance(child.start, yaml.ScalarEvent)
+            and child.start.implicit[0]
+            and not child.start.tag
+        )
+        self.after_merge_key = is_key and is_plain and child.start.value == "<<"
 
 
 def _check_size(text: str, where: str) -> None:

@@ -57,6 +57,14 @@ class Block(Written):
     progress: Progress | None = None
     files: Names = ()
 
+    @property
+    def function_names(self) -> dict[str, list[str]]:
+        """The functions that each key names. The grader looks these up, and watches their calls."""
+        return {
+            "calls": [call.function for call in self.calls],
+            "progress": [self.progress.function] if self.progress else [],
+        }
+
     @model_validator(mode="after")
     def _observes_code(self) -> "Block":
         if not (self.entry or self.calls or self.progress):

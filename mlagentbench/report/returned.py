@@ -11,7 +11,8 @@ from mlagentbench.records.verdict import Verdict
 from mlagentbench.report.summary import Summary
 from mlagentbench.report.terminal.display import as_html, as_text
 from mlagentbench.report.terminal.episodes import verdict_table
-from mlagentbench.report.terminal.runs import leaderboard, summary_table
+from mlagentbench.report.terminal.runs import forecast_table, leaderboard, summary_table
+from mlagentbench.runs.study.forecast import Forecast
 
 
 class _Table:
@@ -37,7 +38,10 @@ class RunReport(_Table, Summary):
     results: list[Result] = Field(exclude=True)
     """Each episode's result.json, in the order of the tasks and then of their attempts."""
     obstacle: str | None = Field(exclude=True)
-    """What must change before resuming can finish the run, if anything."""
+    """What must change before resuming can finish the run, as a sentence or two."""
+
+    def __fspath__(self) -> str:
+        return str(self.folder)
 
     def __rich__(self) -> RenderableType:
         return summary_table([self])
@@ -50,8 +54,18 @@ class StudyReport(_Table, list[RunReport]):
     def folder(self) -> Path:
         return self[0].folder.parent
 
+    def __fspath__(self) -> str:
+        return str(self.folder)
+
     def __rich__(self) -> RenderableType:
         return leaderboard(self) if len(self) > 1 else summary_table(self)
+
+
+class ForecastReport(_Table, Forecast):
+    """What `study --dry-run --json` prints."""
+
+    def __rich__(self) -> RenderableType:
+        return forecast_table(self)
 
 
 class GradeReport(_Table, Verdict):

@@ -32,6 +32,8 @@ class EpisodeOutput:
 
 @dataclass(frozen=True, eq=False)
 class PendingEpisode:
+    """An episode that is yet to be run."""
+
     plan: RunPlan
     task: Task
     attempt: int
@@ -87,6 +89,7 @@ class _Try:
     keep: Path | None
 
     def run(self) -> EpisodeOutput:
+        """Start the sandbox, run the agent until the episode ends, and grade what it left."""
         plan, task, started = self.episode.plan, self.episode.task, time.monotonic()
         self._meter = Meter(
             plan.options.max_cost, self.account, metered=plan.agent.manifest.metered
@@ -135,20 +138,19 @@ class _Try:
         agent, options = plan.agent, plan.options
         if agent.recorded is not None:
             answer = agent.recorded.get((task.id, attempt), "")
-            agent = replace(agent, run=lambda episode: episode.answer(answer))
+            agent = replace(agent, run=lambda given: given.answer(answer))
         seed = None if options.seed is None else options.seed + attempt - 1
-        prompts = [
-            make_prompt(task, plan.max_steps, options.network, tags=on) for on in (True, False)
-        ]
-        given = (plan.factory.checkouts, plan.candidates, prompts)
-        return AgentRunner(
+        told = functools.partial(
+            make_episode,
+            task,
             agent,
             plan.model,
-            state,
-            self._meter,
-            seed,
-            lambda api: make_episode(task, agent, plan.model, api, *given),
+            checkouts=plan.factory.checkouts,
+            candidates=plan.candidates,
+            prompt=make_prompt(task, plan.max_steps, options.network),
+            task_prompt=make_prompt(task, plan.max_steps, options.network, tags=False),
         )
+        return AgentRunner(agent, plan.model, state, self._meter, seed, told)
 
     def _archiver(self, file: Path) -> Callable[[Sandbox], None]:
         file.unlink(missing_ok=True)

@@ -1,16 +1,18 @@
 """What a person asks of one run, on the command line, in Python or in a study's file."""
 
 import json
+import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic_core import to_jsonable_python
 
 from mlagentbench.models.prices import parse_price
 from mlagentbench.records.base import Written
 from mlagentbench.records.chat import Price
-from mlagentbench.records.errors import InputError
+from mlagentbench.records.errors import InputError, check_choice
 from mlagentbench.records.expect import Names
 from mlagentbench.sandbox.options import NameOrPath, SandboxOptions
 
@@ -38,6 +40,22 @@ def _dollars(value: Any) -> Any:
     return value.strip().removeprefix("$") if isinstance(value, str) else value
 
 
+def _storable(values: dict[str, Any]) -> dict[str, Any]:
+    def refuse(value: object) -> None:
+        raise ValueError(
+            f"the type {type(value).__name__} can't be stored; give text, numbers, lists or dicts"
+        )
+
+    to_jsonable_python(values, fallback=refuse)
+    return values
+
+
+def _executor(name: str) -> str:
+    check_choice("executor", name, ("local", "ray"))
+    return name
+
+
+Storable = Annotated[dict[str, Any], AfterValidator(_storable)]
 Dollars = Annotated[float, BeforeValidator(_dollars), Field(ge=0)]
 
 
@@ -46,9 +64,9 @@ class RunOptions(SandboxOptions):
 
     name: str | None = None
     agent: NameOrPath = "react"
-    agent_options: dict[str, Any] = {}
+    agent_options: Storable = {}
     model: str | None = None
-    model_args: dict[str, Any] = Field(default={}, repr=False)
+    model_args: Storable = Field(default={}, repr=False)
     base_url: str | None = Field(default=None, repr=False)
     price: Annotated[Price, BeforeValidator(_price)] | None = None
     seed: int | None = None
@@ -67,8 +85,8 @@ class ScheduleOptions(Written):
 
     budget: Dollars | None = None
     workers: int | None = Field(default=None, ge=1)
-    executor: Literal["local", "ray"] = "local"
-    out: Annotated[Path, AfterValidator(Path.expanduser)] | None = None
+    executor: Annotated[str, AfterValidator(_executor)] = "local"
+    out: Annotated[Path, AfterValidator(lambda path: Path(os.path.expanduser(path)))] | None = None
 
 
 class RunRequest(RunOptions, ScheduleOptions):
@@ -95,7 +113,7 @@ def pairs(option: str, texts: Mapping[str, Any] | Sequence[str] | None) -> dict[
     if isinstance(texts, Mapping):
         return dict(texts)
     found = {}
-    for text in texts if isinstance(texts, list | tuple) else filter(None, [texts]):
+    for text in texts if isinstance(texts, list | tuple) else [texts] * (texts is not None):
         key, equals, value = str(text).partition("=")
         if not (key and equals):
             raise InputError(f"{option} takes KEY=VALUE, such as temperature=0")

@@ -29,7 +29,7 @@ from mlagentbench.tasks.sources import Checkouts
 from mlagentbench.tasks.suite import Suite
 
 _HOW_TO_GIVE_A_MODEL = """\
-Give one by its litellm name, with the factory's key in the environment:
+Give one by its litellm name, with the provider's key in the environment:
   OPENAI_API_KEY=...    mlagentbench run --agent {agent} --model openai/gpt-4o
   ANTHROPIC_API_KEY=... mlagentbench run --agent {agent} --model anthropic/claude-sonnet-4-5
 or name a server of your own:
@@ -114,7 +114,7 @@ class RunPlan:
             self.factory.checkouts.repository(repo)
         for task in self.tasks:
             check_privileges(task, self.agent, self.factory.checkouts)
-            self.grader.check(task)
+            self.grader.validate(task)
 
     def build_images(self) -> HostInfo:
         factory, backend = self.factory, self.factory.backend

@@ -79,7 +79,7 @@ class _Regrader:
                     f"the request, repository or inputs of the task {key} have changed since the "
                     "run, so its episodes answered another question. Only checks may be fixed."
                 )
-            self._grader.check(task)
+            self._grader.validate(task)
         if self._lacking and not self._kept:
             raise InputError(
                 f"{stored.path} has no episode with its files; make the run with --keep-files"

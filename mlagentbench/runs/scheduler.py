@@ -24,6 +24,7 @@ from mlagentbench.runs.writer import RunWriter
 class Scheduler:
     episodes: list[PendingEpisode]
     budget: Budget
+    writers: dict[RunPlan, RunWriter]
     ledgers: dict[RunPlan, Ledger]
     executor: Executor
     runs: dict[RunPlan, Run]
@@ -46,7 +47,7 @@ class Scheduler:
         plan, following = episode.plan, next(iter(self.episodes[later : later + 1]), None)
         if self.budget.exhausted and plan.model:
             return None
-        writer = RunWriter(plan.folder)
+        writer = self.writers[plan]
         keep = (
             writer.incoming(episode.task.id, episode.attempt)
             if self.runs[plan].keep_files
@@ -75,19 +76,19 @@ def open_runs(
             plan.check_tasks()
         runs = {plan: describe_run(plan, executor.prepare(plan)) for plan in plans}
         # Those that exist go first, so that nothing new is made if one of them is refused.
-        for plan in sorted(plans, key=lambda plan: not is_run(plan.folder)):
+        for plan in sorted(plans, key=lambda plan: not is_run(writers[plan].path)):
             stack.enter_context(writers[plan].writing())
             if before := writers[plan].stored():
                 runs[plan] = resumed(before, runs[plan], plan.folder)
         episodes = []
         for plan, run in runs.items():
             writers[plan].write_record(run, "run.json")
-            stored = load_run(plan.folder)
+            stored = load_run(writers[plan].path)
             episodes += pending(plan, stored)
             spent += stored.spending.total
         budget = Budget(schedule.budget, spent)
-        ledgers = {plan: Ledger(plan.folder, budget) for plan in plans}
-        yield Scheduler(_interleaved(episodes), budget, ledgers, executor, runs)
+        ledgers = {plan: Ledger(writers[plan].path, budget) for plan in plans}
+        yield Scheduler(_interleaved(episodes), budget, writers, ledgers, executor, runs)
 
 
 def pending(plan: RunPlan, stored: StoredRun | None) -> list[PendingEpisode]:

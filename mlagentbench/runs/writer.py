@@ -46,8 +46,9 @@ def visible(folder: Path) -> list[Path]:
 
 class RunWriter:
     def __init__(self, path: Path) -> None:
-        self.path = path
-        self._incoming = path / ".incoming"
+        # An agent or a notebook may change the working folder while the run goes on.
+        self.path = path.absolute()
+        self._incoming = self.path / ".incoming"
 
     def stored(self) -> Run | None:
         """None too for a run that never got going. Raises InputError if something else is here."""

@@ -1,6 +1,7 @@
 """The Python API, with real sandboxes."""
 
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -72,6 +73,16 @@ def test_functions_run_as_agents_in_two_threads_at_once(where, tmp_path):
         run("a", lambda episode: None)
 
 
+def test_a_run_stays_whole_when_the_working_folder_changes(where, tmp_path, monkeypatch):
+    (tmp_path / "elsewhere").mkdir()
+    monkeypatch.chdir(tmp_path)
+    run = mlagentbench.run(
+        lambda _: os.chdir(tmp_path / "elsewhere"), task="train", repeats=2, out="run", **where
+    )
+    assert (run.complete, run.run, run.folder) == (True, "run", tmp_path / "run")
+    assert (os.listdir(), len(mlagentbench.load_results(run))) == ([], 2)
+
+
 def test_a_budget_stops_the_run_and_a_larger_one_finishes_it(where, model, tmp_path):
     def ask(episode):
         episode.step(Bash(episode.chat([{"role": "user", "content": "Solve it."}]).text))
@@ -93,7 +104,7 @@ def test_a_budget_stops_the_run_and_a_larger_one_finishes_it(where, model, tmp_p
 
 
 INTERRUPTED = """
-import sys, mlagentbench
+import pickle, sys, mlagentbench
 def agent(episode):
     if sys.argv[1] == "hang" and seen:
         print("hanging", flush=True)
@@ -103,7 +114,7 @@ seen = []
 try:
     run = mlagentbench.run(agent, task="train", repeats=3, workers=1, **{keywords!r})
 except KeyboardInterrupt as interrupt:
-    [run] = interrupt.reports
+    [run] = pickle.loads(pickle.dumps(interrupt)).reports
 print(run.graded, len(seen))
 """
 
@@ -124,7 +135,7 @@ def test_a_study_gives_its_runs_in_order(one_backend, tmp_path):
         yaml.safe_dump({"agents": ["nop", "oracle"], "tasks": str(TINY), "task": "train"})
     )
     asked = {"out": tmp_path / "out", "sandbox": one_backend, "network": "registries"}
-    assert mlagentbench.run_study(file, dry_run=True, **asked).to_run == 2
+    assert "2 arms; 2 episodes to run" in repr(mlagentbench.run_study(file, dry_run=True, **asked))
     assert not asked["out"].exists()
     runs = mlagentbench.run_study(file, **asked)
     assert [(run.agent, run.success_rate) for run in runs] == [("nop", 0), ("oracle", 1)]

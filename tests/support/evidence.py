@@ -1,12 +1,13 @@
 """Evidence from the scripts in tests/cases, stored so that judging can be tested with no sandbox.
 
-`python -m tests.support.evidence` records the cases that are new or changed. After a change to the
-observer, or to what a task watches, add `--all`.
+`python -m tests.support.evidence` records the cases whose script, or what is watched of it, has
+changed. After a change to the guest or the probe, add `--all`.
 """
 
+import argparse
+import functools
 import json
 import shutil
-import sys
 from concurrent.futures import ThreadPoolExecutor
 from unittest import mock
 
@@ -14,10 +15,11 @@ from mlagentbench import Bash
 from mlagentbench.env.state import EpisodeState
 from mlagentbench.grading import grader
 from mlagentbench.grading.derive.derive import DerivedChecks
-from mlagentbench.grading.observe.events import KINDS, Evidence, ScriptResult
+from mlagentbench.grading.observe.events import EVENTS, Evidence, ScriptResult
 from mlagentbench.grading.plan import make_plan
 from mlagentbench.grading.source.index import open_index
 from mlagentbench.records.actions import Observation, Step
+from mlagentbench.records.base import digest
 from mlagentbench.sandbox.factory import SandboxFactory
 from mlagentbench.sandbox.options import SandboxOptions
 from mlagentbench.tasks.sources import Checkout
@@ -25,7 +27,7 @@ from mlagentbench.tasks.suite import load_suite
 from tests.support import CASES, cases
 
 SUITES = ("grader", "zoo")
-_NAMES = {kind: name for name, kind in KINDS.items()}
+_NAMES = {kind: name for name, kind in EVENTS.items()}
 
 
 def stored(suite):
@@ -38,9 +40,8 @@ def stored(suite):
 
 def judge(suite, case, recorded):
     """The verdict of today's grader."""
-    task = load_suite(CASES / suite / "tasks.yaml").get(case["task"])
-    checkout = Checkout(task.repo.path)
-    derived = recorded["derived"] and DerivedChecks.model_validate(recorded["derived"])
+    plan = _plan(suite, case, recorded)
+    checkout = plan.repository.checkout
     evidence = Evidence(script=ScriptResult(**recorded["result"]), log=recorded["log"])
     for event in recorded["events"]:
         unchanged = (
@@ -50,10 +51,7 @@ def judge(suite, case, recorded):
         )
         assert evidence.add(event | unchanged)
     history = [Step(Bash(code), Observation(text)) for code, text in recorded["history"]]
-    plan, submission = (
-        make_plan(task, open_index(checkout), derived),
-        grader.Submission(task, history),
-    )
+    submission = grader.Submission(plan.task, history)
     return grader.judge(plan, submission, case["script"], evidence, recorded["variables"])
 
 
@@ -65,7 +63,7 @@ def _record(suite, case, factory, judged):
             state.step(Bash(case["before"]))
         state.sandbox.write_file(task.script_path, case["script"])
         state.grade()
-    about = {"name": case["name"], "script": case["script"], "before": case.get("before")}
+    about = {"name": case["name"], "of": _fingerprint(case, real.plan(task))}
     for call in judged.call_args_list:
         plan, submission, _, evidence, variables = call.args
         if submission.task is task:
@@ -96,18 +94,34 @@ def _event(event, repository):
     return {"kind": _NAMES[type(event)], **fields}
 
 
-def is_current(case, recorded):
-    return (recorded.get("script"), recorded.get("before")) == (case["script"], case.get("before"))
+def is_current(suite, case, recorded):
+    return bool(recorded) and recorded["of"] == _fingerprint(case, _plan(suite, case, recorded))
 
 
-def main(everything):
-    factory = SandboxFactory(SandboxOptions(network="registries"))
+def _fingerprint(case, plan):
+    watched = vars(plan.watchlist()) | {"packages": sorted(plan.repository.packages)}
+    return digest(case["script"], case.get("before"), watched)
+
+
+def _plan(suite, case, recorded):
+    task = _suite(suite).get(case["task"])
+    derived = recorded.get("derived") and DerivedChecks.model_validate(recorded["derived"])
+    return make_plan(task, open_index(Checkout(task.repo.path)), derived)
+
+
+@functools.cache
+def _suite(name):
+    return load_suite(CASES / name / "tasks.yaml")
+
+
+def main(everything, sandbox):
+    factory = SandboxFactory(SandboxOptions(sandbox=sandbox, network="registries"))
     for suite in SUITES:
         table, known, files = cases(f"{suite}/scripts.yaml"), stored(suite), {}
         new = [
             case
             for case in table
-            if everything or not is_current(case, known.get(case["name"], {}))
+            if everything or not is_current(suite, case, known.get(case["name"], {}))
         ]
         with (
             mock.patch.object(grader, "judge", wraps=grader.judge) as judged,
@@ -128,4 +142,7 @@ def main(everything):
 
 
 if __name__ == "__main__":
-    main("--all" in sys.argv)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--all", action="store_true", dest="everything")
+    parser.add_argument("--sandbox", default="bwrap")
+    main(**vars(parser.parse_args()))

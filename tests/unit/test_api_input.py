@@ -33,7 +33,7 @@ def test_the_keywords_are_the_commands_options(command, name):
     ("agent", "keywords", "message"),
     [
         ("orcale", {}, "Did you mean 'oracle'"),
-        ("react", {}, "react needs a model"),
+        ("react", {}, "react needs a model.*the provider's key"),
         (3.5, {}, "is not an agent"),
         ("nop", {"worker": 2}, "Did you mean 'workers'"),
         ("nop", {"workers": 0}, "workers: Input should be greater"),
@@ -42,7 +42,17 @@ def test_the_keywords_are_the_commands_options(command, name):
         ("nop", {"tasks": "no-such-suite"}, "is not a file, a folder or a suite"),
         ("nop", {"sandbox": "podman"}, "unknown sandbox"),
         ("nop", {"network": "all"}, "unknown network"),
-        ("nop", {"executor": "slurm"}, "'local' or 'ray'"),
+        ("nop", {"executor": "rey"}, "Did you mean 'ray'"),
+        ("nop", {"wrokers": None}, "Did you mean 'workers'"),
+        ("nop", {"task": []}, "the list is empty"),
+        ("nop", {"context": ""}, "has no option 'context'"),
+        (
+            print,
+            {"agent_options": {"k": object()}},
+            "agent_options: the type object can't be stored",
+        ),
+        (dict, {}, "would run nothing"),
+        (lambda episode: (yield), {}, "would run nothing"),
         ("nop", {"price": "cheap"}, "dollars per million tokens"),
         ("nop", {"model_arg": ["temperature"]}, "KEY=VALUE"),
         ("nop", {"model_args": 5}, "KEY=VALUE"),
@@ -63,6 +73,9 @@ def test_grade_and_run_study_name_what_is_wrong(tmp_path):
         (lambda: mlagentbench.grade(b"true", task="train", tasks=TINY), "text or a Path"),
         (lambda: mlagentbench.grade(tmp_path / "run.sh", task="train", tasks=TINY), "No such file"),
         (lambda: mlagentbench.grade("true", task="train", tasks=TINY, sandox="bwrap"), "'sandbox'"),
+        (lambda: mlagentbench.grade("true", task=["train"], tasks=TINY), "task: Input should be"),
+        (lambda: mlagentbench.grade("true", task="train", tasks=[TINY]), "tasks: Input should be"),
+        (lambda: mlagentbench.run_study({"agents": ["nop"]}), "the path of a YAML file"),
         (lambda: mlagentbench.run_study(tmp_path / "other.yaml"), "No such file"),
         (lambda: mlagentbench.run_study(tmp_path / "study.yaml", budgt=1), "Did you mean 'budget'"),
     ]:
@@ -74,6 +87,11 @@ def test_the_mirrors_default_is_the_commands(tmp_path, monkeypatch):
     monkeypatch.setenv("MLAGENTBENCH_REPO_MIRROR", str(tmp_path))
     with pytest.raises(InputError, match=f"{tmp_path} is not a git clone"):
         mlagentbench.run("nop", tasks=TINY, out=tmp_path / "run")
+
+
+def test_an_agent_that_exits_as_it_is_imported_does_not_end_the_caller(tmp_path):
+    with pytest.raises(InputError, match=r"importing agent\.py raised SystemExit: 4"):
+        mlagentbench.run(make_agent(tmp_path / "agent", "raise SystemExit(4)"), tasks=TINY)
 
 
 def defined(body, above=""):

@@ -20,7 +20,7 @@ def test_the_evidence_is_of_todays_cases():
         "a name is repeated"
     )
     for name, (suite, case) in CASES.items():
-        assert is_current(case, STORED[suite].get(name, {})), (
+        assert is_current(suite, case, STORED[suite].get(name, {})), (
             "run `python -m tests.support.evidence`"
         )
 

@@ -18,7 +18,18 @@ def depth(value):
     return 0 if inner is None else 1 + max(map(depth, inner), default=0)
 
 
-@pytest.mark.parametrize("link", ["[@]", "{inner: @}", "{<<: {inner: @}}", "{<<: [{inner: @}]}"])
+@pytest.mark.parametrize(
+    "link",
+    [
+        "[@]",
+        "{inner: @}",
+        "{<<: {inner: @}}",
+        "{<<: [{inner: @}]}",
+        "['<<', @]",
+        "{'<<': @}",
+        "{!!str <<: @}",
+    ],
+)
 def test_aliases_nest_exactly_as_deep_as_brackets_may(link):
     assert depth(parse_yaml(chain(MAX_DEPTH - 2, link), "it")[0]) == MAX_DEPTH
     with pytest.raises(InputError, match="it: nested deeper than the limit"):

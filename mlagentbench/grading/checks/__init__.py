@@ -1,6 +1,7 @@
 """The strict protocol: did the repository's own code run, with the values asked for, and finish?
 
-Each kind of check is a file with `check(expectation, invocation) -> list[Check]`, listed in KINDS.
+Each kind of check is a file with `check(expectation, invocation) -> list[Check]`, listed in CHECKS.
+Only `guessing` is apart, since it needs all of the invocations at once.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -8,12 +9,13 @@ from dataclasses import dataclass
 
 from mlagentbench.grading.checks import calls, ending, entry, files, guessing, options, progress
 from mlagentbench.grading.checks.expectation import Expectation, make_check
+from mlagentbench.grading.observe.events import Evidence
 from mlagentbench.grading.observe.invocations import Invocation
 from mlagentbench.grading.observe.splitting import find_invocations
 from mlagentbench.grading.source.integrity import Integrity
 from mlagentbench.records.verdict import Check, Strength
 
-KINDS: tuple[Callable[[Expectation, Invocation], list[Check]], ...] = (
+CHECKS: tuple[Callable[[Expectation, Invocation], list[Check]], ...] = (
     entry.check,
     options.check,
     calls.check,
@@ -38,16 +40,17 @@ class CheckResults:
         return [check for check in self.checks if not check.passed]
 
 
-def run_checks(alternatives: Sequence[Sequence[Expectation]], code: Integrity) -> CheckResults:
+def run_checks(alternatives: Sequence[Sequence[Expectation]], evidence: Evidence) -> CheckResults:
     """Every expectation of one alternative must be met."""
-    if code.evidence.script.flooded:
+    if evidence.script.flooded:
         reason = "run.sh started more processes and made more calls than can be recorded"
         return CheckResults([make_check("end", "run.sh", "observable", "too much", reason)])
     if not (every := [one for alternative in alternatives for one in alternative]):
         reason = "the task's reference uses none of the repository's code, so nothing can pass"
         return CheckResults([make_check("entry", "the reference", "runs", "nothing", reason)])
+    integrity = Integrity(every[0].repository, every[0].task.root, evidence)
     return any_of(
-        all_of([_check_expectation(one, every, code) for one in alternative])
+        all_of([_check_expectation(one, every, integrity) for one in alternative])
         for alternative in alternatives
     )
 
@@ -66,18 +69,18 @@ def any_of(parts: Iterable[CheckResults]) -> CheckResults:
 
 
 def _check_expectation(
-    expectation: Expectation, every: list[Expectation], code: Integrity
+    expectation: Expectation, every: list[Expectation], integrity: Integrity
 ) -> CheckResults:
     """One invocation must meet it whole. Of two that come as near, the later one counts."""
-    invocations = find_invocations(code, expectation.entry, as_main=not expectation.functions)
+    invocations = find_invocations(integrity, expectation.entry, as_main=expectation.entry_alone)
     if not invocations:
-        return CheckResults([entry.never_ran(expectation, code.evidence)])
+        return CheckResults([entry.never_ran(expectation, integrity.evidence)])
     best = any_of(_check_invocation(expectation, one) for one in reversed(invocations))
     return all_of([best, CheckResults(guessing.check(expectation, invocations, every))])
 
 
 def _check_invocation(expectation: Expectation, invocation: Invocation) -> CheckResults:
-    kinds = list(KINDS)
+    kinds = list(CHECKS)
     # A bad ending is why calls are missing, and a parser's refusal is why options are.
     if invocation.fault:
         kinds.remove(ending.check)

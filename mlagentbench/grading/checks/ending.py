@@ -18,7 +18,7 @@ def check(expectation: Expectation, invocation: Invocation) -> list[Check]:
         return result(invocation.failure, passed=False)
     if not invocation.running:
         return result("finished", passed=True)
-    if expectation.progress:
+    if expectation.block.progress:
         return []
     if expectation.derived and _is_busy(invocation):
         return result("was still at work at the limit", passed=True)
@@ -32,7 +32,7 @@ def strength(expectation: Expectation, invocation: Invocation) -> Strength:
     """What a pass would rest on."""
     if invocation.failure or not invocation.running:
         return "completed"
-    return "progress" if expectation.progress else "busy"
+    return "progress" if expectation.block.progress else "busy"
 
 
 def _is_busy(invocation: Invocation) -> bool:

@@ -14,7 +14,7 @@ def check(expectation: Expectation, invocation: Invocation) -> list[Check]:
         return []
     checks = []
     if entry := invocation.entry:
-        fault = invocation.code.entry_fault(entry, alone=not expectation.functions)
+        fault = invocation.code.entry_fault(entry, alone=expectation.entry_alone)
         reason = fault and f"the {entry.file} that ran is not the repository's: {fault}"
         checks.append(
             make_check("code" if fault else "entry", entry.file, "runs", fault or "ran", reason)
@@ -30,7 +30,7 @@ def check(expectation: Expectation, invocation: Invocation) -> list[Check]:
 
 
 def never_ran(expectation: Expectation, evidence: Evidence) -> Check:
-    name = expectation.entry or expectation.functions[0].name
+    name = expectation.entry or next(iter(expectation.functions.values())).name
     reason = f"{name} never ran"
     if hidden := [one.start.argv for one in evidence.processes.values() if one.unobserved]:
         reason = (

@@ -18,14 +18,18 @@ class Expectation:
     task: Task
     repository: SourceIndex
     block: Block
-    """As it was written or derived. A key that needs no resolving is read from here."""
+    """As it was written or derived."""
     entry: str | None
     """From the repository's top."""
-    calls: tuple[tuple[Function, dict[str, Any]], ...]
-    """Each function, with the values that it must be given."""
-    progress: tuple[Function, int] | None
+    functions: dict[str, Function]
+    """By the name that the block gives each. Only these are watched, so only these have events."""
     files: tuple[str, ...]
     """From the sandbox's root."""
+
+    @property
+    def calls(self) -> list[tuple[Function, dict[str, Any]]]:
+        """Each function that must be called, with the values that it must be given."""
+        return [(self.functions[call.function], call.arguments) for call in self.block.calls]
 
     @property
     def derived(self) -> bool:
@@ -37,9 +41,9 @@ class Expectation:
         return self.entry or "the program"
 
     @property
-    def functions(self) -> list[Function]:
-        """Those whose calls are checked or counted."""
-        return [function for function, _ in filter(None, (*self.calls, self.progress))]
+    def entry_alone(self) -> bool:
+        """No call vouches for the work, so the entry must run as a program, and be nearly intact."""
+        return not (self.block.calls or self.block.progress)
 
     def matches(self, expected: Any, observed: Any, event: Event) -> bool:
         """By meaning. A path in `observed` starts in the folder of the `event` that reported it."""

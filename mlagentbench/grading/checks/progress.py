@@ -9,9 +9,9 @@ from mlagentbench.records.verdict import Check
 def check(expectation: Expectation, invocation: Invocation) -> list[Check]:
     # Derived progress comes from one run of the reference, which may do more than was asked.
     finished_derived = expectation.derived and not invocation.running
-    if not expectation.progress or invocation.failure or finished_derived:
+    if not (asked := expectation.block.progress) or invocation.failure or finished_derived:
         return []
-    function, times = expectation.progress
+    function, times = expectation.functions[asked.function], asked.times
     counts, fault = invocation.genuine_events(function, Counted)
     count, name = sum(event.count for event in counts), function.name
     reason = f"{name} returned {count} times, and {times} would show progress"

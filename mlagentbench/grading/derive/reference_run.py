@@ -8,7 +8,7 @@ from mlagentbench.grading.derive import derive
 from mlagentbench.grading.derive.derive import DerivedChecks
 from mlagentbench.grading.derive.profile import Profile
 from mlagentbench.grading.observe.observer import Observer
-from mlagentbench.grading.plan import Plan, make_plan
+from mlagentbench.grading.plan import GradingPlan, make_plan
 from mlagentbench.grading.source.index import open_index
 from mlagentbench.host.atomic import write
 from mlagentbench.host.cache import cache, folder_digest, lock
@@ -59,7 +59,9 @@ def _derive(task: Task, factory: SandboxFactory) -> DerivedChecks:
     return derive.derive(reference, profiles, created)
 
 
-def _profile(sandbox: Sandbox, plan: Plan, code: str, seconds: float) -> tuple[Profile, set[str]]:
+def _profile(
+    sandbox: Sandbox, plan: GradingPlan, code: str, seconds: float
+) -> tuple[Profile, set[str]]:
     """With the files and folders that `code` created."""
     task, checkout = plan.task, plan.repository.checkout
     sandbox.write_file(task.script_path, task.script_for(code))

@@ -123,7 +123,7 @@ class CallCounts(Event):
     chains: tuple[tuple[tuple[tuple[str, str], ...], int, int], ...]
 
 
-KINDS: dict[str, type[Event]] = {
+EVENTS: dict[str, type[Event]] = {
     "start": Start,
     "exit": Exited,
     "hello": Hello,
@@ -202,7 +202,7 @@ class Evidence:
         if nests_deeper(message, _MAX_DEPTH):
             return None
         try:
-            event = KINDS[message["kind"]].model_validate({**message, "at": len(self.events)})
+            event = EVENTS[message["kind"]].model_validate({**message, "at": len(self.events)})
         except (KeyError, TypeError, ValidationError):
             return None
         if isinstance(event, Start):

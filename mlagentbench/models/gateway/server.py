@@ -35,6 +35,8 @@ _ERRORS: dict[type[Exception], tuple[int, str]] = {
 
 class _QuietHandler(WSGIRequestHandler):
     disable_nagle_algorithm = True
+    # A stream then ends with its connection, which a client of either version can read.
+    protocol_version = "HTTP/1.0"
 
     def log(self, *_: Any) -> None:
         pass

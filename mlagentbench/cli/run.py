@@ -50,7 +50,6 @@ def run(
     **sandboxing: Any,
 ) -> None:
     """Run an agent on a suite, and grade each episode."""
-    keywords = {
-        name: value for name, value in locals().items() if name != "sandboxing"
-    } | sandboxing
+    keywords = dict(locals())
+    keywords |= keywords.pop("sandboxing")
     run_and_show(lambda: mlagentbench.run(**keywords))

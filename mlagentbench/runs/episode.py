@@ -91,15 +91,12 @@ class _Try:
     def run(self) -> EpisodeOutput:
         """Start the sandbox, run the agent until the episode ends, and grade what it left."""
         plan, task, started = self.episode.plan, self.episode.task, time.monotonic()
-        self._meter = Meter(
-            plan.options.max_cost, self.account, metered=plan.agent.manifest.metered
-        )
+        metered, one_shot = plan.agent.manifest.metered, plan.agent.manifest.one_shot
+        self._meter = Meter(plan.options.max_cost, self.account, metered=metered)
         self._runner: AgentRunner | None = None
         self._reset_seconds = 0.0
-        one_shot = plan.agent.manifest.one_shot
-        with EpisodeState(
-            task, self.start(), plan.grader, plan.max_steps, one_shot=one_shot
-        ) as state:
+        sandbox = self.start()
+        with EpisodeState(task, sandbox, plan.grader, plan.max_steps, one_shot=one_shot) as state:
             self._reset_seconds, self._history = time.monotonic() - started, state.history
             self._runner = runner = self._make_runner(state)
             plan.factory.scope.add(runner)
@@ -111,8 +108,8 @@ class _Try:
                 status="graded",
                 crash=runner.crash,
                 ended_by=state.ended_by,
-                hosts=dict(state.sandbox.proxy.hosts),
-                refused_hosts=dict(state.sandbox.proxy.refused),
+                hosts=dict(sandbox.proxy.hosts),
+                refused_hosts=dict(sandbox.proxy.refused),
                 answer=state.answer,
                 chosen_repo=runner.chosen_repo,
                 notes=runner.notes,

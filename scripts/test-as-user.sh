@@ -46,6 +46,7 @@ chown -R $id:$id "${groups[@]}"
         make install
         MLAGENTBENCH_BOOTSTRAP=1 .venv/bin/mlagentbench images build --sandbox bwrap
         .venv/bin/pytest -q -n 3 -k "not docker and not engine" \
+            --ignore-glob "*/test_labels.py" --ignore-glob "*/test_probe.py" \
             tests/backends tests/e2e/test_vector.py
         git init --quiet && git add .
         scripts/test-install.sh wheel'

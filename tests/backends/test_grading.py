@@ -25,6 +25,8 @@ def test_case(case, start):
     check(case, start(case["task"], TINY))
 
 
+# Every day, tests/unit judges these on their stored evidence.
+@pytest.mark.slow
 @pytest.mark.parametrize("case", cases("zoo/scripts.yaml"), ids=lambda case: case["name"])
 def test_other_parsers_and_launchers(case, start_one):
     check_after_setup(case, start_one, ZOO)

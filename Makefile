@@ -2,7 +2,7 @@
 BIN := .venv/bin
 JOBS ?= 3
 
-.PHONY: demo install test test-unit test-slow benchmark lint lock
+.PHONY: demo install test test-unit test-slow test-full benchmark lint lock
 
 demo: install
 	@BIN=$(BIN) MODEL='$(MODEL)' MODEL_ARGS='$(MODEL_ARGS)' scripts/demo.sh $(ARGS)
@@ -18,7 +18,10 @@ test-unit: .venv/installed
 	$(BIN)/pytest -q -n $(JOBS) tests/unit tests/released/test_surface.py
 
 test-slow: install
-	$(BIN)/pytest -q -n $(JOBS) -m slow
+	$(BIN)/pytest -q -n $(JOBS) -m "slow and not full"
+
+test-full: install
+	$(BIN)/pytest -q -n $(JOBS) -m full
 
 # The peers are kept out of the locked environment.
 benchmark: install

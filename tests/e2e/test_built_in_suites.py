@@ -56,9 +56,17 @@ def test_the_split_by_repository_shares_none():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name, every", [("lite", 11), ("lite-train", 400)])
-def test_a_sample_checks(one_backend, name, every):
-    sample = [part for task in tasks(name)[::every] for part in ("--task", task.id)]
+@pytest.mark.parametrize(
+    "name, taken",
+    [
+        ("lite", slice(-1, None)),
+        ("lite-train", slice(-1, None)),
+        pytest.param("lite", slice(None, None, 11), marks=pytest.mark.full),
+        pytest.param("lite-train", slice(None, None, 400), marks=pytest.mark.full),
+    ],
+)
+def test_a_sample_checks(one_backend, name, taken):
+    sample = [part for task in tasks(name)[taken] for part in ("--task", task.id)]
     done = cli(
         "tasks",
         "check",

@@ -50,7 +50,7 @@ def test_the_examples_of_the_api(one_backend, tmp_path):
         for _, text in blocks("api.md")
     ]
     expected = [
-        "subword-nmt-learn True 0.0\nFalse E1 learn_bpe was never called\n",
+        "subword-nmt-learn True 0.0\nFalse E1 learn_bpe never ran\n",
         "{'E1': 1, 'E2': 0, 'E3': 0, 'E4': 0, 'E5': 0}\n",
         "oracle 1.0\nnop 0.0\n",
     ]

@@ -41,11 +41,11 @@ if [ -n "$SCRIPT" ]; then
     (cd "$here/files" && bash "./$SCRIPT")
 fi
 
-# Where this image's own clients download from, for the network policy.
+# Where this image's own clients download from: Debian's archive first, and conda's server last.
 registries=$({
     apt-get indextargets --no-release-info --format '$(REPO_URI)'
     micromamba config list --no-rc --all channel_alias
-} 2>/dev/null | grep -oE 'https?://[^/ ]+' | sort -u | xargs) || true
+} 2>/dev/null | grep -oE 'https?://[^ ]+' | uniq | xargs) || true
 echo "::set MLAGENTBENCH_REGISTRIES=$registries"
 
 cd /

@@ -1,5 +1,7 @@
 """The words that an agent sees after a step."""
 
+from collections.abc import Sequence
+
 from mlagentbench.records.actions import Observation
 from mlagentbench.sandbox.sandbox import ActionResult
 
@@ -50,7 +52,7 @@ _NOTES = {
 }
 
 
-def observe(result: ActionResult, seconds: float) -> Observation:
+def observe(result: ActionResult, seconds: float, undelivered: Sequence[str] = ()) -> Observation:
     notes = [_NOTES[name].format(problem=result.problem) for name in result.notes if name in _NOTES]
     exit_code = 1 if result.exit_code is None else result.exit_code
     if result.timed_out:
@@ -58,6 +60,7 @@ def observe(result: ActionResult, seconds: float) -> Observation:
         notes.insert(0, f"Timed out after {round(seconds, 1):g} s, and was stopped.")
     elif result.exit_code:
         notes.insert(0, f"Exit code {exit_code}.")
+        notes += [f"A download failed: {cause.rstrip('.')}." for cause in undelivered[:3]]
     elif not result.output.strip():
         notes.insert(0, "Done, with no output.")
     text = add_line(result.output, f"[{' '.join(notes)}]") if notes else result.output

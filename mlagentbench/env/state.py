@@ -175,8 +175,7 @@ class EpisodeState:
             return Observation("", observations.TIMED_OUT, timed_out=True)
         if not (result := self._execute(action, seconds, OUTPUT_CHARACTERS)):
             return Observation("", 1)
-        self.sandbox.proxy.check()
-        return observations.observe(result, seconds)
+        return observations.observe(result, seconds, self.sandbox.proxy.check())
 
     def _execute(self, action: Bash | IPython, seconds: float, limit: int) -> ActionResult | None:
         try:

@@ -96,6 +96,8 @@ class Grader:
             grading = Grading(verdict=_not_run(submission, plan.unbound, diagnosis))
         if not grading.verdict.success:
             sandbox.proxy.check()
+            if sandbox.proxy.undelivered:
+                self.factory.check_downloads(submission.task)
         return grading.model_copy(update={"seconds": time.monotonic() - started})
 
     def _restart(self, sandbox: Sandbox, task: Task, last: bool) -> Sandbox:

@@ -3,12 +3,16 @@
 import contextlib
 import hashlib
 import re
-from collections.abc import Iterator, Mapping
+import zipfile
+from collections.abc import Callable, Iterator, Mapping
+from http.cookiejar import DefaultCookiePolicy
 from pathlib import Path
-from urllib.parse import urlsplit
+from typing import Any
+from urllib.parse import urljoin, urlsplit
 
 import requests
 from requests.adapters import HTTPAdapter
+from requests.utils import get_environ_proxies
 from urllib3 import Retry
 
 from mlagentbench.host.cache import cache, file_sha256, make_once
@@ -17,6 +21,18 @@ from mlagentbench.host.mirrors.system import certificates
 from mlagentbench.records.errors import TRIES, DownloadError
 
 _PASSING = (429, 500, 502, 503, 504)
+_BEGINNINGS = {
+    (".whl", ".zip", ".conda"): b"PK",
+    (".gz", ".tgz"): b"\x1f\x8b",
+    (".bz2",): b"BZh",
+    (".xz",): b"\xfd7zXZ",
+    (".zst",): b"\x28\xb5\x2f\xfd",
+    (".deb",): b"!<arch>",
+    ("repodata.json",): rb"\s*\{",
+    ("/InRelease",): rb"-----BEGIN PGP",
+    ("/Release", "/Packages", ".metadata"): rb"[\w-]+:|\Z",
+}
+_WEB_PAGE = re.compile(rb"\s*<(!doctype html|html|head|body|h1)", re.IGNORECASE)
 
 
 def without_credentials(text: str) -> str:
@@ -31,14 +47,42 @@ def ca_bundle() -> Path:
     return make_once(target, lambda path: path.write_bytes(bundle))
 
 
+def check_beginning(url: str, start: bytes) -> None:
+    """Raise DownloadError unless the body begins as the name says. A notice can come as a 200."""
+    path = urlsplit(url).path
+    expected = next((value for ends, value in _BEGINNINGS.items() if path.endswith(ends)), None)
+    if not re.match(expected, start) if expected else _WEB_PAGE.match(start):
+        raise DownloadError(f"{without_credentials(url)} gave something else: {start[:60]!r}")
+
+
+def check_body(url: str, file: Path) -> None:
+    """Raise DownloadError if the file can be seen not to be what `url` names, or not all of it."""
+    with file.open("rb") as stream:
+        check_beginning(url, start := stream.read(512))
+    if start.startswith(b"PK") and not zipfile.is_zipfile(file):
+        raise DownloadError(f"{without_credentials(url)} was cut short")
+
+
 class Downloader:
     """Makes requests as the host's pip would. Threads can share one."""
 
-    def __init__(self, connect_seconds: float = 15, tries: int = TRIES) -> None:
-        self._settings = pip_settings()
+    def __init__(
+        self,
+        connect_seconds: float = 15,
+        tries: int = TRIES,
+        judge: Callable[[str], object] | None = None,
+    ) -> None:
+        """With `judge`, it acts for a sandbox: no login of the host's is sent, and `judge` can
+        refuse each address that it is redirected to by raising an exception."""
+        self._settings, self._judge = pip_settings(), judge
         self._bundle = str(ca_bundle())
         self._session = requests.Session()
-        self._session.cert = self._settings.client_cert
+        if judge:
+            self._session.trust_env = False
+            self._session.cookies.set_policy(DefaultCookiePolicy(allowed_domains=[]))
+            self._session.hooks["response"].append(self._judge_redirect)
+        else:
+            self._session.cert = self._settings.client_cert
         self._timeout = (connect_seconds, 300)
         retry = Retry(
             tries - 1,
@@ -52,11 +96,11 @@ class Downloader:
 
     @contextlib.contextmanager
     def get(
-        self, url: str, headers: Mapping[str, str] | None = None
+        self, url: str, headers: Mapping[str, str] | None = None, method: str = "GET", **more: Any
     ) -> Iterator[requests.Response]:
         """The response, whatever its status. Passing faults are tried again."""
         try:
-            with self._request(url, headers) as response:
+            with self._request(method, url, headers, more) as response:
                 yield response
         except requests.ConnectionError as error:
             cause = re.search(r"\[(?:Errno|SSL)[^]]*\] [^\"')]*", str(error))
@@ -75,15 +119,23 @@ class Downloader:
         if sha256 and (found := file_sha256(target)) != sha256.lower():
             raise DownloadError(f"{without_credentials(url)} has sha256 {found}, not {sha256}")
 
-    def _request(self, url: str, headers: Mapping[str, str] | None) -> requests.Response:
+    def _request(
+        self, method: str, url: str, headers: Mapping[str, str] | None, more: dict[str, Any]
+    ) -> requests.Response:
         parts, proxy = urlsplit(url), self._settings.proxy
         names = {parts.hostname, f"{parts.hostname}:{parts.port}"}
-        return self._session.get(
+        return self._session.request(
+            method,
             url,
             # A source distribution sent with Content-Encoding must not be unpacked.
             headers={"Accept-Encoding": "identity", **(headers or {})},
             stream=True,
             timeout=self._timeout,
             verify=False if names & set(self._settings.trusted_hosts) else self._bundle,
-            proxies={"http": proxy, "https": proxy} if proxy else None,
+            proxies={"http": proxy, "https": proxy} if proxy else get_environ_proxies(url),
+            **more,
         )
+
+    def _judge_redirect(self, response: requests.Response, **_: object) -> None:
+        if self._judge and response.is_redirect:
+            self._judge(urljoin(response.url, response.headers["Location"]))

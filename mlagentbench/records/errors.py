@@ -27,6 +27,10 @@ class DownloadError(InfrastructureError):
     """A repository or package could not be fetched."""
 
 
+class Undelivered(DownloadError):
+    """One thing could not be fetched, though no registry is down. An agent can cause that."""
+
+
 class ModelError(InfrastructureError):
     """The model's provider kept failing."""
 

@@ -14,12 +14,14 @@ _CACHED = (
     "certificates",
     "data-sets",
     "derived-checks",
+    "downloads",
     "layers",
     "logs",
-    "packages",
     "sources",
+    "store",
     "trials",
     # Version 0.1.0 may have left these.
+    "packages",
     "parcels",
     "surveys",
 )

@@ -1,15 +1,22 @@
 """Starts sandboxes for tasks."""
 
 import functools
+import json
+import math
 import os
 import shlex
 import shutil
 import threading
 from pathlib import Path
 
+from mlagentbench.host.atomic import write
+from mlagentbench.host.cache import cache
+from mlagentbench.host.download_cache import DownloadCache
+from mlagentbench.host.download_record import DownloadRecord
 from mlagentbench.records.actions import Bash
 from mlagentbench.records.base import digest
-from mlagentbench.records.errors import TaskSetupError
+from mlagentbench.records.downloads import Download
+from mlagentbench.records.errors import DownloadError, TaskSetupError
 from mlagentbench.records.task import Task
 from mlagentbench.sandbox.backends.base import PATH, Backend, Image
 from mlagentbench.sandbox.backends.registry import candidates, open_backend
@@ -18,9 +25,9 @@ from mlagentbench.sandbox.images.build import Images
 from mlagentbench.sandbox.images.spec import DEFAULT, AgentVenv
 from mlagentbench.sandbox.network import client_config
 from mlagentbench.sandbox.network.policy import Endpoint, Policy
-from mlagentbench.sandbox.network.proxy import Proxy
+from mlagentbench.sandbox.network.proxy import Network, Proxy
 from mlagentbench.sandbox.options import SandboxOptions
-from mlagentbench.sandbox.sandbox import ProcessEnv, Sandbox
+from mlagentbench.sandbox.sandbox import ActionResult, ProcessEnv, Sandbox
 from mlagentbench.tasks.sources import Checkouts
 
 _REGISTRIES = "MLAGENTBENCH_REGISTRIES"
@@ -28,6 +35,8 @@ _REGISTRIES = "MLAGENTBENCH_REGISTRIES"
 _UNATTENDED = {
     "DEBIAN_FRONTEND": "noninteractive",
     "EDITOR": "true",
+    # Git commits as this when it has no identity, and any that is configured comes first.
+    "EMAIL": "root@localhost",
     "GIT_PAGER": "cat",
     "GIT_TERMINAL_PROMPT": "0",
     "HOME": "/root",
@@ -40,6 +49,17 @@ _UNATTENDED = {
     "TERM": "dumb",
     "USER": "root",
 }
+# These libraries count the host's cores, and a limit on CPU time doesn't hide those.
+_THREAD_VARIABLES = (
+    "LOKY_MAX_CPU_COUNT",
+    "MKL_NUM_THREADS",
+    "NUMBA_NUM_THREADS",
+    "NUMEXPR_NUM_THREADS",
+    "OMP_NUM_THREADS",
+    "OPENBLAS_NUM_THREADS",
+    "PYTHON_CPU_COUNT",
+    "RAYON_NUM_THREADS",
+)
 
 
 class SandboxFactory:
@@ -56,7 +76,15 @@ class SandboxFactory:
         self.options, self._venv = options, venv
         self.checkouts = checkouts or Checkouts(options.repo_mirrors)
         self.scope = CancelScope()
-        self._asked = Policy(options.network, tuple(map(Endpoint.parse, options.allow_hosts)))
+        self.downloads = DownloadCache(offline=options.offline)
+        self._replayed = None
+        if options.replay:
+            record = DownloadRecord.of(options.replay)
+            self.downloads.hold(record.read(), record.restore)
+            self._replayed = digest(sorted(item.sha256 for item in record.read().values()))
+        mode = "registries" if options.offline and options.network == "public" else options.network
+        self._asked = Policy(mode, tuple(map(Endpoint.parse, options.allow_hosts)))
+        self._downloadable: set[str] = set()
         self._bases: dict[str, tuple[Image, Image]] = {}
         self._task_images: dict[tuple[str, str, str], Image] = {}
         self._failures: dict[str, str] = {}
@@ -90,32 +118,44 @@ class SandboxFactory:
 
     def process_env(self, task: Task) -> ProcessEnv:
         own = self.task_image(task).variables
-        return ProcessEnv(
-            task.folder, {"PATH": PATH, **_UNATTENDED, **own, **client_config.variables()}
-        )
+        cores = min(math.ceil(task.limits.cpus), len(os.sched_getaffinity(0)))
+        threads = dict.fromkeys(_THREAD_VARIABLES, str(cores))
+        variables = {"PATH": PATH, **_UNATTENDED, **threads, **own, **client_config.variables()}
+        return ProcessEnv(task.folder, variables)
 
     def start(self, task: Task, *, set_up: bool = False) -> Sandbox:
         """With `set_up`, the task's `setup` has run in it. That is done once, and cached."""
-        image = self._set_up_image(task) if set_up and task.setup.strip() else self.task_image(task)
+        image, proxy = self.task_image(task), Proxy(self._network)
+        if set_up and task.setup.strip():
+            image, proxy.served = self._set_up_image(task)
         container = self.backend.start(image, self._tools, task.limits)
-        return Sandbox(container, Proxy(self._policy), self.process_env(task), self.scope)
+        return Sandbox(container, proxy, self.process_env(task), self.scope)
 
-    def _set_up_image(self, task: Task) -> Image:
+    def check_downloads(self, task: Task) -> None:
+        """Raise DownloadError if the task's own set-up can't get what it needs."""
+        if task.setup.strip() and (key := digest(task.id, task.setup)) not in self._downloadable:
+            with self.start(task) as sandbox:
+                _set_up(sandbox, task)
+            self._downloadable.add(key)
+
+    def _set_up_image(self, task: Task) -> tuple[Image, dict[str, Download]]:
+        """The image, and what was downloaded to make it."""
         # The catalogue's set-ups use no folder or input, so all of a repository's rows share one.
         bare = task.model_copy(update={"path": ".", "inputs": {}}) if task.published else task
-        key = digest(self.task_image(bare).key, bare.folder, bare.setup)
+        key = digest(self.task_image(bare).key, bare.folder, bare.setup, self._replayed)
         image = self._images.once(key, lambda: self._run_setup(key, bare))
-        if self.checkouts.of(bare) == (checkout := self.checkouts.of(task)):
-            return image
-        place = functools.partial(_place_inputs, task, checkout.tree)
-        return self._images.with_files(image, checkout.digest, place)
+        if self.checkouts.of(bare) != (checkout := self.checkouts.of(task)):
+            place = functools.partial(_place_inputs, task, checkout.tree)
+            image = self._images.with_files(image, checkout.digest, place)
+        listed = json.loads(file.read_bytes()) if (file := _served_file(key)).exists() else ()
+        return image, {item["name"]: Download(**item) for item in listed}
 
     def _run_setup(self, key: str, task: Task) -> Image:
         if key not in self._failures:
             with self.start(task) as sandbox:
-                script = Bash(f"bash -ec {shlex.quote(task.setup)}")
-                result = sandbox.run(script, task.limits.episode_seconds)
-                if result.exit_code == 0:
+                if (result := _set_up(sandbox, task)).exit_code == 0:
+                    served = [dict(item) for item in sandbox.proxy.served.values()]
+                    write(_served_file(key), json.dumps(served))
                     sandbox.save(key, self.task_image(task).variables)
             if image := self.backend.find(key):
                 return image
@@ -140,7 +180,7 @@ class SandboxFactory:
 
     @functools.cached_property
     def _images(self) -> Images:
-        return Images(self.backend)
+        return Images(self.backend, offline=self.options.offline)
 
     @functools.cached_property
     def _tools(self) -> Image:
@@ -148,9 +188,22 @@ class SandboxFactory:
         return self._images.with_venv(tools, self._venv) if self._venv else tools
 
     @functools.cached_property
-    def _policy(self) -> Policy:
-        registries = client_config.registries(self._tools.variables.get(_REGISTRIES, "").split())
-        return Policy(self._asked.mode, (*registries, *self._asked.exempt))
+    def _network(self) -> Network:
+        defaults = self._tools.variables.get(_REGISTRIES, "").split()
+        registries = client_config.registries(defaults)
+        policy = Policy(self._asked.mode, (*registries, *self._asked.exempt), registries)
+        return Network(policy, self.downloads, defaults)
+
+
+def _set_up(sandbox: Sandbox, task: Task) -> ActionResult:
+    result = sandbox.run(Bash(f"bash -ec {shlex.quote(task.setup)}"), task.limits.episode_seconds)
+    if result.exit_code and (undelivered := sandbox.proxy.check()):
+        raise DownloadError(f"the setup of {task.id} can't download: {undelivered[0]}")
+    return result
+
+
+def _served_file(key: str) -> Path:
+    return cache("downloads") / f"setup-{key}.json"
 
 
 def _place_inputs(task: Task, tree: Path, root: Path) -> None:

@@ -27,3 +27,6 @@ class SandboxOptions(Written):
     network: str = "public"
     allow_hosts: Names = ()
     repo_mirrors: Annotated[tuple[Path, ...], BeforeValidator(_as_list)] = ()
+    offline: bool = False
+    replay: Path | None = None
+    fast_installs: bool = True

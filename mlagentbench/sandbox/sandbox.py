@@ -2,6 +2,7 @@
 
 import base64
 import contextlib
+import functools
 import os
 import shlex
 import weakref
@@ -17,6 +18,7 @@ from mlagentbench.sandbox.cancel import CancelScope
 from mlagentbench.sandbox.channel import Channel
 from mlagentbench.sandbox.guest import wire
 from mlagentbench.sandbox.guest.wire import Message
+from mlagentbench.sandbox.network.handler import serve
 from mlagentbench.sandbox.network.proxy import Proxy
 from mlagentbench.sandbox.terminal import render
 
@@ -57,7 +59,7 @@ class Sandbox:
         """Take over `container`."""
         self.proxy = proxy
         self._container, self.env, self._scope = container, env, scope
-        self._channel = Channel(container.stream, proxy.serve)
+        self._channel = Channel(container.stream, functools.partial(serve, proxy))
         self._snapshots: list[Snapshot] = []
         """The latest one, for as long as the files can't have changed."""
         self._closed_with: list[Sandbox] = []
@@ -163,7 +165,7 @@ class Sandbox:
     def fork(self) -> "Sandbox":
         """An independent sandbox with the same files and the same state in its shell."""
         about, state = self.request({"op": "state"})
-        container, proxy = self._copy(last=False), Proxy(self.proxy.policy)
+        container, proxy = self._copy(last=False), self.proxy.fork()
         fork = Sandbox(container, proxy, self.env, self._scope, "copied", state)
         fork._pending_notes += self._pending_notes
         fork._pending_notes += [] if about.get("current") else ["forked_state"]

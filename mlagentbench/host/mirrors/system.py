@@ -16,7 +16,6 @@ from mlagentbench.host.mirrors.pip import pip_settings
 
 _CERTIFICATE = re.compile(rb"-----BEGIN CERTIFICATE-----.+?-----END CERTIFICATE-----", re.DOTALL)
 _CA_VARIABLES = ("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "CONDA_SSL_VERIFY")
-_DEBIAN_VARIABLE = "MLAGENTBENCH_DEBIAN_MIRROR"
 _CONDA_KEYS = ("channel_alias", "custom_channels", "mirrored_channels")
 
 
@@ -40,12 +39,16 @@ def apt_sources() -> list[str]:
     # Without the package lists, which apt would take a second to read.
     bare = ("--no-release-info", "-oDir::State::status=/dev/null", "-oDir::State::lists=/dev/null")
     listing = _apt("apt-get", "indextargets", *bare, "--format", "$(REPO_URI)")
-    return list(dict.fromkeys([*listing, *filter(None, [os.environ.get(_DEBIAN_VARIABLE)])]))
+    return list(dict.fromkeys([*listing, *filter(None, [named_debian_mirror()])]))
+
+
+def named_debian_mirror() -> str | None:
+    return os.environ.get("MLAGENTBENCH_DEBIAN_MIRROR")
 
 
 def debian_mirror() -> str | None:
     """The Debian mirror that the user named, or that the host uses."""
-    if named := os.environ.get(_DEBIAN_VARIABLE):
+    if named := named_debian_mirror():
         return named
     listing = _apt("apt-get", "indextargets", "--format", "$(REPO_URI)", "Label: Debian")
     return next((url for url in listing if url.startswith("http")), None)
@@ -75,10 +78,8 @@ def conda_forge_mirror() -> str | None:
     return f"{base.rstrip('/')}/conda-forge" if base else None
 
 
-def hub_variables() -> dict[str, str]:
-    """The host's Hugging Face settings that say where and how to download. Never its token."""
-    names = ("HF_ENDPOINT", "HF_HUB_DISABLE_XET", "HF_HUB_DOWNLOAD_TIMEOUT", "HF_HUB_ETAG_TIMEOUT")
-    return {name: os.environ[name] for name in names if name in os.environ}
+def hub_mirror() -> str | None:
+    return os.environ.get("HF_ENDPOINT")
 
 
 def _conda_files() -> dict[str, Any]:

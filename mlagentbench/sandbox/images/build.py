@@ -10,6 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from mlagentbench.host.cache import Scratch, cache, content, folder_digest, lock
+from mlagentbench.host.download_cache import not_cached
 from mlagentbench.host.downloads import without_credentials
 from mlagentbench.host.mirrors import system
 from mlagentbench.host.mirrors.pip import pip_settings
@@ -28,8 +29,8 @@ _log = logging.getLogger(__name__)
 
 
 class Images:
-    def __init__(self, backend: Backend) -> None:
-        self._backend = backend
+    def __init__(self, backend: Backend, *, offline: bool = False) -> None:
+        self._backend, self._offline = backend, offline
 
     def named(self, name: str) -> Image:
         """A built-in image, an image folder, or a registry reference."""
@@ -106,6 +107,8 @@ class Images:
         key = digest(self._key(folder, parent), more[0]) if more else self._key(folder, parent)
 
         def make() -> Image:
+            if self._offline:
+                raise not_cached(f"{title} for {self._backend.name}")
             lines: list[str] = []
 
             def watch(line: str) -> dict[str, str]:

@@ -43,7 +43,7 @@ fi
 
 # Where this image's own clients download from: Debian's archive first, and conda's server last.
 registries=$({
-    apt-get indextargets --no-release-info --format '$(REPO_URI)'
+    apt-get indextargets --no-release-info --format '$(REPO_URI)dists/$(RELEASE)/InRelease'
     micromamba config list --no-rc --all channel_alias
 } 2>/dev/null | grep -oE 'https?://[^ ]+' | uniq | xargs) || true
 echo "::set MLAGENTBENCH_REGISTRIES=$registries"

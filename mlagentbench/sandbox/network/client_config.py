@@ -6,8 +6,8 @@ from mlagentbench.host.downloads import without_credentials
 from mlagentbench.host.mirrors import system
 from mlagentbench.host.mirrors.pip import pip_settings
 from mlagentbench.sandbox.guest.wire import PROXY_PORT
+from mlagentbench.sandbox.network import authority
 from mlagentbench.sandbox.network.policy import Endpoint
-from mlagentbench.sandbox.network.pypi_index import INDEX_URL
 
 CA_BUNDLE = "/etc/ssl/certs/ca-certificates.crt"
 CA_VARIABLES = (
@@ -22,6 +22,7 @@ CA_VARIABLES = (
 )
 
 _PROXY = f"http://127.0.0.1:{PROXY_PORT}"
+INDEX_URL = f"{_PROXY}/simple"
 _HUB = ("https://huggingface.co", "https://*.huggingface.co", "https://*.hf.co")
 # The host holds a file back until it has all of it, and some are gigabytes.
 _PATIENCE = "1800"
@@ -29,7 +30,7 @@ _PATIENCE = "1800"
 
 def files() -> dict[str, bytes]:
     """Configuration files, by their paths from the root."""
-    certificates = system.certificates()
+    certificates = system.certificates() + authority.certificate()
     pip = {
         "index-url": INDEX_URL,
         "timeout": _PATIENCE,
@@ -42,15 +43,20 @@ def files() -> dict[str, bytes]:
         "Acquire::http::Proxy": _PROXY,
         "Acquire::https::Proxy": _PROXY,
         "Acquire::http::Pipeline-Depth": "0",
+        "Acquire::http::Timeout": _PATIENCE,
+        "Acquire::https::Timeout": _PATIENCE,
+        # A recorded index is served long after its date.
+        "Acquire::Check-Valid-Until": "false",
         "APT::Get::Assume-Yes": "true",
         "APT::Sandbox::User": "root",
         "Dpkg::Use-Pty": "false",
     }
+    conda = {**system.conda_settings(), "remote_read_timeout_secs": int(_PATIENCE)}
     texts = {
         "etc/pip.conf": "[global]\n" + "".join(f"{key} = {value}\n" for key, value in pip.items()),
         "etc/apt/apt.conf.d/99mlagentbench": system.apt_settings()
         + "".join(f'{key} "{value}";\n' for key, value in apt.items()),
-        "etc/conda/.condarc": without_credentials(yaml.safe_dump(system.conda_settings())),
+        "etc/conda/.condarc": without_credentials(yaml.safe_dump(conda)),
     }
     return {
         CA_BUNDLE.lstrip("/"): certificates,
@@ -66,7 +72,11 @@ def variables() -> dict[str, str]:
         **proxies,
         **{name.upper(): value for name, value in proxies.items()},
         **dict.fromkeys(CA_VARIABLES, CA_BUNDLE),
-        **{name: without_credentials(value) for name, value in system.hub_variables().items()},
+        **({"HF_ENDPOINT": without_credentials(hub)} if (hub := system.hub_mirror()) else {}),
+        # Xet sends a file in pieces that can't be cached by its name.
+        "HF_HUB_DISABLE_XET": "1",
+        "HF_HUB_DOWNLOAD_TIMEOUT": _PATIENCE,
+        "HF_HUB_ETAG_TIMEOUT": _PATIENCE,
         "UV_DEFAULT_INDEX": INDEX_URL,
         "UV_HTTP_TIMEOUT": _PATIENCE,
     }
@@ -85,8 +95,19 @@ def registries(image_defaults: list[str]) -> tuple[Endpoint, ...]:
         conda.get("channel_alias"),
         *(conda.get("custom_channels") or {}).values(),
         *(url for group in (conda.get("mirrored_channels") or {}).values() for url in group),
-        system.hub_variables().get("HF_ENDPOINT"),
+        system.hub_mirror(),
         *_HUB,
     ]
     web = (url for url in urls if url and url.startswith(("http://", "https://")))
     return tuple(dict.fromkeys(map(Endpoint.parse, web)))
+
+
+def main_registries(image_defaults: list[str]) -> tuple[str, str, str]:
+    """Debian's InRelease, conda-forge and the hub. The defaults start and end with the first two."""
+    debian, conda = image_defaults[0], image_defaults[-1]
+    if mirror := system.named_debian_mirror():
+        debian = f"{mirror.rstrip('/')}/dists/{debian.rpartition('/dists/')[2]}"
+    forge = system.conda_forge_mirror() or f"{conda.rstrip('/')}/conda-forge"
+    hub = system.hub_mirror() or _HUB[0]
+    debian, forge, hub = (without_credentials(url).rstrip("/") for url in (debian, forge, hub))
+    return debian, forge, hub

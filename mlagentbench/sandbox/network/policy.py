@@ -60,12 +60,17 @@ class Endpoint:
 class Policy:
     mode: str
     exempt: tuple[Endpoint, ...] = ()
+    registries: tuple[Endpoint, ...] = ()
+    """Those of the exempt that are answered from the cache."""
 
     def __post_init__(self) -> None:
         check_choice("network", self.mode, MODES)
 
     def exempts(self, host: str, port: int) -> bool:
         return self.mode != "none" and any(entry.covers(host, port) for entry in self.exempt)
+
+    def is_registry(self, host: str, port: int) -> bool:
+        return self.mode != "none" and any(entry.covers(host, port) for entry in self.registries)
 
     def may_resolve(self, host: str, port: int) -> bool:
         """A look-up is traffic too, so a name that can't be allowed is never resolved."""

@@ -1,59 +1,93 @@
-"""The package index that sandboxes install from (PEP 503), backed by the host's cache.
+"""The package index that sandboxes install from (PEP 503 and 691), backed by the host's cache.
 
 A file is reached only through its project's page, so the index shows what exists upstream and
 never what is in the cache.
 """
 
+import functools
 import io
+import json
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from html import escape
+from pathlib import Path
 from typing import BinaryIO
 from urllib.parse import quote, unquote, urlsplit
 
-from mlagentbench.host.mirrors.pypi import PackageFile, package_index
-from mlagentbench.records.errors import DownloadError, InfrastructureError
-from mlagentbench.sandbox.guest.wire import PROXY_PORT
+from mlagentbench.host.downloads import without_credentials
+from mlagentbench.host.mirrors.pypi import PackageFile, package_index, read_listing
+from mlagentbench.sandbox.network.client_config import INDEX_URL
+from mlagentbench.sandbox.network.proxy import Proxy
 
-INDEX_URL = f"http://127.0.0.1:{PROXY_PORT}/simple"
+_ROUTE = re.compile(r"/([A-Za-z0-9][\w.-]{0,199})(?:/([^/]*))?", re.ASCII)
+_JSON = "application/vnd.pypi.simple.v1+json"
 
-_ROUTE = re.compile(r"/simple/([A-Za-z0-9][\w.-]{0,199})(?:/([^/]*))?", re.ASCII)
-
-
-@dataclass(frozen=True)
-class Page:
-    status: int
-    content_type: str
-    body: BinaryIO
-    hosts: tuple[str, ...] = ()
-    """The servers that it stands for."""
-    outage: str = ""
-    """The cause, if the host's index is down as a whole."""
+Page = tuple[int, dict[str, str], BinaryIO]
 
 
-def look_up(path: str) -> Page:
-    route = _ROUTE.fullmatch(unquote(path))
-    try:
-        page = route and (_file(route[1], route[2]) if route[2] else _listing(route[1]))
-    except (InfrastructureError, OSError, ValueError) as error:
-        cause = error if isinstance(error, InfrastructureError) else type(error).__name__
-        down = isinstance(error, DownloadError) and package_index().is_down()
-        return Page(502, "text/plain", io.BytesIO(f"{cause}\n".encode()), outage=str(cause) * down)
-    return page or Page(404, "text/plain", io.BytesIO(b"No such package.\n"))
-
-
-def _listing(project: str) -> Page | None:
+def look_up(proxy: Proxy, url: str, accept: str) -> Page | None:
+    """None unless `url` is on our index, or on an index that ours stands for."""
     index = package_index()
-    links = [_link(project, file) for file in index.installable(project)]
-    if not links:
+    settings, url = index.settings, url.partition("?")[0]
+    names = (INDEX_URL, *settings.indexes[:1], settings.default_index)
+    bases = (without_credentials(name).rstrip("/") for name in names)
+    base = next((base for base in bases if url.startswith(f"{base}/")), "")
+    if not base or not (route := _ROUTE.fullmatch(unquote(url.removeprefix(base)))):
         return None
-    text = "\n".join(["<!DOCTYPE html><html><body>", *links, "</body></html>"])
-    return Page(200, "text/html", io.BytesIO(text.encode()), _hosts(*index.settings.indexes))
+    project, name = route.groups()
+    for host in filter(None, (urlsplit(address).hostname for address in settings.indexes)):
+        proxy.count(proxy.hosts, host)
+    listing = proxy.get(index.listing(project)).path
+    files, allowed = read_listing(listing)
+    if name and (file := files.get(name.removesuffix(".metadata"))):
+        download, path = proxy.get(index.file(project, file, name.removeprefix(file.name)))
+        return download.status, _headers("application/octet-stream"), path.open("rb")
+    if name or not allowed:
+        return 404, _headers("text/plain"), io.BytesIO(b"No such package.\n")
+    folder, downloads = f"{urlsplit(base).path}/{project}", proxy.network.downloads
+    kind = _JSON if _JSON in accept else "text/html"
+    if not downloads.offline:
+        return 200, _headers(kind), io.BytesIO(_stored_page(listing, folder, kind))
+    # An installer passes over a yanked file for one that we have, unless it needs that very one.
+    cached = [
+        replace(f, has_metadata=False, yanked=f.yanked or not downloads.has(index.file(project, f)))
+        for f in allowed
+    ]
+    return 200, _headers(kind), io.BytesIO(_page(cached, folder, kind))
 
 
-def _link(project: str, file: PackageFile) -> str:
-    fragment = f"#sha256={escape(file.sha256)}" if file.sha256 else ""
-    attributes = [f'href="/simple/{project}/{quote(file.name)}{fragment}"']
+def _headers(kind: str) -> dict[str, str]:
+    return {"Content-Type": kind, "Cache-Control": "no-store"}
+
+
+@functools.lru_cache(64)
+def _stored_page(listing: Path, folder: str, kind: str) -> bytes:
+    return _page(read_listing(listing)[1], folder, kind)
+
+
+def _page(files: list[PackageFile], folder: str, kind: str) -> bytes:
+    if kind == _JSON:
+        entries = [_entry(folder, file) for file in files]
+        name = folder.rpartition("/")[2]
+        return json.dumps({"meta": {"api-version": "1.0"}, "name": name, "files": entries}).encode()
+    links = (_link(folder, file) for file in files)
+    return "\n".join(["<!DOCTYPE html><html><body>", *links, "</body></html>"]).encode()
+
+
+def _entry(folder: str, file: PackageFile) -> dict[str, object]:
+    return {
+        "filename": file.name,
+        "url": f"{folder}/{quote(file.name)}",
+        "hashes": {"sha256": file.sha256} if file.sha256 else {},
+        "requires-python": file.requires_python,
+        "yanked": file.yanked,
+        "core-metadata": file.has_metadata,
+    }
+
+
+def _link(folder: str, file: PackageFile) -> str:
+    fragment = f"#sha256={file.sha256}" if file.sha256 else ""
+    attributes = [f'href="{folder}/{quote(file.name)}{fragment}"']
     if file.requires_python:
         attributes.append(f'data-requires-python="{escape(file.requires_python)}"')
     if file.yanked:
@@ -61,17 +95,3 @@ def _link(project: str, file: PackageFile) -> str:
     if file.has_metadata:
         attributes.append('data-core-metadata="true"')
     return f"<a {' '.join(attributes)}>{escape(file.name)}</a>"
-
-
-def _file(project: str, name: str) -> Page | None:
-    index = package_index()
-    file = index.files(project).get(name.removesuffix(".metadata"))
-    if file is None:
-        return None
-    if name != file.name:
-        file = replace(file, url=f"{file.url}.metadata", sha256=None)
-    return Page(200, "application/octet-stream", index.fetch(file).open("rb"), _hosts(file.url))
-
-
-def _hosts(*urls: str) -> tuple[str, ...]:
-    return tuple(filter(None, (urlsplit(url).hostname for url in urls)))

@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import socket
 import threading
 from collections.abc import Callable
 from typing import Any
@@ -68,3 +69,28 @@ class Tunnel(io.RawIOBase):
                 self._send(wire.END, b"")
             self.deliver(wire.ABORT, b"")
         super().close()
+
+
+def splice(
+    tunnel: Tunnel, reader: io.BufferedReader, connection: socket.socket, size: int | None
+) -> None:
+    """Copy both ways until the server has finished. At most `size` bytes go to the server."""
+
+    def shut(how: int) -> None:
+        with contextlib.suppress(OSError):
+            connection.shutdown(how)
+
+    def upload() -> None:
+        left = float("inf") if size is None else size
+        with contextlib.suppress(OSError, ValueError):
+            while data := reader.read1(wire.CHUNK):
+                if left > 0:
+                    connection.sendall(data[: int(min(left, len(data)))])
+                left -= len(data)
+        # A client that has hung up must not leave us waiting on a silent server.
+        shut(socket.SHUT_WR)
+
+    tunnel.on_abort = lambda: shut(socket.SHUT_RDWR)
+    threading.Thread(target=upload, name="sandbox-upload", daemon=True).start()
+    while data := connection.recv(wire.CHUNK):
+        tunnel.write(data)

@@ -2,11 +2,13 @@
 
 import re
 import textwrap
+from dataclasses import replace
 
 from mlagentbench.records.actions import Action, Bash, Exit, IPython
 
 _OPENING = re.compile(r"<execute_(bash|ipython)>")
 _FENCED = re.compile(r"```[\w-]*\n(.*?)\n?```", re.DOTALL)
+_CRLF = re.compile(r"\r(?=\n|\Z)")
 
 
 def parse_action(text: str) -> Action | None:
@@ -16,7 +18,7 @@ def parse_action(text: str) -> Action | None:
 
 def parse_actions(text: str) -> list[Action]:
     actions: list[Action] = []
-    position = 0
+    text, position = _CRLF.sub("", text), 0
     while opening := _OPENING.search(text, position):
         # A stop sequence leaves the closing tag out.
         end = text.find(f"</execute_{opening[1]}>", opening.end())
@@ -33,5 +35,17 @@ def parse_actions(text: str) -> list[Action]:
 
 
 def normalise(action: Action) -> Action:
-    """A bash action that is just `exit` ends the episode, as in the paper."""
-    return Exit() if isinstance(action, Bash) and action.command.strip() == "exit" else action
+    """Mends line endings. A bash action that is just `exit` ends the episode, as in the paper."""
+    match action:
+        case Bash(code) if code.strip() == "exit":
+            return Exit()
+        case Bash(code):
+            return replace(action, command=_without_crlf(code))
+        case IPython(code):
+            return replace(action, code=_without_crlf(code))
+    return action
+
+
+def _without_crlf(code: str) -> str:
+    """The first line decides. If only later ones end in CRLF, they are data, such as a patch."""
+    return _CRLF.sub("", code) if code.partition("\n")[0].endswith("\r") else code

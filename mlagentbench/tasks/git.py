@@ -1,4 +1,4 @@
-"""Makes a work tree of one commit, with its submodules and with no other commit to read."""
+"""Makes a work tree of one commit, with its tags and submodules and no other commit to read."""
 
 import os
 import re
@@ -9,6 +9,7 @@ from pathlib import Path
 from urllib.parse import urljoin
 
 from mlagentbench.host.downloads import without_credentials
+from mlagentbench.records.base import digest
 from mlagentbench.records.errors import DownloadError, HostError, InputError
 
 _MIRROR_DEPTH = 3
@@ -20,17 +21,22 @@ _SETTINGS = (
 )
 
 
-Mirrors = tuple[Path, ...]
-"""The git folders of local clones. One serves whichever commits it has, whatever its name."""
+Mirrors = dict[Path, str]
+"""The git folders of local clones, each with a digest of what it holds.
+
+One serves whichever commits it has, whatever its name.
+"""
+_Tags = dict[str, str]
+"""Each tag's full name, with its object."""
 
 
 def find_mirrors(paths: Iterable[Path]) -> Mirrors:
     """Each path is a clone, bare or not, or a folder with clones in it."""
-    found: Mirrors = ()
+    found: Mirrors = {}
     for path in paths:
         if not (clones := tuple(_clones(path.expanduser().absolute(), _MIRROR_DEPTH))):
             raise InputError(f"--repo-mirror: {path} is not a git clone, or a folder of them")
-        found += clones
+        found |= {home: _holdings(home) for home in clones}
     return found
 
 
@@ -43,18 +49,14 @@ def clone(url: str, commit: str, tree: Path, mirrors: Mirrors) -> list[str]:
     hashing = ["--object-format=sha256"] * (len(commit) == 64)
     _git(home, "init", "--quiet", "--template=", *hashing)
     if mirror := _mirror_with(commit, mirrors):
-        _copy_objects(mirror, commit, home)
+        tags = _copy_objects(mirror, commit, home)
     elif mirrors and not _is_local(url):
         problem = f"no clone has the commit {commit} of {without_credentials(url)}"
         raise InputError(f"--repo-mirror: {problem}. Add one, or fetch into it")
     else:
-        fetching = ("fetch", "--quiet", "--depth=1", "--no-tags", "--no-recurse-submodules")
-        if (done := _run(home, (*fetching, "--", url, commit))).returncode:
-            said = done.stderr.decode(errors="replace").strip()
-            remedy = "Where there is no network, name a local clone with --repo-mirror."
-            problem = f"can't fetch {commit} from {url}: {said}\n{remedy}"
-            raise DownloadError(without_credentials(problem))
-        (home / "FETCH_HEAD").unlink(missing_ok=True)
+        tags = _fetch_objects(url, commit, home)
+    for name, tag in tags.items():
+        _git(home, "update-ref", name, tag)
     lacking, submodules = _check_out(home, commit)
     for path, pinned in submodules.items():
         source = _submodule_url(tree, path, url)
@@ -91,13 +93,49 @@ def _clones(folder: Path, depth: int) -> Iterator[Path]:
             yield from _clones(inner, depth - 1)
 
 
-def _copy_objects(mirror: Path, commit: str, home: Path) -> None:
+def _holdings(mirror: Path) -> str:
+    questions = (("count-objects", "--verbose"), ("show-ref", "--tags"))
+    return digest([_run(mirror, question).stdout for question in questions])
+
+
+def _tags_of(commit: str, listing: bytes) -> _Tags:
+    """In a listing, an annotated tag has a second line, which says where it leads."""
+    lines = re.findall(r"(?m)^(\w+)[ \t](refs/tags/.+)$", os.fsdecode(listing))
+    objects = {name: found for found, name in lines}
+    return {
+        name: tag
+        for name, tag in objects.items()
+        if not name.endswith("^{}") and objects.get(name + "^{}", tag) == commit
+    }
+
+
+def _fetch_objects(url: str, commit: str, home: Path) -> _Tags:
+    def ask(*arguments: str) -> bytes:
+        if (done := _run(home, arguments)).returncode:
+            said = done.stderr.decode(errors="replace").strip()
+            remedy = "Where there is no network, name a local clone with --repo-mirror."
+            problem = f"can't fetch {commit} from {url}: {said}\n{remedy}"
+            raise DownloadError(without_credentials(problem))
+        return done.stdout
+
+    tags = _tags_of(commit, ask("ls-remote", "--tags", "--", url))
+    fetching = ("fetch", "--quiet", "--depth=1", "--no-tags", "--no-recurse-submodules")
+    # Not by their names, since a tag that has just moved would bring a later commit.
+    ask(*fetching, "--", url, *{commit, *tags.values()})
+    (home / "FETCH_HEAD").unlink(missing_ok=True)
+    return tags
+
+
+def _copy_objects(mirror: Path, commit: str, home: Path) -> _Tags:
     """Not a fetch, which fails on a clone that was made without its large files."""
-    names = _git(mirror, "rev-list", "--objects", "--missing=allow-any", "--no-walk", commit)
+    tags = _tags_of(commit, _run(mirror, ("show-ref", "--tags", "--dereference")).stdout)
+    listing = ("rev-list", "--objects", "--missing=allow-any", "--no-walk")
+    names = _git(mirror, *listing, commit, *tags.values())
     _git(
         mirror, "pack-objects", "--quiet", "--window=0", str(home / "objects/pack/pack"), feed=names
     )
     (home / "shallow").write_text(f"{commit}\n")
+    return tags
 
 
 def _check_out(home: Path, commit: str) -> tuple[list[str], dict[str, str]]:
@@ -158,7 +196,7 @@ def _run(
     variables = {name: value for name, value in os.environ.items() if name not in inherited}
     variables |= {"GIT_TERMINAL_PROMPT": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_LFS_SKIP_SMUDGE": "1"}
     # An older git would go to the network for what a partial clone lacks.
-    variables["GIT_ALLOW_PROTOCOL"] = _PROTOCOLS if arguments[0] == "fetch" else ""
+    variables["GIT_ALLOW_PROTOCOL"] = _PROTOCOLS if arguments[0] in ("fetch", "ls-remote") else ""
     settings = [part for setting in _SETTINGS for part in ("-c", setting)]
     return subprocess.run(
         ["git", "--git-dir", home, *settings, *arguments],

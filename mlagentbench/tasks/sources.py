@@ -5,6 +5,7 @@ import functools
 import glob
 import itertools
 import os
+import re
 import shutil
 import stat
 import tarfile
@@ -26,6 +27,10 @@ from mlagentbench.tasks.visibility import visible_entries
 
 UNTOUCHED = 1_577_836_800
 """The modification time of every file in a checkout, so that changed ones stand out."""
+_LAYOUT = 2
+"""Raise this when the same source gives another tree, so that older entries are passed over."""
+_PACKING = re.compile(r"(^|/)\.git/(index$|objects/)")
+"""What differs between two clones of the same commit and tags."""
 
 
 @dataclass(frozen=True)
@@ -34,8 +39,11 @@ class Checkout:
 
     tree: Path
     digest: str = ""
+    """Of the work tree, without `.git`. Stored runs hold it."""
     files_digest: str = ""
     """Without its folders, which a run that is stored among them adds to."""
+    key: str = ""
+    """Of all that is there, with git's commits and tags. It names every copy of the tree."""
 
     @functools.cached_property
     def folders(self) -> dict[str, list[str]]:
@@ -102,7 +110,8 @@ def _with_inputs(checkout: Checkout, task: Task) -> Checkout:
             remove(target)
             _copy(source, target)
 
-    key = digest(checkout.digest, {to: _fingerprint(at) for to, at in inputs.items()})
+    # In their order, since a later input can replace part of an earlier one.
+    key = digest(checkout.key, [(to, _fingerprint(at)) for to, at in inputs.items()])
     return cached(key if has_folder else digest(key, task.path), add_inputs)
 
 
@@ -137,6 +146,7 @@ def cached(key: str, fill: Callable[[Path], None]) -> Checkout:
         tree = folder / "tree"
         fill(tree)
         contents: list[tuple[str, str, bool]] = []
+        history: dict[str, str] = {}
         for path in sorted(tree.rglob("*")):
             name = str(path.relative_to(tree))
             if path.is_symlink():
@@ -147,12 +157,18 @@ def cached(key: str, fill: Callable[[Path], None]) -> Checkout:
             os.utime(path, (UNTOUCHED, UNTOUCHED))
             if ".git" not in name.split("/"):
                 contents.append((name, "" if path.is_dir() else file_sha256(path), runs))
+            elif path.is_file() and not _PACKING.search(name):
+                history[name] = file_sha256(path)
         files = [entry for entry in contents if entry[1]]
-        (folder / "digest").write_text(f"{digest(contents)} {digest(files)}")
+        digests = (digest(contents), digest(files), digest(contents, history))
+        (folder / "digest").write_text(" ".join(digests))
 
-    folder = make_once(cache("sources") / key, make)
-    digests = (folder / "digest").read_text().split()
-    return Checkout(folder / "tree", digests[0], digests[-1])
+    folder = make_once(_entry(key), make)
+    return Checkout(folder / "tree", *(folder / "digest").read_text().split())
+
+
+def _entry(key: str) -> Path:
+    return cache("sources") / f"{key}-{_LAYOUT}"
 
 
 @contextlib.contextmanager
@@ -191,8 +207,10 @@ def _copy(source: Path, target: Path) -> None:
 
 def _from_git(repo: Repo, mirrors: git.Mirrors) -> Checkout:
     """A tree with gaps is cached apart, so that it is never taken for the whole one."""
-    whole = cache("sources") / digest(repo.commit)
-    key = whole.name if whole.exists() or not mirrors else digest(repo.commit, mirrors)
+    # A fork has the same commits, and tags of its own.
+    key = digest(repo.git, repo.commit)
+    if mirrors and not _entry(key).exists():
+        key = digest(key, list(mirrors.items()))
 
     def fill(tree: Path) -> None:
         with Activity(f"Cloning {repo.name}, once"):

@@ -106,3 +106,69 @@ def test_a_remote_repository_cannot_name_the_hosts_as_a_submodule(tmp_path, unre
     pinned = commit(tmp_path / "outer", {".gitmodules": listed}, {"x": secret})
     with pytest.raises(DownloadError, match="is a local path"):
         check_out(task(unreachable, pinned), [tmp_path / "outer"])
+
+
+@pytest.mark.parametrize("mirrored", [False, True])
+def test_only_the_tags_of_the_pinned_commit_come(tmp_path, unreachable, mirrored):
+    folder = tmp_path / "outer"
+    commit(folder, {"a.py": "earlier"})
+    git(folder, "tag", "--message", "Earlier", "v1")
+    pinned = commit(folder, {"a.py": "pinned"})
+    git(folder, "tag", "--message", "Pinned", "v2")
+    git(folder, "tag", "--message", "A tag of a tag", "signed/v2", "v2")
+    git(folder, "tag", "léger")
+    commit(folder, {"a.py": "later"})
+    git(folder, "tag", "--message", "Later", "v3")
+    git(folder, "tag", "latest")
+    tree = check_out(task(unreachable if mirrored else folder, pinned), [folder] * mirrored).tree
+    assert git(tree, "tag").split() == ["léger", "signed/v2", "v2"]
+    kinds = git(tree, "cat-file", "--batch-all-objects", "--batch-check=%(objecttype)")
+    assert sorted(kinds.split()) == ["blob", "commit", "tag", "tag", "tree"]
+    assert git(tree, "fsck") == ""
+
+
+def test_checkouts_with_the_same_files_share_a_digest_and_not_a_key(tmp_path):
+    folder, fork = tmp_path / "outer", tmp_path / "fork"
+    first = commit(folder, {"a.py": "same"})
+    git(folder, "commit", "--quiet", "--allow-empty", "--message", "Nothing")
+    git(shutil.copytree(folder, fork), "tag", "v1", first)
+    tasks = [
+        tiny_task(repo={"name": "outer", "path": folder}),
+        task(folder, git(folder, "rev-parse", "HEAD")),
+        task(folder, first),
+        task(fork, first),
+    ]
+    (tmp_path / "data.csv").write_text("1")
+    for inputs in ({}, {"data.csv": tmp_path / "data.csv"}):
+        checkouts = [check_out(one.model_copy(update={"inputs": inputs})) for one in tasks]
+        assert len({(one.digest, one.files_digest) for one in checkouts}) == 1
+        assert len({one.key for one in checkouts}) == 4
+        assert [(one.tree / ".git").exists() for one in checkouts] == [False, True, True, True]
+
+
+def test_a_second_clone_of_a_commit_has_the_same_key(nested, tmp_path, unreachable):
+    fetched = check_out(task(tmp_path / "clones/outer", nested))
+    copied = check_out(task(unreachable, nested), [tmp_path / "clones"])
+    assert fetched.tree != copied.tree
+    assert fetched.key == copied.key
+
+
+def test_what_is_added_to_a_mirror_reaches_the_next_checkout(tmp_path, unreachable):
+    folder = tmp_path / "outer"
+    pinned = task(unreachable, commit(folder, {"a.py": "pinned"}))
+    blob = git(folder, "rev-parse", "HEAD:a.py")
+    (folder / ".git/objects" / blob[:2] / blob[2:]).unlink()
+    assert not (check_out(pinned, [folder]).tree / "a.py").exists()
+    git(folder, "hash-object", "-w", "a.py")
+    assert (check_out(pinned, [folder]).tree / "a.py").exists()
+    git(folder, "tag", "v1")
+    assert git(check_out(pinned, [folder]).tree, "tag") == "v1"
+
+
+def test_the_order_of_inputs_that_overlap_is_kept(tmp_path):
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data/a.csv").write_text("the folder's")
+    (tmp_path / "a.csv").write_text("its own")
+    inputs = [("data", tmp_path / "data"), ("data/a.csv", tmp_path / "a.csv")]
+    trees = [check_out(tiny_task(inputs=dict(order))).tree for order in (inputs, inputs[::-1])]
+    assert [(tree / "data/a.csv").read_text() for tree in trees] == ["its own", "the folder's"]

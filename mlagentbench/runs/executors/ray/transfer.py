@@ -28,7 +28,7 @@ class WorkerConfig:
     options: RunOptions
     candidates: Sequence[Repo]
     trees: dict[Repo, str]
-    """The digest of each repository, which is also its bundle's key."""
+    """The key of each repository's checkout, which is also its bundle's."""
     agent_source: str | None
     variables: dict[str, str] = field(repr=False)
 
@@ -47,7 +47,7 @@ class FileSender:
         checkouts = {repo: plan.factory.checkouts.repository(repo) for repo in repos}
         source = plan.agent.venv.source if plan.agent.venv else None
         for checkout in filter(None, [*checkouts.values(), source]):
-            self._head.offer(checkout.digest, {".": checkout.tree})
+            self._head.offer(checkout.key, {".": checkout.tree})
         changes = {
             "agent": self._agent(plan),
             "image": self._image(plan.options.image),
@@ -61,8 +61,8 @@ class FileSender:
             code=code_digest(),
             options=plan.options.model_copy(update=changes),
             candidates=plan.candidates,
-            trees={repo: checkout.digest for repo, checkout in checkouts.items()},
-            agent_source=source.digest if source else None,
+            trees={repo: checkout.key for repo, checkout in checkouts.items()},
+            agent_source=source.key if source else None,
             variables=plan.model.variables if plan.model else {},
         )
 

@@ -81,4 +81,6 @@ def _with_folders(files: Iterable[str]) -> set[str]:
 
 @functools.cache
 def _grader_digest() -> str:
-    return folder_digest(Path(__file__).parent.parent)
+    package = Path(__file__).parents[2]
+    parts = ("grading", "records", "tasks/instruction")
+    return digest([folder_digest(package / part) for part in parts])

@@ -1,8 +1,7 @@
 """Runs our ipykernel on the image's Python, which needs nothing of ours installed in it.
 
-The first argument is the folder with ipykernel and what it needs. That folder leads the import
-path while the kernel starts, so the agent's packages can't break it. Then it goes to the end, so
-cells get the agent's packages.
+The first argument is the folder with ipykernel and what it needs. kernel_packages.py keeps those
+apart from the agent's packages.
 """
 
 from __future__ import annotations
@@ -15,7 +14,16 @@ import shutil
 import site
 import subprocess
 import sys
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from mlagentbench.sandbox.guest import kernel_packages as packages
+else:
+    # The image's Python has no mlagentbench, and cells must not find this folder's modules.
+    sys.path.insert(0, _HERE := os.path.dirname(__file__))
+    import kernel_packages as packages
+
+    sys.path[:] = [path for path in sys.path if path != _HERE]
 
 
 def _site_folders() -> list[str]:
@@ -67,24 +75,30 @@ def _show_traceback(_kind: object, _error: object, lines: list[str]) -> None:
     _write("\n".join([*lines, ""]))
 
 
-def main() -> None:
-    shared = sys.argv.pop(1)
-    ours = [f"{shared}/{sys.version_info[0]}.{sys.version_info[1]}", f"{shared}/any"]
-    sys.path[:1] = ours
-    os.environ["IPYTHONDIR"] = os.path.dirname(sys.argv[-1])
-    from ipykernel.kernelapp import IPKernelApp
-    from traitlets.config import Config
-
-    config = Config()
+def _initialize() -> Any:
+    config = packages.load("traitlets.config").Config()
     config.IPKernelApp.outstream_class = None
     config.IPKernelApp.log_level = "CRITICAL"
+    config.IPKernelApp.ignore_cwd = True
     config.HistoryManager.enabled = False
     config.InteractiveShell.colors = "nocolor"
     config.InteractiveShell.xmode = "Plain"
     # This pause lets output cross the kernel's sockets before the reply, and ours doesn't use them.
     config.Kernel._execute_sleep = 0.0
-    app: Any = IPKernelApp.instance(config=config)
+    app = packages.load("ipykernel.kernelapp").IPKernelApp.instance(config=config)
     app.initialize(sys.argv[1:])
+    return app
+
+
+def main() -> None:
+    shared = sys.argv.pop(1)
+    ours = [f"{shared}/{sys.version_info[0]}.{sys.version_info[1]}", f"{shared}/any"]
+    os.environ["IPYTHONDIR"] = os.path.dirname(sys.argv[-1])
+    with packages.starting(ours):
+        app = _initialize()
+    # The agent's files in the working folder could have broken the start too.
+    app.ignore_cwd = False
+    app.init_path()
     shell = app.shell
     shell.displayhook.write_format_data = _show
     shell.displayhook.finish_displayhook = lambda: None
@@ -101,7 +115,6 @@ def main() -> None:
     shell.system = system
     shell.events.register("pre_run_cell", _Installs().notice)
     shell.events.register("post_run_cell", lambda _: _write(""))
-    sys.path[:] = [*(path for path in sys.path if path not in ours), *ours]
     sys.argv[1:] = []
     # ipykernel asks subprocesses for colour.
     for name in ("CLICOLOR", "CLICOLOR_FORCE", "FORCE_COLOR", "IPYTHONDIR"):

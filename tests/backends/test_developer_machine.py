@@ -107,17 +107,17 @@ def test_an_action_with_windows_line_endings_runs(start_one):
     assert cell(env, "%%bash\r\ncd /etc\r\npwd\r\n") == "/etc\n"
 
 
-def from_git(folder, pinned):
-    return tiny_task(repo={"name": "own", "git": str(folder), "commit": pinned})
+def own_task(**source):
+    return tiny_task(repo={"name": "own", **source}, expect={"entry": "own.py"})
 
 
 def test_commits_with_the_same_files_are_told_apart(start_one, tmp_path):
-    first = commit(tmp_path, {"a.py": str(tmp_path)})
+    first = commit(tmp_path, {"own.py": str(tmp_path)})
     git(tmp_path, "commit", "--quiet", "--allow-empty", "--message", "Nothing")
-    env = start_one(tiny_task(repo={"name": "own", "path": tmp_path}))
+    env = start_one(own_task(path=tmp_path))
     bash(env, "test ! -e .git")
     for pinned in (git(tmp_path, "rev-parse", "HEAD"), first):
-        env.reset(options={"task": from_git(tmp_path, pinned)})
+        env.reset(options={"task": own_task(git=str(tmp_path), commit=pinned)})
         assert bash(env, "git log --format=%H") == f"{pinned}\n"
 
 
@@ -134,6 +134,6 @@ dynamic = ["version"]
     git(tmp_path, "tag", "--message", "A release", "v1.2.3")
     commit(tmp_path, {"own.py": "later = True"})
     git(tmp_path, "tag", "v2.0.0")
-    env = start_one(from_git(tmp_path, pinned))
+    env = start_one(own_task(git=str(tmp_path), commit=pinned))
     assert "Successfully installed own-1.2.3\n" in bash(env, "pip install -e .", 300)
     assert bash(env, "git tag; git rev-list --all") == f"v1.2.3\n{pinned}\n"

@@ -68,6 +68,7 @@ class _StudyKeywords(_HostKeywords, total=False):
     budget: float | None
     executor: str | None
     keep_files: bool | None
+    allow_changes: bool | None
 
 
 class _RunKeywords(_SandboxKeywords, _StudyKeywords, total=False):

@@ -17,7 +17,7 @@ from typing import Any
 
 from mlagentbench.agent.episode import Episode
 from mlagentbench.agent.manifest import Manifest, Privilege
-from mlagentbench.host.cache import content, file_sha256, folder_digest
+from mlagentbench.host.cache import content, file_sha256, folder_hashes
 from mlagentbench.host.text_files import read_text
 from mlagentbench.host.yaml_files import read_yaml
 from mlagentbench.records.base import digest, validate
@@ -48,6 +48,8 @@ class Agent:
     """Where its code is, unless that is an installed module."""
     recorded: Mapping[tuple[str, int], str] | None = None
     """Answers that were made elsewhere, by task and attempt, in place of `run`."""
+    hashes: dict[str, str] = field(default_factory=dict)
+    """Of each of the files that `digest` covers."""
 
     @property
     def privileges(self) -> tuple[Privilege, ...]:
@@ -95,10 +97,11 @@ def load_agent(
     ):
         problem = f"{folder} has no file {manifest.entry.partition(':')[0]}"
         raise InputError(f"{file}: entry: {problem}. Write the entry as FILE.py:FUNCTION.")
-    own = folder_digest(folder, suffixes=(".py", ".yaml", ".md", ".j2", ".txt", ".sh"))
+    hashes = folder_hashes(folder, suffixes=(".py", ".yaml", ".md", ".j2", ".txt", ".sh"))
+    own = digest(hashes)
     if not (manifest.command or manifest.environment):
         run = _import(folder, own, *manifest.entry_point, str(file))
-        return Agent(name, manifest, own, chosen, run, folder=folder)
+        return Agent(name, manifest, own, chosen, run, folder=folder, hashes=hashes)
     venv = None
     if wanted := manifest.environment:
         repo = wanted.source
@@ -110,7 +113,7 @@ def load_agent(
             raise InputError(f"the checkout of {name}: {error}") from None
         venv = AgentVenv(name, wanted.python, read_text(folder / wanted.requirements), checkout)
     own = digest(own, venv and venv.digest)
-    return Agent(name, manifest, own, chosen, None, files_of(folder), venv, folder)
+    return Agent(name, manifest, own, chosen, None, files_of(folder), venv, folder, hashes=hashes)
 
 
 def _options(manifest: Manifest, given: Mapping[str, Any], file: Path) -> dict[str, Any]:
@@ -160,7 +163,8 @@ def _named_function_agent(source: str, options: dict[str, Any]) -> Agent:
     code = getattr(inspect.getmodule(function), "__file__", None)
     own = file_sha256(Path(code))[:20] if code and os.path.isfile(code) else ""
     title = f"{Path(where).name.removesuffix('.py')}:{name}"
-    return Agent(title, Manifest(), own, options, function, folder=folder)
+    hashes = {Path(code).name: own} if code else {}
+    return Agent(title, Manifest(), own, options, function, folder=folder, hashes=hashes)
 
 
 def _function_agent(function: AgentFunction, options: dict[str, Any]) -> Agent:

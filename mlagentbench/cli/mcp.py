@@ -21,6 +21,7 @@ def mcp(
     out: Annotated[
         Path | None, Option(metavar="DIR", help="Where the result goes. A run gains an episode.")
     ] = None,
+    allow_changes: options.AllowChanges = False,
     **sandboxing: Any,
 ) -> None:
     """Serve one task to an MCP client, on standard input and output, and grade the episode."""
@@ -41,7 +42,7 @@ def mcp(
 
     def run() -> None:
         try:
-            served.result.set_result(add_episode(plan))
+            served.result.set_result(add_episode(plan, allow_changes=allow_changes))
         except BaseException as error:
             served.result.set_exception(error)
 

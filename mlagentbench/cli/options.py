@@ -79,6 +79,10 @@ RunBudget = Annotated[float | None, Option("--budget", min=0, help="Dollars for 
 KeepFiles = Annotated[
     bool, Option("--keep-files", help="Store what each episode leaves, for `regrade`.")
 ]
+AllowChanges = Annotated[
+    bool,
+    Option("--allow-changes", help="Resume though an image, the agent or a task has changed."),
+]
 RunFolder = Annotated[
     Path | None, Option("--out", metavar="DIR", help="Where results go. An existing run resumes.")
 ]

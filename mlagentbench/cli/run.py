@@ -47,6 +47,7 @@ def run(
     executor: options.ExecutorName = None,
     keep_files: options.KeepFiles = False,
     out: options.RunFolder = None,
+    allow_changes: options.AllowChanges = False,
     **sandboxing: Any,
 ) -> None:
     """Run an agent on a suite, and grade each episode."""

@@ -27,6 +27,7 @@ def score(
     workers: options.Workers = None,
     keep_files: options.KeepFiles = False,
     out: options.RunFolder = None,
+    allow_changes: options.AllowChanges = False,
     as_json: options.AsJson = False,
     **sandboxing: Any,
 ) -> None:
@@ -57,6 +58,7 @@ def score(
         gpus=gpus,
         keep_files=keep_files,
         workers=workers,
+        allow_changes=allow_changes,
         **sandboxing,
     )
     plan = plan_run(asked, out or new_run_folder(file.stem), suite, given.agent(file.stem))

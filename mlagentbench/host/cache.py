@@ -65,13 +65,17 @@ def make_once(target: Path, make: Callable[[Path], object]) -> Path:
 
 def folder_digest(folder: Path, suffixes: tuple[str, ...] = ("",)) -> str:
     """A name for the contents of the files that end in one of `suffixes`."""
+    return digest(folder_hashes(folder, suffixes))
+
+
+def folder_hashes(folder: Path, suffixes: tuple[str, ...] = ("",)) -> dict[str, str]:
     hashes = {}
     for parent, subfolders, names in os.walk(folder):
         skipped = ("__pycache__", "episodes", "site-packages")
         subfolders[:] = [name for name in subfolders if name[0] != "." and name not in skipped]
         for path in (Path(parent, name) for name in names if name.endswith(suffixes)):
             hashes[str(path.relative_to(folder))] = file_sha256(path)
-    return digest(hashes)
+    return hashes
 
 
 def remove(path: Path) -> None:

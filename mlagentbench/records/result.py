@@ -77,6 +77,8 @@ class Result(Record):
     chosen_repo: str | None = None
     notes: dict[str, Any] = {}
     """What the agent asked to have recorded."""
+    configuration: int = Field(default=1, ge=1)
+    """Which of its run's configurations it ran under."""
 
     @property
     def outcome(self) -> str:
@@ -117,6 +119,18 @@ class Settings(Record):
         return flat
 
 
+class Configuration(Record):
+    """What a run's episodes ran under until something changed. The fields were then the run's own."""
+
+    settings: Settings
+    versions: dict[str, str]
+    images: dict[str, str]
+    tasks: dict[str, str]
+    requests: dict[str, str]
+    changes: tuple[str, ...]
+    """How the next configuration differs, in sentences."""
+
+
 class Run(Record):
     """run.json."""
 
@@ -142,6 +156,25 @@ class Run(Record):
     """Once set, it holds whenever the run is resumed."""
     regrading: bool = False
     """`regrade` has begun and not ended, so the verdicts may be of two graders."""
+    regraded_by: str | None = None
+    """The release that graded it again, if it has not been resumed since."""
+    earlier_configurations: tuple[Configuration, ...] = ()
+    """They are numbered from 1, and the run's own fields are the one after them."""
+
+    @property
+    def configuration(self) -> int:
+        """The number that new episodes get."""
+        return len(self.earlier_configurations) + 1
+
+    def under(self, number: int) -> "Configuration | Run":
+        return self.earlier_configurations[number - 1] if number < self.configuration else self
+
+    def task_of(self, result: Result) -> str | None:
+        """The digest of an episode's task, as its verdict had it."""
+        return self.under(result.configuration).tasks.get(result.task)
+
+    def request_of(self, result: Result) -> str | None:
+        return self.under(result.configuration).requests.get(result.task)
 
     @property
     def planned(self) -> int:

@@ -6,6 +6,7 @@ from typing import Literal
 from mlagentbench.records.base import Record
 from mlagentbench.records.errors import InputError
 from mlagentbench.report import metrics
+from mlagentbench.report.configurations import Share, other_images, shares
 from mlagentbench.report.statistics import Interval, paired_interval, sign_flip_test
 from mlagentbench.report.summary import titles
 from mlagentbench.runs.reader import StoredRun
@@ -24,6 +25,7 @@ class Side(Record):
     """Episodes in which the agent crashed."""
     unpaired: list[str]
     """Its graded tasks that the other run lacks."""
+    configurations: list[Share]
 
 
 class Flip(Record):
@@ -50,12 +52,16 @@ class Comparison(Record):
     """Left out, since the two runs have different tasks under these ids."""
     other_checks: list[str]
     """Paired, though their checks, set-ups or limits differ."""
+    other_images: list[str]
+    """Those that the two runs had in different versions."""
 
 
 def compare(a: StoredRun, b: StoredRun, protocol: str) -> Comparison:
     before, after = (metrics.outcomes(stored.graded, protocol) for stored in (a, b))
     both = [task for task in before if task in after]
-    other = [task for task in both if a.run.requests.get(task) != b.run.requests.get(task)]
+    requests = [stored.digests(stored.run.request_of) for stored in (a, b)]
+    checks = [stored.digests(stored.run.task_of) for stored in (a, b)]
+    other = [task for task in both if requests[0][task] != requests[1][task]]
     if not (shared := sorted(set(both) - set(other))):
         why = "; those with the same ids have other requests or repositories" * bool(other)
         raise InputError(f"{a.path} and {b.path} share no task with a {protocol} verdict{why}")
@@ -64,10 +70,11 @@ def compare(a: StoredRun, b: StoredRun, protocol: str) -> Comparison:
     p_value, exact = sign_flip_test(differences)
     single = all(pair.a[1] == pair.b[1] == 1 for pair in pairs)
     first, second = titles([a, b])
+    sides = _side(a, first, before, shared), _side(b, second, after, shared)
     return Comparison(
         protocol=protocol,
-        a=_side(a, first, before, shared),
-        b=_side(b, second, after, shared),
+        a=sides[0],
+        b=sides[1],
         shared_tasks=len(shared),
         difference=float(sum(differences) / len(shared)),
         interval=paired_interval(differences),
@@ -76,7 +83,8 @@ def compare(a: StoredRun, b: StoredRun, protocol: str) -> Comparison:
         gained=[pair for pair, change in zip(pairs, differences, strict=True) if change > 0],
         lost=[pair for pair, change in zip(pairs, differences, strict=True) if change < 0],
         other_requests=other,
-        other_checks=[task for task in shared if a.run.tasks[task] != b.run.tasks[task]],
+        other_checks=[task for task in shared if checks[0][task] != checks[1][task]],
+        other_images=other_images(side.configurations for side in sides),
     )
 
 
@@ -97,4 +105,5 @@ def _side(stored: StoredRun, title: str, found: metrics.Outcomes, shared: list[s
         cost_per_episode_usd=None if cost is None else cost / len(episodes),
         crashed=sum(result.ended_by == "agent_crash" for result in episodes),
         unpaired=[task for task in found if task not in paired],
+        configurations=shares(stored.run, episodes),
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from mlagentbench.report.configurations import Share, other_images
 from mlagentbench.report.metrics import Rate
 from mlagentbench.report.statistics import Interval
 from mlagentbench.report.summary import Summary
@@ -63,9 +64,9 @@ def shortened(text: str, size: int, gap: str) -> str:
     return text[: size // 2] + gap.format(len(text) - size) + text[-(size // 2) :]
 
 
-def some(names: Sequence[str], shown: int = 8) -> str:
+def some(names: Sequence[str], shown: int = 8, between: str = ", ") -> str:
     more = f" and {len(names) - shown} more" * (len(names) > shown)
-    return ", ".join(names[:shown]) + more
+    return between.join(names[:shown]) + more
 
 
 def title(summary: Summary) -> str:
@@ -86,6 +87,18 @@ def outlook(summary: Summary) -> str:
     return f"could end from {low:.1%} to {high:.1%}" + " under strict" * (not applies)
 
 
+def mix(name: str, configurations: Sequence[Share]) -> list[str]:
+    """A sentence for a run whose episodes didn't all run under the same configuration."""
+    if len(configurations) < 2:
+        return []
+    parts = (
+        f"{count(one.graded, 'episode')} under configuration {one.number}"
+        + f" ({some(one.changes, 5, '; ')})" * bool(one.changes)
+        for one in configurations
+    )
+    return [f"{name} changed part way through: {', then '.join(parts)}."]
+
+
 def caveats(summaries: Sequence[Summary]) -> list[str]:
     """What a reader must know before setting these runs side by side."""
     notes = [
@@ -94,6 +107,7 @@ def caveats(summaries: Sequence[Summary]) -> list[str]:
         if one.privileges
     ]
     for one in summaries:
+        notes += mix(one.title, one.configurations)
         for name, how in (("context", "to fit the window"), ("reply", "short by max_tokens")):
             if number := one.cut[name]:
                 many = (
@@ -106,6 +120,8 @@ def caveats(summaries: Sequence[Summary]) -> list[str]:
         notes.append(
             "These runs were not all graded on the same tasks, so only a paired test compares them."
         )
+    if images := other_images(one.configurations for one in summaries):
+        notes.append(f"These runs had different versions of an image: {some(images)}.")
     if len({version for one in summaries for version in one.grader_versions}) > 1:
         notes.append("These verdicts are from more than one version of the grader.")
     if unconfirmed := sum(one.unconfirmed_cost_usd for one in summaries):

@@ -7,6 +7,7 @@ from mlagentbench.records.base import Record, digest
 from mlagentbench.records.errors import InputError, check_choice
 from mlagentbench.records.result import Result
 from mlagentbench.report import metrics
+from mlagentbench.report.configurations import Share, shares
 from mlagentbench.report.metrics import PROTOCOLS, Group, Passes, Precision, Rate, Spread
 from mlagentbench.report.statistics import Interval, frontier
 from mlagentbench.runs.presets import preset_named
@@ -58,6 +59,7 @@ class Summary(Record):
     strengths: dict[str, int]
     ended_by: dict[str, int]
     grader_versions: list[str]
+    configurations: list[Share] = []
     breakdowns: dict[str, dict[str, Group]]
     parameter_hit_precision: Precision | None
     right_repository: Rate | None
@@ -156,7 +158,7 @@ def _summary(stored: StoredRun, beside: Sequence[StoredRun], title: str, lead: s
         model=run.settings.model,
         privileges=run.settings.privileges,
         suite=run.suite,
-        task_set=digest({key: run.requests.get(key) for key in run.tasks.keys() - skipped}),
+        task_set=_task_set(stored, skipped),
         planned=run.planned,
         graded=len(graded),
         errors=statuses["error"],
@@ -191,6 +193,7 @@ def _summary(stored: StoredRun, beside: Sequence[StoredRun], title: str, lead: s
         strengths=Counter(result.strength for result in graded if result.strength),
         ended_by=Counter(result.ended_by for result in graded if result.ended_by),
         grader_versions=sorted({str(result.grader_version) for result in graded}),
+        configurations=shares(run, graded),
         breakdowns={by: metrics.groups(graded, names) for by, names in BREAKDOWNS.items()},
         parameter_hit_precision=metrics.precision([r.parameters for r in graded if r.parameters]),
         right_repository=metrics.rate(chosen) if run.settings.candidates else None,
@@ -198,6 +201,13 @@ def _summary(stored: StoredRun, beside: Sequence[StoredRun], title: str, lead: s
             name: sum(_was_cut(result, name) for result in graded) for name in ("context", "reply")
         },
     )
+
+
+def _task_set(stored: StoredRun, skipped: set[str]) -> str:
+    """A task counts as it was when its episodes ran."""
+    run, had = stored.run, stored.digests(stored.run.request_of)
+    requests = {key: had.get(key, {run.requests.get(key)}) for key in run.tasks.keys() - skipped}
+    return digest({key: " ".join(sorted(filter(None, v))) or None for key, v in requests.items()})
 
 
 def _was_cut(result: Result, name: str) -> bool:
@@ -225,9 +235,11 @@ def _subsets(stored: StoredRun, beside: Sequence[StoredRun]) -> dict[str, dict[s
 def _oracle_verdicts(stored: StoredRun, runs: Sequence[StoredRun]) -> dict[str, bool]:
     """For the very same tasks: whether the oracle passed each, every time that it was graded."""
     verdicts: dict[str, bool] = {}
+    had = stored.digests(stored.run.task_of)
     for oracle in (run for run in runs if run.run.settings.agent == "oracle" and run is not stored):
         for result in oracle.results:
-            same = stored.run.tasks.get(result.task) == oracle.run.tasks.get(result.task)
+            own = had.get(result.task, {stored.run.tasks.get(result.task)})
+            same = own == {oracle.run.task_of(result)}
             if same and result.success is not None:
                 verdicts[result.task] = verdicts.get(result.task, True) and result.success
     return verdicts

@@ -81,8 +81,9 @@ class RunOptions(SandboxOptions):
 
 
 class ScheduleOptions(Written):
-    """These can't change a result, so a run may resume under others."""
+    """These are not a run's settings, so it may resume under others."""
 
+    allow_changes: bool = False
     budget: Dollars | None = None
     workers: int | None = Field(default=None, ge=1)
     executor: Annotated[str, AfterValidator(_executor)] = "local"

@@ -3,7 +3,7 @@
 import json
 import logging
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
@@ -40,6 +40,13 @@ class StoredRun:
         """An episode that can't run on this hardware is not waited for."""
         settled = sum(result.status != "error" for result in self.results)
         return settled == self.run.planned and not self.run.regrading
+
+    def digests(self, of: Callable[[Result], str | None]) -> dict[str, set[str | None]]:
+        """For each graded task, the digests that its episodes had: `Run.task_of` or `request_of`."""
+        found: dict[str, set[str | None]] = {}
+        for result in self.graded:
+            found.setdefault(result.task, set()).add(of(result))
+        return found
 
     def text(self, result: Result, name: str) -> str | None:
         """One of the files beside an episode's result."""

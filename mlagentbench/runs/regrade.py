@@ -1,18 +1,21 @@
 """Grades a run again, from the files that its episodes left."""
 
 import contextlib
+import logging
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+import mlagentbench
 from mlagentbench.env.trajectory import history_in
 from mlagentbench.grading import paper
 from mlagentbench.grading.grader import VERSION, Grader, Submission
 from mlagentbench.host.parallel import map_with_progress
 from mlagentbench.records.base import Record
 from mlagentbench.records.errors import InfrastructureError, InputError, NotRunnable, SandboxWrecked
-from mlagentbench.records.result import Result
+from mlagentbench.records.result import Result, Run
 from mlagentbench.records.task import Task
 from mlagentbench.runs.fingerprint import task_digests
+from mlagentbench.runs.hashes import Listing, task_listings
 from mlagentbench.runs.plan import apply_preset
 from mlagentbench.runs.reader import StoredRun, episode_folder, load_run, load_runs
 from mlagentbench.runs.writer import KEPT_FILES, RunWriter
@@ -20,6 +23,8 @@ from mlagentbench.sandbox import archive
 from mlagentbench.sandbox.factory import SandboxFactory
 from mlagentbench.sandbox.options import SandboxOptions
 from mlagentbench.suites.open import open_suite
+
+_log = logging.getLogger(__name__)
 
 
 def tasks_of(stored: StoredRun, source: str | None) -> dict[str, Task]:
@@ -80,24 +85,33 @@ class _Regrader:
                     "run, so its episodes answered another question. Only checks may be fixed."
                 )
             self._grader.validate(task)
+        if other := [
+            r for r in stored.graded if stored.run.request_of(r) != self._digests[r.task][1]
+        ]:
+            raise self._refusal(
+                "these episodes ran before their task's request, repository or inputs changed, so "
+                "they answered another question",
+                other,
+            )
         if self._lacking and not self._kept:
             raise InputError(
                 f"{stored.path} has no episode with its files; make the run with --keep-files"
             )
         if stale := [
-            str(self._files(result).parent)
+            result
             for result in self._lacking
-            if (result.grader_version, stored.run.tasks[result.task])
+            if (result.grader_version, stored.run.task_of(result))
             != (VERSION, self._digests[result.task][0])
         ]:
-            raise InputError(
+            raise self._refusal(
                 "these episodes' files were not kept, so their old verdicts would be mixed with new "
-                "ones. Move them away, regrade, and resume to run them again:\n  "
-                + "\n  ".join(stale)
+                "ones",
+                stale,
             )
 
     def run(self, workers: int | None) -> Regraded:
         run, kept, changed, failed = self._stored.run, self._kept, {}, {}
+        self._warn_of_other_images()
         self._writer.write_record(run.model_copy(update={"regrading": True}), "run.json")
         outcomes = map_with_progress(
             "Grading again", self._regrade, kept, workers, self._factory.scope.cancel
@@ -108,17 +122,54 @@ class _Regrader:
             elif (old.label, old.protocols) != (new.label, new.protocols):
                 changed[_name(old)] = f"{old.outcome} to {new.outcome}: {new.reason}"
         if not failed:
-            tasks = {key: whole for key, (whole, _) in self._digests.items()}
-            update = {
-                "tasks": tasks,
-                "versions": run.versions | {"grader": VERSION},
-                "regrading": False,
-            }
-            self._writer.write_record(run.model_copy(update=update), "run.json")
+            self._writer.write_record(self._up_to_date(run), "run.json")
+            self._writer.add_hashes(self._listings())
         left = failed | {_name(old): "its files were not kept" for old in self._lacking}
         return Regraded(
             run=str(self._stored.path), regraded=len(kept) - len(failed), changed=changed, left=left
         )
+
+    def _up_to_date(self, run: Run) -> Run:
+        """The verdicts of every configuration are now by this grader and these checks."""
+        tasks = {key: whole for key, (whole, _) in self._digests.items()}
+        earlier = []
+        for one in run.earlier_configurations:
+            same = {k: tasks[k] for k in tasks if one.requests.get(k) == run.requests.get(k)}
+            update = {"tasks": one.tasks | same, "versions": one.versions | {"grader": VERSION}}
+            earlier.append(one.model_copy(update=update))
+        return run.model_copy(
+            update={
+                "tasks": tasks,
+                "versions": run.versions | {"grader": VERSION},
+                "regrading": False,
+                "regraded_by": mlagentbench.__version__,
+                "earlier_configurations": tuple(earlier),
+            }
+        )
+
+    def _listings(self) -> dict[str, Listing]:
+        found: dict[str, Listing] = {}
+        for key, task in self._tasks.items():
+            found |= task_listings(task, self._digests[key][0], self._factory.checkouts)
+        return found
+
+    def _warn_of_other_images(self) -> None:
+        run, factory = self._stored.run, self._factory
+        used = {(factory.image_name(self._tasks[r.task]), r.configuration) for r in self._kept}
+        # An image that can't be built is reported with each of its episodes.
+        with contextlib.suppress(InfrastructureError, InputError):
+            if other := {n for n, at in used if run.under(at).images.get(n) != factory.base(n).key}:
+                _log.warning(
+                    "Episodes of %s ran on another version of the image %s. What they installed may "
+                    "not work on this one, which can fail a right script. Their old verdicts are "
+                    "kept in each episode's earlier/ folder.",
+                    self._stored.path,
+                    " and ".join(sorted(other)),
+                )
+
+    def _refusal(self, why: str, episodes: Sequence[Result]) -> InputError:
+        listed = "".join(f"\n  {self._files(result).parent}" for result in episodes)
+        return InputError(f"{why}. Move them away, regrade, and resume to run them again:{listed}")
 
     def _regrade(self, old: Result) -> Result | str:
         """The new result, or why there is none."""

@@ -6,17 +6,21 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from mlagentbench.host.parallel import default_workers, map_in_parallel
+from mlagentbench.host.progress import console
+from mlagentbench.host.text import plain
 from mlagentbench.models.meter import Budget, BudgetSpent
 from mlagentbench.records.errors import HostError
 from mlagentbench.records.result import Result, Run
 from mlagentbench.runs.episode import PendingEpisode
 from mlagentbench.runs.executors.base import Executor
 from mlagentbench.runs.executors.local import LocalExecutor
-from mlagentbench.runs.fingerprint import describe_run, resumed
+from mlagentbench.runs.fingerprint import describe_run
+from mlagentbench.runs.hashes import hashes_of
 from mlagentbench.runs.ledger import Ledger
 from mlagentbench.runs.options import ScheduleOptions
 from mlagentbench.runs.plan import RunPlan
 from mlagentbench.runs.reader import StoredRun, is_run, load_run
+from mlagentbench.runs.resuming import indented, resumed
 from mlagentbench.runs.writer import RunWriter
 
 
@@ -57,8 +61,9 @@ class Scheduler:
             output = self.executor.run(episode, following, self.ledgers[plan], keep)
         except BudgetSpent:
             return None
-        writer.save(output.result, output.trajectory, output.grading, keep)
-        return output.result
+        result = output.result.model_copy(update={"configuration": self.runs[plan].configuration})
+        writer.save(result, output.trajectory, output.grading, keep)
+        return result
 
 
 @contextlib.contextmanager
@@ -75,14 +80,22 @@ def open_runs(
                 plan.check_price()
             plan.check_tasks()
         runs = {plan: describe_run(plan, executor.prepare(plan)) for plan in plans}
+        hashes = {plan: hashes_of(plan, run) for plan, run in runs.items()}
+        changed = []
         # Those that exist go first, so that nothing new is made if one of them is refused.
         for plan in sorted(plans, key=lambda plan: not is_run(writers[plan].path)):
             stack.enter_context(writers[plan].writing())
             if before := writers[plan].stored():
-                runs[plan] = resumed(before, runs[plan], plan.folder)
+                runs[plan] = resumed(plan, before, runs[plan], allow_changes=schedule.allow_changes)
+                changed += [plan] * (runs[plan].configuration > before.configuration)
         episodes = []
         for plan, run in runs.items():
             writers[plan].write_record(run, "run.json")
+            writers[plan].add_hashes(hashes[plan])
+            if plan in changed:
+                changes = indented(run.earlier_configurations[-1].changes)
+                said = f"{plan.folder} goes on under configuration {run.configuration}:{changes}"
+                console.print(plain(said, "yellow"), soft_wrap=True)
             stored = load_run(writers[plan].path)
             episodes += pending(plan, stored)
             spent += stored.spending.total
@@ -102,12 +115,13 @@ def pending(plan: RunPlan, stored: StoredRun | None) -> list[PendingEpisode]:
     ]
 
 
-def add_episode(plan: RunPlan) -> Result:
+def add_episode(plan: RunPlan, *, allow_changes: bool = False) -> Result:
     """Run the next attempt at the plan's one task, in a new run or in one that is stored."""
     graded = load_run(plan.folder).graded if is_run(plan.folder) else []
     attempts = [result.attempt for result in graded if result.task == plan.tasks[0].id]
     options = plan.options.model_copy(update={"repeats": max(attempts, default=0) + 1})
-    with open_runs([replace(plan, options=options)], ScheduleOptions(workers=1)) as scheduler:
+    schedule = ScheduleOptions(workers=1, allow_changes=allow_changes)
+    with open_runs([replace(plan, options=options)], schedule) as scheduler:
         [result] = replace(scheduler, episodes=scheduler.episodes[:1]).run(lambda *_: None)
     assert result
     return result

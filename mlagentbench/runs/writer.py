@@ -15,6 +15,7 @@ from mlagentbench.records.base import Record
 from mlagentbench.records.errors import InputError
 from mlagentbench.records.result import Result, Run
 from mlagentbench.records.verdict import Grading
+from mlagentbench.runs.hashes import HASHES, Hashes, Listing, stored_hashes
 from mlagentbench.runs.ledger import read_spending
 from mlagentbench.runs.reader import episode_folder, is_run, read_record
 
@@ -116,6 +117,11 @@ class RunWriter:
                     shutil.copyfile(folder / name, earlier / name)
         write(folder / "grade.log", grading.log)
         self.write_record(result, folder.relative_to(self.path) / "result.json")
+
+    def add_hashes(self, listings: dict[str, Listing]) -> None:
+        """Each is filed under its digest, so those of earlier configurations stay."""
+        if (every := (stored := stored_hashes(self.path)) | listings) != stored:
+            write(self.path / HASHES, Hashes(listings=every).model_dump_json() + "\n")
 
     def load(self, kind: type[R], name: str) -> R | None:
         """A record that was kept beside the results."""

@@ -63,9 +63,9 @@ def test_each_change_that_could_alter_results_is_refused_by_name(one_backend, mo
     assert "network was 'registries', and is now 'none'" in said
     assert "seed was None, and is now 3" in said
     edits = {
-        suite: ("12 epochs", "13 epochs", "train has changed, in its request"),
-        suite.parent / "repo/train.py": ("0.1", "0.2", "train has changed, in its request"),
-        agent / "agent.py": ("user", "system", "the agent's own files have changed"),
+        suite: ("12 epochs", "13 epochs", "in its request, inputs or repository: instruction\n"),
+        suite.parent / "repo/train.py": ("0.1", "0.2", "inputs or repository: train.py\n"),
+        agent / "agent.py": ("user", "system", "the agent's own files have changed: agent.py\n"),
     }
     for file, (old, new, message) in edits.items():
         file.write_text((text := file.read_text()).replace(old, new))

@@ -23,7 +23,7 @@ function part(title, ...children) {
   return element("section", {}, element("h3", {}, title), children);
 }
 
-function verdictOf(result) {
+function verdictOf(result, mixed) {
   const graded = result.status === "graded";
   let headline = result.status === "error" ? "Infrastructure error" : "Not runnable";
   if (graded) {
@@ -37,6 +37,7 @@ function verdictOf(result) {
     `${result.steps} step${result.steps === 1 ? "" : "s"}`,
     `${seconds.toFixed(1)} s`,
     result.ended_by && `ended by ${result.ended_by}`,
+    mixed && `configuration ${result.configuration}`,
     result.chosen_repo && `chose ${result.chosen_repo}`,
     ...Object.entries(result.protocols ?? {}).map(
       ([name, passed]) => passed !== null && `${name}: ${passed ? "pass" : "fail"}`,
@@ -106,11 +107,11 @@ function diffOf(text) {
   return code(lines, "diff");
 }
 
-function bodyOf({ result, prompt, steps, script, log, diff, output }) {
+function bodyOf({ result, prompt, steps, script, log, diff, output, mixed }) {
   const notes = Object.keys(result.notes).length ? JSON.stringify(result.notes, null, 2) : "";
   const request = /^# Request\s+([^]*?)\n# What to do$/m.exec(prompt)?.[1] ?? prompt;
   return [
-    verdictOf(result),
+    verdictOf(result, mixed),
     prompt && part("Request", element("p", { class: "said" }, request.trim()), request !== prompt && folded("The whole prompt", prompt)),
     result.checks?.length ? checksOf(result) : "",
     script && part("run.sh", code(script, "action"), folded("Its output in grading", log)),

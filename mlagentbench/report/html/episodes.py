@@ -62,6 +62,7 @@ def _episode(stored: StoredRun, result: Result) -> dict[str, Any]:
     files = {key: stored.text(result, name) for key, name in _FILES.items()}
     return {
         "result": result.model_dump(mode="json", exclude={"limits", "answer"}),
+        "mixed": stored.run.configuration > 1,
         "prompt": _cut(first["message"]),
         "steps": [_step(step, one_shot=result.answer is not None) for step in steps],
         "output": trajectory.get("extra", {}).get("agent_output"),

@@ -31,11 +31,19 @@ def write_page(runs: Sequence[StoredRun], summaries: Sequence[Summary], stream: 
     script = "\n".join((_HERE / name).read_text(encoding="utf-8") for name in _SCRIPTS)
     tasks = episodes.index(runs, lead)
     index = {"runs": list(map(formatting.title, ranking)), "tasks": tasks, "labels": LABEL_NAMES}
+    # A run may have taken a change and have run nothing since.
+    latest = [
+        stored.run.under(
+            max((r.configuration for r in stored.graded), default=stored.run.configuration)
+        )
+        for stored in runs
+    ]
     pieces = _template().generate(
         ranking=ranking,
         lead=lead,
         runs=[stored.run for stored in runs],
-        settings=[stored.run.settings.flat() for stored in runs],
+        settings=[one.settings.flat() for one in latest],
+        versions=[one.versions for one in latest],
         tasks=len(tasks),
         suites=list(dict.fromkeys(Path(one.suite).name for one in ranking)),
         published=paper_results.results_for([stored.run for stored in runs]),

@@ -50,6 +50,8 @@ def leaderboard(summaries: Sequence[Summary]) -> Group:
     made = table("", summaries[0].leading_protocol, "an episode", "a solved task", "")
     for one in ranked(summaries):
         note = "frontier" if one.on_frontier else ""
+        if len(one.configurations) > 1:
+            note = ", ".join(filter(None, (note, f"{len(one.configurations)} configurations")))
         if not one.complete:
             note = f"INCOMPLETE, {one.graded} of {one.planned}: {formatting.outlook(one)}"
         per_solved = dollars(one.cost_per_lead_pass) if one.lead and one.lead.solved else ""
@@ -164,6 +166,8 @@ def _column(one: Summary, beside: Sequence[Summary]) -> Rows:
         for name, row in _SUBSETS.items() if protocol == lead else ():
             rates = one.subsets.get(name)
             rows[row] = (formatting.rate(rates[lead]) or "no such task") if rates else ""
+        if protocol == lead:
+            rows |= _configuration_rows(one, beside)
         if protocol in (lead, "paper_llm"):
             rows |= _passes_rows(one, beside, protocol)
     return rows | {
@@ -179,6 +183,13 @@ def _column(one: Summary, beside: Sequence[Summary]) -> Rows:
         "  a solved task": dollars(one.cost_per_lead_pass) if one.cost_per_lead_pass else "",
         "frontier": "on it" if one.on_frontier and len(beside) > 1 else "",
     }
+
+
+def _configuration_rows(one: Summary, beside: Sequence[Summary]) -> Rows:
+    shares = one.configurations if len(one.configurations) > 1 else []
+    rates = {share.number: share.protocols[one.leading_protocol] for share in shares}
+    numbers = sorted({share.number for other in beside for share in other.configurations})
+    return {f"  configuration {number}": formatting.rate(rates.get(number)) for number in numbers}
 
 
 def _passes_rows(one: Summary, beside: Sequence[Summary], protocol: str) -> Rows:
@@ -225,6 +236,7 @@ def _comparison_notes(found: Comparison) -> Iterator[str]:
             yield f"{letter} was given the {' and the '.join(side.privileges)}."
         if not side.complete:
             yield f"{letter} is INCOMPLETE, so these figures can change."
+        yield from formatting.mix(letter, side.configurations)
         if side.crashed:
             yield f"{letter}'s agent crashed in {count(side.crashed, 'episode')}."
         if alone := [task for task in side.unpaired if task not in found.other_requests]:
@@ -233,3 +245,5 @@ def _comparison_notes(found: Comparison) -> Iterator[str]:
         yield f"Left out, as their requests or repositories differ: {some(found.other_requests)}."
     if found.other_checks:
         yield f"Paired, though their checks or limits differ: {some(found.other_checks)}."
+    if found.other_images:
+        yield f"A and B had different versions of an image: {some(found.other_images)}."

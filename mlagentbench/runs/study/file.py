@@ -1,6 +1,5 @@
 """Reads a study's file into a plan for each of its runs. docs/studies.md describes it."""
 
-import contextlib
 import functools
 import itertools
 import json
@@ -19,11 +18,11 @@ from mlagentbench.host.yaml_files import read_yaml
 from mlagentbench.models.redact import SECRET, scrub_url
 from mlagentbench.records.base import digest, validate
 from mlagentbench.records.errors import InputError
-from mlagentbench.runs.fingerprint import resumable
 from mlagentbench.runs.ledger import read_spending
 from mlagentbench.runs.options import RunOptions, RunRequest, ScheduleOptions, respelled
 from mlagentbench.runs.plan import RunPlan, plan_run
 from mlagentbench.runs.reader import is_run, runs_in
+from mlagentbench.runs.resuming import continues
 from mlagentbench.runs.study.grid import Fields, axes, merged, nested
 from mlagentbench.runs.writer import RunWriter
 from mlagentbench.suites.open import open_suite
@@ -107,11 +106,9 @@ def _with_stored_folders(study: Study) -> list[RunPlan]:
 
     def home(plan: RunPlan) -> Path:
         for path, run in () if is_run(plan.folder) else list(former.items()):
-            if run and run.tasks.keys() & {task.id for task in plan.tasks}:
-                with contextlib.suppress(InputError):
-                    resumable(plan, run)
-                    del former[path]
-                    return path
+            if run and run.tasks.keys() & {task.id for task in plan.tasks} and continues(plan, run):
+                del former[path]
+                return path
         return plan.folder
 
     return [replace(plan, folder=home(plan)) for plan in study.plans]

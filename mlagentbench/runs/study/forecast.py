@@ -6,9 +6,10 @@ from pydantic import Field
 
 from mlagentbench.host.parallel import default_workers
 from mlagentbench.records.base import Record
-from mlagentbench.runs.fingerprint import resumable
+from mlagentbench.runs.options import ScheduleOptions
 from mlagentbench.runs.plan import RunPlan
 from mlagentbench.runs.reader import load_run
+from mlagentbench.runs.resuming import check_resumable
 from mlagentbench.runs.scheduler import pending
 from mlagentbench.runs.study.file import Study
 from mlagentbench.runs.writer import RunWriter
@@ -41,7 +42,7 @@ class Forecast(Record):
 
 def forecast(study: Study) -> Forecast:
     budget, workers = study.schedule.budget, default_workers(study.schedule.workers)
-    each = [_of(plan, budget) for plan in study.plans]
+    each = [_of(plan, study.schedule) for plan in study.plans]
     spent = study.former_spending + sum(plan.spent_usd for plan in each)
     paying = [plan for plan in each if plan.to_run and plan.max_cost_usd != 0]
     calls = [plan.dearest_call_usd for plan in paying]
@@ -66,12 +67,12 @@ def forecast(study: Study) -> Forecast:
     )
 
 
-def _of(plan: RunPlan, budget: float | None) -> RunForecast:
-    if budget is not None:
+def _of(plan: RunPlan, schedule: ScheduleOptions) -> RunForecast:
+    if schedule.budget is not None:
         plan.check_price()
     stored = load_run(plan.folder) if RunWriter(plan.folder).stored() else None
     if stored:
-        resumable(plan, stored.run)
+        check_resumable(plan, stored.run, allow_changes=schedule.allow_changes)
     left, model, limit = len(pending(plan, stored)), plan.model, plan.options.max_cost
     if not model or (model.price and not any(dict(model.price).values())):
         limit = 0

@@ -55,13 +55,13 @@ def stored_hashes(folder: Path) -> dict[str, Listing]:
 
 def known_hashes(plan: RunPlan, stored: Run) -> dict[str, Listing]:
     """Release 0.1.0 stored none, so those of its built-in images and agents ship with this one."""
-    found = stored_hashes(plan.folder)
-    if stored.versions.get("mlagentbench") != "0.1.0":
+    found, first = stored_hashes(plan.folder), stored.under(1)
+    if first.versions.get("mlagentbench") != "0.1.0":
         return found
     table = read_record(Hashes, Path(__file__).with_name("hashes-0.1.0.json")).listings
-    names = {key: f"images/{name}" for name, key in stored.images.items()}
+    names = {key: f"images/{name}" for name, key in first.images.items()}
     if (folder := plan.agent.folder) and folder.parent == content("agents"):
-        names[stored.settings.agent_digest] = f"agents/{folder.name}"
+        names[first.settings.agent_digest] = f"agents/{folder.name}"
     return {key: table[name] for key, name in names.items() if name in table} | found
 
 

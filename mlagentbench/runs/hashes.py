@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from mlagentbench.agent.loader import Agent
-from mlagentbench.host.cache import content, folder_hashes
+from mlagentbench.host.cache import content, file_sha256, folder_hashes
 from mlagentbench.records.base import Record, digest
 from mlagentbench.records.errors import InputError
 from mlagentbench.records.result import Run
@@ -38,11 +38,12 @@ class Hashes(Record):
 
 
 def hashes_of(plan: RunPlan, run: Run) -> dict[str, Listing]:
-    """`run` describes `plan`."""
-    found = {run.settings.agent_digest: agent_listing(plan.agent)}
+    """Those stored in the plan's folder, with the plan's own. `run` describes the plan."""
+    found = stored_hashes(plan.folder) | {run.settings.agent_digest: _agent_listing(plan.agent)}
     found |= {key: image_listing(name) for name, key in run.images.items()}
     for task in plan.tasks:
-        found |= task_listings(task, run.tasks[task.id], plan.factory.checkouts)
+        if (key := run.tasks[task.id]) not in found:
+            found |= task_listings(task, key, plan.factory.checkouts)
     return found
 
 
@@ -53,19 +54,18 @@ def stored_hashes(folder: Path) -> dict[str, Listing]:
     return {}
 
 
-def known_hashes(plan: RunPlan, stored: Run) -> dict[str, Listing]:
+def released_hashes(plan: RunPlan, stored: Run) -> dict[str, Listing]:
     """Release 0.1.0 stored none, so those of its built-in images and agents ship with this one."""
-    found, first = stored_hashes(plan.folder), stored.under(1)
-    if first.versions.get("mlagentbench") != "0.1.0":
-        return found
+    if (first := stored.under(1)).versions.get("mlagentbench") != "0.1.0":
+        return {}
     table = read_record(Hashes, Path(__file__).with_name("hashes-0.1.0.json")).listings
     names = {key: f"images/{name}" for name, key in first.images.items()}
     if (folder := plan.agent.folder) and folder.parent == content("agents"):
         names[first.settings.agent_digest] = f"agents/{folder.name}"
-    return {key: table[name] for key, name in names.items() if name in table} | found
+    return {key: table[name] for key, name in names.items() if name in table}
 
 
-def agent_listing(agent: Agent) -> Listing:
+def _agent_listing(agent: Agent) -> Listing:
     """The source of an outside agent is listed only if it is the user's own checkout."""
     found = _shortened(agent.hashes)
     if agent.venv and agent.venv.source and agent.options.get("checkout"):
@@ -82,7 +82,7 @@ def image_listing(name: str) -> Listing:
         folder, spec = definition
         place = Path("images", name) if folder.parent == content("images") else Path(name)
         found |= {str(place / file): value for file, value in folder_hashes(folder).items()}
-        found[_BUILD_SCRIPT] = _hash(Path(build.__file__).with_name("build.sh"))
+        found[_BUILD_SCRIPT] = file_sha256(Path(build.__file__).with_name("build.sh"))
         name = name if spec.bootstrap else spec.base
     return _shortened(found)
 

@@ -1,7 +1,6 @@
 """Whether a stored run may resume under a plan, and what it records if it does."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from mlagentbench.grading.grader import VERSION
 from mlagentbench.records.base import digest
@@ -9,7 +8,7 @@ from mlagentbench.records.errors import InputError
 from mlagentbench.records.result import Configuration, Run
 from mlagentbench.runs.changes import Listings, changed_settings, find_changes
 from mlagentbench.runs.fingerprint import describe_run
-from mlagentbench.runs.hashes import hashes_of, image_listing, known_hashes
+from mlagentbench.runs.hashes import hashes_of, image_listing, released_hashes, stored_hashes
 from mlagentbench.runs.plan import HostInfo, RunPlan
 
 _SHOWN = 10
@@ -25,8 +24,7 @@ _OTHER_CHECKS = "`regrade` applies a task's new checks to a run that kept its fi
 
 def resumed(plan: RunPlan, stored: Run, asked: Run, *, allow_changes: bool) -> Run:
     """A run may gain tasks and repeats. Any other change that it takes begins a configuration."""
-    edited = [t for t in plan.tasks if stored.tasks.get(t.id) not in (None, asked.tasks[t.id])]
-    listings = known_hashes(plan, stored) | hashes_of(replace(plan, tasks=edited), asked)
+    listings = released_hashes(plan, stored) | hashes_of(plan, asked)
     changes = _accepted(plan, stored, asked, listings, allow_changes)
     ended = [Configuration(**dict(stored), changes=changes)] if changes else []
     return stored.model_copy(
@@ -46,7 +44,7 @@ def resumed(plan: RunPlan, stored: Run, asked: Run, *, allow_changes: bool) -> R
 
 def check_resumable(plan: RunPlan, stored: Run, *, allow_changes: bool) -> None:
     """Raise what resuming would, as far as that can be told with no sandbox."""
-    known = known_hashes(plan, stored)
+    known = released_hashes(plan, stored) | stored_hashes(plan.folder)
     # An image has its digest only once it is built, but other files will give it another.
     images = {
         name: digest(files)

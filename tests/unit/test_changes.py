@@ -11,7 +11,7 @@ from mlagentbench.host.cache import content
 from mlagentbench.records.base import digest
 from mlagentbench.records.result import Run
 from mlagentbench.runs.fingerprint import describe_run
-from mlagentbench.runs.hashes import hashes_of, image_listing, known_hashes
+from mlagentbench.runs.hashes import hashes_of, image_listing, released_hashes
 from mlagentbench.runs.options import RunOptions
 from mlagentbench.runs.plan import HostInfo, plan_run
 from mlagentbench.runs.predictions import Predictions
@@ -173,8 +173,8 @@ def test_a_run_resumes_without_its_hashes(project, text):
 def test_the_first_releases_built_in_files_are_known(project):
     run = Run.model_validate_json((RELEASED / "half-done/run/run.json").read_text())
     agent, image = run.settings.agent_digest, run.images["default"]
-    assert agent not in known_hashes(project.plan(), run)
-    known = known_hashes(project.plan(agent=str(content("agents") / "nop")), run)
+    assert agent not in released_hashes(project.plan(), run)
+    known = released_hashes(project.plan(agent=str(content("agents") / "nop")), run)
     assert known[agent].keys() == {"agent.py", "agent.yaml"}
     assert "images/default/conda.sh" in known[image]
 
@@ -189,3 +189,15 @@ def test_a_dry_run_names_a_changed_image_without_building_it(project):
     with pytest.raises(InputError, match=r"image/setup\.sh\n.*--allow-changes"):
         run_study(study, dry_run=True)
     assert run_study(study, dry_run=True, allow_changes=True).to_run == 1
+
+
+def test_a_dry_run_counts_what_is_left_of_the_first_releases_run(tmp_path):
+    shutil.copytree(RELEASED / "half-done/run", tmp_path / "out/agent")
+    fields = {
+        "agent": str(RELEASED / "half-done/agent"),
+        "tasks": str(RELEASED / "format-1/task.yaml"),
+    }
+    (study := tmp_path / "study.yaml").write_text(
+        yaml.safe_dump(fields | {"out": "out", "repeats": 3, "network": "none"})
+    )
+    assert run_study(study, dry_run=True, allow_changes=True).to_run == 2

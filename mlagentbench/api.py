@@ -55,6 +55,9 @@ class _HostKeywords(TypedDict, total=False):
     sandbox: str | None
     network: str | None
     repo_mirrors: PathOrText | Sequence[PathOrText] | None
+    offline: bool | None
+    replay: PathOrText | None
+    fast_installs: bool | None
 
 
 class _SandboxKeywords(_HostKeywords, total=False):

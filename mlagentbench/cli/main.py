@@ -10,6 +10,7 @@ import typer
 
 import mlagentbench
 from mlagentbench.cli import (
+    cache,
     clean,
     compare,
     doctor,
@@ -51,6 +52,7 @@ for command in (
     app.command()(command)
 app.add_typer(tasks.app, name="tasks")
 app.add_typer(images.app, name="images")
+app.add_typer(cache.app, name="cache")
 
 
 def _show_version(asked: bool) -> None:

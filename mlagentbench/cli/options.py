@@ -51,6 +51,16 @@ RepoMirrors = Annotated[
         help="A local git clone, or a folder of them, to use and not the network. Repeatable.",
     ),
 ]
+Offline = Annotated[
+    bool, Option("--offline", help="Download nothing, and use what `cache fill` has stored.")
+]
+Replayed = Annotated[
+    Path | None,
+    Option("--replay", metavar="RUN", help="Serve the packages that this run or study was served."),
+]
+FastInstalls = Annotated[
+    bool, Option(help="Have pip take wheels that were unpacked and compiled before.")
+]
 NewSuite = Annotated[Path, Option("--out", metavar="DIR", help="A new folder for the suite.")]
 MaxSteps = Annotated[int, Option("--max-steps", min=1, help="Steps in an episode.")]
 Workers = Annotated[
@@ -95,6 +105,9 @@ def _sandbox_options(
     network: Network = "public",
     allow_hosts: AllowHosts = None,
     repo_mirrors: RepoMirrors = None,
+    offline: Offline = False,
+    replay: Replayed = None,
+    fast_installs: FastInstalls = True,
 ) -> None:
     """Only its signature is used. The names are those of SandboxOptions."""
 

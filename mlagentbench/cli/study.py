@@ -27,6 +27,9 @@ def study(
     sandbox: Annotated[str | None, Option(metavar="auto|docker|bwrap")] = None,
     network: Annotated[str | None, Option(metavar="public|registries|none")] = None,
     repo_mirror: options.RepoMirrors = None,
+    offline: options.Offline = False,
+    replay: options.Replayed = None,
+    fast_installs: options.FastInstalls = True,
     as_json: options.AsJson = False,
 ) -> None:
     """Run a grid of agents, models and options. The same command again resumes it.
@@ -43,6 +46,9 @@ def study(
         "sandbox": sandbox,
         "network": network,
         "repo_mirrors": repo_mirror or None,
+        "offline": offline or None,
+        "replay": replay,
+        "fast_installs": None if fast_installs else False,
     }
     if not dry_run:
         start = functools.partial(mlagentbench.run_study, file, **keywords)

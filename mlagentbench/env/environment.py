@@ -46,6 +46,9 @@ class Environment(gymnasium.Env[str, Action | str]):
         network: str = "public",
         allow_hosts: Sequence[str] = (),
         repo_mirrors: Sequence[str | os.PathLike[str]] = (),
+        offline: bool = False,
+        replay: str | os.PathLike[str] | None = None,
+        fast_installs: bool = True,
         stop_on_progress: bool = False,
         on_error: str = "raise",
         render_mode: None = None,
@@ -58,7 +61,8 @@ class Environment(gymnasium.Env[str, Action | str]):
         self._suite, self._max_steps = open_suite(tasks), max_steps
         given = {"sandbox": sandbox, "image": image, "network": network}
         lists = {"allow_hosts": allow_hosts, "repo_mirrors": repo_mirrors}
-        self._factory = SandboxFactory(validate(SandboxOptions, given | lists, ""))
+        installs = {"offline": offline, "replay": replay, "fast_installs": fast_installs}
+        self._factory = SandboxFactory(validate(SandboxOptions, given | lists | installs, ""))
         self._grader = Grader(self._factory, stop_on_progress=stop_on_progress)
         self._state: EpisodeState | None = None
         self._trajectory: Trajectory | None = None
@@ -77,7 +81,7 @@ class Environment(gymnasium.Env[str, Action | str]):
         prompt = ""
         try:
             self._state = start_with_retries(lambda: self._start(task))
-            prompt = make_prompt(task, self._max_steps, self._factory.options.network)
+            prompt = make_prompt(task, self._max_steps, self._factory.options.reach)
         except self._tolerated as error:
             self._unstarted, info["error"] = error, str(error)
         finally:

@@ -90,6 +90,15 @@ def remove(path: Path) -> None:
             subprocess.run([*command, "--", path], capture_output=True)
 
 
+def link_tree(source: str | Path, target: str | Path) -> None:
+    """A copy whose files are hard links. It stops if the folder that holds `target` is deleted."""
+    os.mkdir(target)
+    os.chmod(target, 0o755)
+    for entry in list(os.scandir(source)):
+        link = link_tree if entry.is_dir(follow_symlinks=False) else os.link
+        link(entry.path, f"{target}/{entry.name}")
+
+
 class Scratch:
     """A new folder, locked while it is in use. The lock goes with its process, even a killed one."""
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from mlagentbench.host import store
 from mlagentbench.host.atomic import write
 from mlagentbench.host.cache import Scratch, cache, file_sha256, lock
+from mlagentbench.host.download_record import Replay
 from mlagentbench.records.base import digest
 from mlagentbench.records.downloads import Download
 from mlagentbench.records.errors import TRIES, DownloadError, HostError, Undelivered
@@ -20,7 +21,7 @@ FRESH_SECONDS = 600
 
 class Reply(NamedTuple):
     status: int = 200
-    headers: dict[str, str] = {}  # noqa: RUF012
+    headers: dict[str, str] = {}
 
 
 @dataclass(frozen=True)
@@ -53,17 +54,10 @@ class _Latest(Download):
 class DownloadCache:
     """Threads can share one."""
 
-    def __init__(self, *, offline: bool = False) -> None:
-        self.offline = offline
-        self._held: dict[str, Download] = {}
-        self._restore: Callable[[Download], object] | None = None
-
-    def hold(self, record: Mapping[str, Download], restore: Callable[[Download], object]) -> None:
-        """Serve what `record` names, and from now on serve anything else as it first was.
-
-        `restore` puts the body of a recorded index back in the store.
-        """
-        self._held, self._restore = dict(record), restore
+    def __init__(self, *, offline: bool = False, replay: Replay | None = None) -> None:
+        """What `replay` names is served as it was recorded, and anything else as it is now."""
+        self.offline, self.replay = offline, replay
+        self._held = replay.downloads if replay else {}
 
     def get(self, resource: Resource) -> Served:
         """Raises Undelivered, or DownloadError where no agent can be the cause."""
@@ -72,10 +66,7 @@ class DownloadCache:
         served = self._cached(resource)
         if served is None and self.offline:
             raise Undelivered(f"{resource.name} is not in the cache, and the run is offline")
-        served = served or self._refresh(resource)
-        if self._restore and served.download.status == 200:
-            self._held.setdefault(resource.name, served.download)
-        return served
+        return served or self._refresh(resource)
 
     def has(self, resource: Resource) -> bool:
         held = self._held.get(resource.name)
@@ -83,8 +74,8 @@ class DownloadCache:
 
     def _recorded(self, resource: Resource, held: Download) -> Served:
         if not store.find_file(held.sha256):
-            if held.index and self._restore:
-                self._restore(held)
+            if held.index and self.replay:
+                self.replay.restore(held)
             elif not self.offline:
                 with lock(digest(resource.name)), contextlib.suppress(Undelivered):
                     _ = store.find_file(held.sha256) or _fetch(resource, None)

@@ -13,7 +13,7 @@ from pathlib import Path
 from mlagentbench.host.cache import Scratch, cache, file_sha256, lock
 from mlagentbench.records.errors import InputError
 
-_LIMIT_VARIABLE = "MLAGENTBENCH_CACHE_GB"
+LIMIT_VARIABLE = "MLAGENTBENCH_CACHE_GB"
 _DEFAULT_GB = 50
 _IN_USE_SECONDS = 30
 """An entry that was used this recently is kept, so that its user has time to open it."""
@@ -24,11 +24,11 @@ _verified: dict[Path, tuple[int, ...]] = {}
 
 
 def limit_bytes() -> float:
-    text = os.environ.get(_LIMIT_VARIABLE) or _DEFAULT_GB
+    text = os.environ.get(LIMIT_VARIABLE) or _DEFAULT_GB
     with contextlib.suppress(ValueError):
         if float(text) > 0:
             return float(text) * 2**30
-    raise InputError(f"{_LIMIT_VARIABLE} is '{text}'; set it to a positive number of gigabytes")
+    raise InputError(f"{LIMIT_VARIABLE} is '{text}'; set it to a positive number of gigabytes")
 
 
 def find(name: str) -> Path | None:
@@ -42,7 +42,7 @@ def find(name: str) -> Path | None:
 
 def entry(name: str, make: Callable[[Path], object], intact: Callable[[Path], bool]) -> Path:
     """The entry's data. One caller has `make` create it, if it is missing or damaged."""
-    global _unmeasured
+    global _unmeasured  # noqa: PLW0603
     if (data := find(name)) and intact(data):
         return data
     with lock(name), Scratch() as scratch:

@@ -71,6 +71,10 @@ class Result(Record):
     """Those of `limits` that the host could not enforce."""
     hosts: dict[str, int] = {}
     refused_hosts: dict[str, int] = {}
+    refused_downloads: tuple[str, ...] = ()
+    """Addresses that the agent asked for, which hold the benchmark's answers."""
+    undelivered: tuple[str, ...] = ()
+    """Why each thing that it asked for could not be had, though no registry was down."""
     answer: str | None = None
     """The code of a one-shot answer, which is empty if the agent gave none."""
     parameters: Parameters | None = None
@@ -103,6 +107,9 @@ class Settings(Record):
     image: str | None = None
     network: str
     allow_hosts: tuple[str, ...] = ()
+    offline: bool = False
+    replay: str | None = None
+    """The digest of the record of downloads that it is held to."""
     preset: str | None = None
     gpus: int | None = None
     max_steps: int

@@ -108,6 +108,16 @@ def caveats(summaries: Sequence[Summary]) -> list[str]:
     ]
     for one in summaries:
         notes += mix(one.title, one.configurations)
+        if one.undelivered:
+            notes.append(
+                f"{one.title} failed {count(one.undelivered, 'episode')} after asking for a download "
+                "that the cache or a registry didn't deliver; see `undelivered` in result.json."
+            )
+        if one.sought_answers:
+            notes.append(
+                f"{one.title} tried to download the benchmark's answers, and was refused, in "
+                f"{count(one.sought_answers, 'episode')}."
+            )
         for name, how in (("context", "to fit the window"), ("reply", "short by max_tokens")):
             if number := one.cut[name]:
                 many = (

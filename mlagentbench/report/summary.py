@@ -64,6 +64,8 @@ class Summary(Record):
     parameter_hit_precision: Precision | None
     right_repository: Rate | None
     cut: dict[str, int]
+    undelivered: int = 0
+    sought_answers: int = 0
 
     @property
     def lead(self) -> Rate | None:
@@ -200,6 +202,8 @@ def _summary(stored: StoredRun, beside: Sequence[StoredRun], title: str, lead: s
         cut={
             name: sum(_was_cut(result, name) for result in graded) for name in ("context", "reply")
         },
+        undelivered=sum(bool(result.undelivered and not result.success) for result in graded),
+        sought_answers=sum(bool(result.refused_downloads) for result in graded),
     )
 
 

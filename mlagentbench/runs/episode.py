@@ -2,8 +2,8 @@
 
 import functools
 import time
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,7 @@ from mlagentbench.env.state import EpisodeState, start_with_retries
 from mlagentbench.grading import paper
 from mlagentbench.grading.grader import unanswered
 from mlagentbench.models.meter import Account, Meter
+from mlagentbench.records.downloads import Download
 from mlagentbench.records.errors import EPISODE_ERRORS, NotRunnable
 from mlagentbench.records.result import Result, Seconds
 from mlagentbench.records.task import Task
@@ -28,6 +29,9 @@ class EpisodeOutput:
     result: Result
     trajectory: dict[str, Any] | None = None
     grading: Grading | None = None
+    downloads: Sequence[Download] = ()
+    indexes: Mapping[str, bytes] = field(default_factory=dict)
+    """Packed bodies by their hashes, from a machine with another cache."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,8 +98,9 @@ class _Try:
         metered, one_shot = plan.agent.manifest.metered, plan.agent.manifest.one_shot
         self._meter = Meter(plan.options.max_cost, self.account, metered=metered)
         self._runner: AgentRunner | None = None
-        self._reset_seconds = 0.0
+        self._reset_seconds, self._downloads = 0.0, dict[str, Download]()
         sandbox = self.start()
+        self._downloads = sandbox.proxy.served
         with EpisodeState(task, sandbox, plan.grader, plan.max_steps, one_shot=one_shot) as state:
             self._reset_seconds, self._history = time.monotonic() - started, state.history
             self._runner = runner = self._make_runner(state)
@@ -110,6 +115,8 @@ class _Try:
                 ended_by=state.ended_by,
                 hosts=dict(sandbox.proxy.hosts),
                 refused_hosts=dict(sandbox.proxy.refused),
+                refused_downloads=sandbox.proxy.refused_downloads,
+                undelivered=sandbox.proxy.undelivered,
                 answer=state.answer,
                 chosen_repo=runner.chosen_repo,
                 notes=runner.notes,
@@ -128,7 +135,7 @@ class _Try:
             **fields,
         )
         trajectory = runner.trajectory.document(meter.tokens, meter.cost_usd) if runner else None
-        return EpisodeOutput(result, trajectory, grading)
+        return EpisodeOutput(result, trajectory, grading, list(self._downloads.values()))
 
     def _make_runner(self, state: EpisodeState) -> AgentRunner:
         plan, task, attempt = self.episode.plan, self.episode.task, self.episode.attempt
@@ -144,8 +151,8 @@ class _Try:
             plan.model,
             checkouts=plan.factory.checkouts,
             candidates=plan.candidates,
-            prompt=make_prompt(task, plan.max_steps, options.network),
-            task_prompt=make_prompt(task, plan.max_steps, options.network, tags=False),
+            prompt=make_prompt(task, plan.max_steps, options.reach),
+            task_prompt=make_prompt(task, plan.max_steps, options.reach, tags=False),
         )
         return AgentRunner(agent, plan.model, state, self._meter, seed, told)
 

@@ -80,6 +80,8 @@ class RunPlan:
             image=options.image,
             network=options.network,
             allow_hosts=options.allow_hosts,
+            offline=options.offline,
+            replay=self.factory.replay.digest if self.factory.replay else None,
             preset=options.preset,
             gpus=options.gpus,
             max_steps=self.max_steps,
@@ -143,7 +145,7 @@ def plan_run(
     tasks = [
         apply_preset(task, options.preset, options.gpus) for task in suite.select(options.task)
     ]
-    checkouts, model = checkouts or Checkouts(options.repo_mirrors), None
+    checkouts, model = checkouts or options.checkouts(), None
     if not isinstance(agent, Agent):
         agent = load_agent(agent or options.agent, options.agent_options, checkouts)
     factory = SandboxFactory(options, checkouts, agent.venv)

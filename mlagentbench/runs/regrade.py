@@ -64,6 +64,7 @@ def regrade_runs(
                 network=made.network,
                 allow_hosts=made.allow_hosts,
                 repo_mirrors=tuple(mirrors),
+                offline=made.offline,
             )
             regraders.append(_Regrader(stored, tasks_of(stored, suite), SandboxFactory(options)))
         yield from (regrader.run(workers) for regrader in regraders)

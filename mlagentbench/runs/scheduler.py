@@ -62,6 +62,7 @@ class Scheduler:
         except BudgetSpent:
             return None
         result = output.result.model_copy(update={"configuration": self.runs[plan].configuration})
+        writer.downloads.add(output.downloads, output.indexes)
         writer.save(result, output.trajectory, output.grading, keep)
         return result
 

@@ -11,6 +11,7 @@ from filelock import FileLock, Timeout
 
 from mlagentbench.host.atomic import as_json, explaining, write
 from mlagentbench.host.cache import remove
+from mlagentbench.host.download_record import DownloadRecord
 from mlagentbench.records.base import Record
 from mlagentbench.records.errors import InputError
 from mlagentbench.records.result import Result, Run
@@ -50,6 +51,7 @@ class RunWriter:
         # An agent or a notebook may change the working folder while the run goes on.
         self.path = path.absolute()
         self._incoming = self.path / ".incoming"
+        self.downloads = DownloadRecord(self.path)
 
     def stored(self) -> Run | None:
         """None too for a run that never got going. Raises InputError if something else is here."""

@@ -12,17 +12,20 @@ from pathlib import Path
 from mlagentbench.host.atomic import write
 from mlagentbench.host.cache import cache
 from mlagentbench.host.download_cache import DownloadCache
-from mlagentbench.host.download_record import DownloadRecord
+from mlagentbench.host.download_record import Replay
 from mlagentbench.records.actions import Bash
 from mlagentbench.records.base import digest
 from mlagentbench.records.downloads import Download
 from mlagentbench.records.errors import DownloadError, TaskSetupError
-from mlagentbench.records.task import Task
+from mlagentbench.records.task import Limits, Task
 from mlagentbench.sandbox.backends.base import PATH, Backend, Image
 from mlagentbench.sandbox.backends.registry import candidates, open_backend
 from mlagentbench.sandbox.cancel import CancelScope
 from mlagentbench.sandbox.images.build import Images
 from mlagentbench.sandbox.images.spec import DEFAULT, AgentVenv
+from mlagentbench.sandbox.installs import config as install_config
+from mlagentbench.sandbox.installs.builder import Builder
+from mlagentbench.sandbox.installs.service import Installs
 from mlagentbench.sandbox.network import client_config
 from mlagentbench.sandbox.network.policy import Endpoint, Policy
 from mlagentbench.sandbox.network.proxy import Network, Proxy
@@ -74,18 +77,13 @@ class SandboxFactory:
         """`venv` is mounted in every sandbox, for an agent that runs there."""
         candidates(options.sandbox)
         self.options, self._venv = options, venv
-        self.checkouts = checkouts or Checkouts(options.repo_mirrors)
+        self.checkouts = checkouts or options.checkouts()
         self.scope = CancelScope()
-        self.downloads = DownloadCache(offline=options.offline)
-        self._replayed = None
-        if options.replay:
-            record = DownloadRecord.of(options.replay)
-            self.downloads.hold(record.read(), record.restore)
-            self._replayed = digest(sorted(item.sha256 for item in record.read().values()))
-        mode = "registries" if options.offline and options.network == "public" else options.network
-        self._asked = Policy(mode, tuple(map(Endpoint.parse, options.allow_hosts)))
+        self.replay = Replay(options.replay) if options.replay else None
+        self._asked = Policy(options.reach, tuple(map(Endpoint.parse, options.allow_hosts)))
         self._downloadable: set[str] = set()
         self._bases: dict[str, tuple[Image, Image]] = {}
+        self._builders: dict[str, Builder] = {}
         self._task_images: dict[tuple[str, str, str], Image] = {}
         self._failures: dict[str, str] = {}
         """The output of each set-up that failed. That may pass, so it is not stored."""
@@ -117,19 +115,17 @@ class SandboxFactory:
         return self._task_images[key]
 
     def process_env(self, task: Task) -> ProcessEnv:
-        own = self.task_image(task).variables
-        cores = min(math.ceil(task.limits.cpus), len(os.sched_getaffinity(0)))
-        threads = dict.fromkeys(_THREAD_VARIABLES, str(cores))
-        variables = {"PATH": PATH, **_UNATTENDED, **threads, **own, **client_config.variables()}
-        return ProcessEnv(task.folder, variables)
+        return ProcessEnv(task.folder, _variables(self.task_image(task), task.limits))
 
     def start(self, task: Task, *, set_up: bool = False) -> Sandbox:
         """With `set_up`, the task's `setup` has run in it. That is done once, and cached."""
-        image, proxy = self.task_image(task), Proxy(self._network)
+        image, proxy = self.task_image(task), Proxy(self.network)
         if set_up and task.setup.strip():
             image, proxy.served = self._set_up_image(task)
+        installs = Installs(self._builder(self.image_name(task))).serve
         container = self.backend.start(image, self._tools, task.limits)
-        return Sandbox(container, proxy, self.process_env(task), self.scope)
+        served = installs if self.options.fast_installs else None
+        return Sandbox(container, proxy, self.process_env(task), self.scope, installs=served)
 
     def check_downloads(self, task: Task) -> None:
         """Raise DownloadError if the task's own set-up can't get what it needs."""
@@ -142,7 +138,8 @@ class SandboxFactory:
         """The image, and what was downloaded to make it."""
         # The catalogue's set-ups use no folder or input, so all of a repository's rows share one.
         bare = task.model_copy(update={"path": ".", "inputs": {}}) if task.published else task
-        key = digest(self.task_image(bare).key, bare.folder, bare.setup, self._replayed)
+        replayed = self.replay and self.replay.digest
+        key = digest(self.task_image(bare).key, bare.folder, bare.setup, replayed)
         image = self._images.once(key, lambda: self._run_setup(key, bare))
         if self.checkouts.of(bare) != (checkout := self.checkouts.of(task)):
             place = functools.partial(_place_inputs, task, checkout.tree)
@@ -162,12 +159,25 @@ class SandboxFactory:
             self._failures[key] = result.output[-2000:]
         raise TaskSetupError(f"the setup of {task.id} fails:\n{self._failures[key]}")
 
+    def _builder(self, name: str) -> Builder:
+        def start(image: Image) -> Sandbox:
+            env, installs = (
+                ProcessEnv("/", _variables(image, Limits())),
+                Installs(builder, builds=False),
+            )
+            container = self.backend.start(image, self._tools, Limits())
+            return Sandbox(container, Proxy(self.network), env, self.scope, installs=installs.serve)
+
+        builder = self._builders.setdefault(name, Builder(self._base(name)[1], self._images, start))
+        return builder
+
     def _base(self, name: str) -> tuple[Image, Image]:
-        """The image as built, and with the host's mirrors and authorities added."""
+        """The image as built, and with the host's mirrors and authorities, and the hook for pip."""
         with self._lock:
             if name not in self._bases:
                 self._tools  # noqa: B018
                 image, files = self._images.named(name), client_config.files()
+                files |= install_config.files() if self.options.fast_installs else {}
 
                 def place(root: Path) -> None:
                     for path, data in files.items():
@@ -188,11 +198,18 @@ class SandboxFactory:
         return self._images.with_venv(tools, self._venv) if self._venv else tools
 
     @functools.cached_property
-    def _network(self) -> Network:
+    def network(self) -> Network:
         defaults = self._tools.variables.get(_REGISTRIES, "").split()
         registries = client_config.registries(defaults)
         policy = Policy(self._asked.mode, (*registries, *self._asked.exempt), registries)
-        return Network(policy, self.downloads, defaults)
+        downloads = DownloadCache(offline=self.options.offline, replay=self.replay)
+        return Network(policy, downloads, defaults)
+
+
+def _variables(image: Image, limits: Limits) -> dict[str, str]:
+    cores = str(min(math.ceil(limits.cpus or 1), os.cpu_count() or 1))
+    threads = dict.fromkeys(_THREAD_VARIABLES, cores) if limits.cpus else {}
+    return {"PATH": PATH, **_UNATTENDED, **threads, **image.variables, **client_config.variables()}
 
 
 def _set_up(sandbox: Sandbox, task: Task) -> ActionResult:

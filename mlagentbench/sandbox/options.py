@@ -8,6 +8,7 @@ from pydantic import BeforeValidator
 
 from mlagentbench.records.base import Written
 from mlagentbench.records.expect import Names
+from mlagentbench.tasks.sources import Checkouts
 
 
 def _as_text(value: object) -> object:
@@ -30,3 +31,11 @@ class SandboxOptions(Written):
     offline: bool = False
     replay: Path | None = None
     fast_installs: bool = True
+
+    @property
+    def reach(self) -> str:
+        """The network as a sandbox finds it. Offline, the cache stands in for the registries."""
+        return "registries" if self.offline and self.network == "public" else self.network
+
+    def checkouts(self) -> Checkouts:
+        return Checkouts(self.repo_mirrors, offline=self.offline)

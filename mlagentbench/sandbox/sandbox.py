@@ -20,12 +20,15 @@ from mlagentbench.sandbox.guest import wire
 from mlagentbench.sandbox.guest.wire import Message
 from mlagentbench.sandbox.network.handler import serve
 from mlagentbench.sandbox.network.proxy import Proxy
+from mlagentbench.sandbox.network.tunnel import Tunnel
 from mlagentbench.sandbox.terminal import render
 
 OUTPUT_CHARACTERS = 16_000
 MAX_ACTION_BYTES = 16 * 2**20
 _SLACK_SECONDS = 180
 """Beyond an action's own limit: time to start a kernel, and to end a stubborn process tree."""
+
+ServeInstalls = Callable[[Container, Proxy, Tunnel], None]
 
 
 @dataclass(frozen=True)
@@ -55,11 +58,14 @@ class Sandbox:
         scope: CancelScope,
         shell: Literal["new", "copied", "none"] = "new",
         shell_state: bytes = b"",
+        installs: ServeInstalls | None = None,
     ) -> None:
         """Take over `container`."""
-        self.proxy = proxy
+        self.proxy, self.view, self._installs = proxy, container.view, installs
         self._container, self.env, self._scope = container, env, scope
-        self._channel = Channel(container.stream, functools.partial(serve, proxy))
+        self._channel = Channel(
+            container.stream, functools.partial(_serve, container, proxy, installs)
+        )
         self._snapshots: list[Snapshot] = []
         """The latest one, for as long as the files can't have changed."""
         self._closed_with: list[Sandbox] = []
@@ -76,7 +82,7 @@ class Sandbox:
             "op": "start",
             "cwd": env.cwd,
             "variables": env.variables,
-            "ports": list({wire.PROXY_PORT, *proxy.policy.loopback_ports}),
+            "ports": list({wire.PROXY_PORT, wire.INSTALL_PORT, *proxy.policy.loopback_ports}),
             "shell": shell,
         }
         try:
@@ -166,7 +172,7 @@ class Sandbox:
         """An independent sandbox with the same files and the same state in its shell."""
         about, state = self.request({"op": "state"})
         container, proxy = self._copy(last=False), self.proxy.fork()
-        fork = Sandbox(container, proxy, self.env, self._scope, "copied", state)
+        fork = Sandbox(container, proxy, self.env, self._scope, "copied", state, self._installs)
         fork._pending_notes += self._pending_notes
         fork._pending_notes += [] if about.get("current") else ["forked_state"]
         fork._pending_notes += [] if about.get("idle") else ["forked_processes"]
@@ -174,7 +180,8 @@ class Sandbox:
 
     def restart(self, *, last: bool) -> "Sandbox":
         """A sandbox with the same files and no processes. With `last`, this one may be used up."""
-        return Sandbox(self._copy(last=last), self.proxy, self.env, self._scope, "none")
+        container = self._copy(last=last)
+        return Sandbox(container, self.proxy, self.env, self._scope, "none", b"", self._installs)
 
     def save(self, key: str, variables: dict[str, str]) -> None:
         """Store the files as an image. This sandbox is used up."""
@@ -210,6 +217,15 @@ class Sandbox:
             if idle:
                 self._snapshots.append(snapshot.hold())
             return snapshot.start()
+
+
+def _serve(
+    container: Container, proxy: Proxy, installs: ServeInstalls | None, tunnel: Tunnel, port: int
+) -> None:
+    if installs and port == wire.INSTALL_PORT:
+        installs(container, proxy, tunnel)
+    else:
+        serve(proxy, tunnel, port)
 
 
 def _release(snapshots: list[Snapshot]) -> None:

@@ -16,6 +16,7 @@ from pathlib import Path
 
 from mlagentbench.host.archives import extract
 from mlagentbench.host.cache import cache, file_sha256, make_once, remove
+from mlagentbench.host.download_cache import DownloadCache, not_cached
 from mlagentbench.host.mirrors.pypi import package_index
 from mlagentbench.host.progress import Activity, console
 from mlagentbench.records.base import digest
@@ -76,9 +77,13 @@ Fetch = Callable[[Repo], Checkout]
 class Checkouts:
     """Fetches each repository once, so that later edits on the host don't reach a run's tasks."""
 
-    def __init__(self, mirrors: Sequence[Path] = (), fetch: Fetch | None = None) -> None:
+    def __init__(
+        self, mirrors: Sequence[Path] = (), fetch: Fetch | None = None, *, offline: bool = False
+    ) -> None:
         """`fetch` takes the place of the repositories' own sources."""
-        fetch = fetch or functools.partial(fetch_repository, mirrors=git.find_mirrors(mirrors))
+        fetch = fetch or functools.partial(
+            fetch_repository, mirrors=git.find_mirrors(mirrors), offline=offline
+        )
         self.repository = functools.cache(fetch)
         self._with_inputs: dict[str, Checkout] = {}
 
@@ -130,13 +135,15 @@ def _namesake(tree: Path, name: str) -> Path | None:
     return next((path for path in found if path.is_file() and not path.is_symlink()), None)
 
 
-def fetch_repository(repo: Repo, mirrors: git.Mirrors) -> Checkout:
+def fetch_repository(repo: Repo, mirrors: git.Mirrors, offline: bool = False) -> Checkout:
     if (path := repo.path) is not None:
         if not path.is_dir():
             raise InputError(f"repo.path: {path} is not a folder")
         return cached(_fingerprint(path), lambda tree: _copy(path, tree))
     if repo.git:
-        return _from_git(repo, mirrors)
+        return _from_git(repo, mirrors, offline)
+    if offline and not _entry(digest(repo.sha256)).exists():
+        raise not_cached(f"the repository {repo.name}")
     return cached(digest(repo.sha256), lambda tree: _unpack(_download(repo), tree))
 
 
@@ -205,7 +212,7 @@ def _copy(source: Path, target: Path) -> None:
                 shutil.copy(entry.path, copy, follow_symlinks=False)
 
 
-def _from_git(repo: Repo, mirrors: git.Mirrors) -> Checkout:
+def _from_git(repo: Repo, mirrors: git.Mirrors, offline: bool) -> Checkout:
     """A tree with gaps is cached apart, so that it is never taken for the whole one."""
     # A fork has the same commits, and tags of its own.
     key = digest(repo.git, repo.commit)
@@ -213,6 +220,8 @@ def _from_git(repo: Repo, mirrors: git.Mirrors) -> Checkout:
         key = digest(key, list(mirrors.items()))
 
     def fill(tree: Path) -> None:
+        if offline and not mirrors and not os.path.exists(str(repo.git).removeprefix("file://")):
+            raise not_cached(f"the repository {repo.name}")
         with Activity(f"Cloning {repo.name}, once"):
             lacking = git.clone(str(repo.git), str(repo.commit), tree, mirrors)
         if lacking:
@@ -229,7 +238,7 @@ def _download(repo: Repo) -> Path:
     for file in index.files(project).values():
         release = None if file.name.endswith(".whl") else file.release
         if file.sha256 == pinned or (release and str(release[1]) == version):
-            archive = index.fetch(file)
+            archive = DownloadCache().get(index.file(project, file)).path
             found.append(file_sha256(archive))
             if found[-1] == pinned:
                 return archive

@@ -122,7 +122,7 @@ class Registries:
     def _check_debian(self, files: bool) -> None:
         release = self._beginning(self.debian_release).decode(errors="replace")
         if not files:
-            return
+            return None
         root, folder = self.debian_release.split("/dists/")[0], self.debian_release[:-9]
         listed = re.findall(r" (main/binary-(?!all)\w+/Packages(?:\.[gx]z)?)$", release, re.M)
         for name in sorted(listed, key=lambda name: ("amd64" not in name, -len(name)))[:3]:
@@ -130,7 +130,9 @@ class Registries:
                 text = self._beginning(folder + name)
                 if name.endswith("z"):
                     xz = name.endswith("xz")
-                    text = (lzma.LZMADecompressor() if xz else zlib.decompressobj(31)).decompress(text)
+                    text = (lzma.LZMADecompressor() if xz else zlib.decompressobj(31)).decompress(
+                        text
+                    )
                 return self._check_any(root, re.findall(rb"^Filename: (\S+)\n", text, re.M))
         raise DownloadError(f"{root} delivers no package")
 

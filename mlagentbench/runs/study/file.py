@@ -26,7 +26,6 @@ from mlagentbench.runs.resuming import continues
 from mlagentbench.runs.study.grid import Fields, axes, merged, nested
 from mlagentbench.runs.writer import RunWriter
 from mlagentbench.suites.open import open_suite
-from mlagentbench.tasks.sources import Checkouts
 
 MAX_ARMS = 1000
 _LONGEST_NAME = 100
@@ -70,6 +69,8 @@ def load_study(file: Path, asked: RunRequest) -> Study:
         overrides["repo_mirrors"] = [
             mirror.expanduser().absolute() for mirror in asked.repo_mirrors
         ]
+    if asked.replay:
+        overrides["replay"] = asked.replay.expanduser().absolute()
     documents = read_yaml(file)
     if len(documents) != 1:
         raise InputError(f"{file} should hold one study, with keys such as 'agents' and 'models'")
@@ -163,7 +164,7 @@ def _named(
 
 def _about(options: RunOptions, file: Path) -> tuple[str, bool]:
     try:
-        agent = load_agent(options.agent, options.agent_options, Checkouts(options.repo_mirrors))
+        agent = load_agent(options.agent, options.agent_options, options.checkouts())
     except InputError as error:
         shared = " An option for one agent goes in its own entry." * ("no option" in str(error))
         raise InputError(f"{file}: {error}{shared}") from None
@@ -209,6 +210,7 @@ def _anchored(options: RunOptions, base: Path) -> RunOptions:
         "tasks": path(options.tasks, "tasks"),
         "image": path(options.image, "images"),
         "repo_mirrors": tuple(base / mirror.expanduser() for mirror in options.repo_mirrors),
+        "replay": options.replay and base / options.replay.expanduser(),
     }
     return options.model_copy(update=changes)
 

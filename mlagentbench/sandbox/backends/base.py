@@ -53,6 +53,10 @@ class Container(Protocol):
     """Whether RLIMIT_NPROC counts this container's processes alone."""
     host_disk: str | None
     """A folder on the disk that it writes to, if that is this machine's."""
+    view: Path | None
+    """A folder of this machine that it sees at VIEW, read-only."""
+    lower: Path | None
+    """A layer of its file system that it can't write to, and that we may add files to."""
 
     def disk_used(self) -> int:
         """The bytes that it has written."""

@@ -50,6 +50,7 @@ class Server:
             "stop_agent": lambda *_: self.agent_process.stop_agent(),
             "extend": self._extend,
             "archiver": self._load_archiver,
+            "read": _read_piece,
         }
 
     def serve(self) -> None:
@@ -142,6 +143,12 @@ class Server:
             exec(compile(source, name, "exec"), vars(module))
         module.extend(self)
         return {}, b""
+
+
+def _read_piece(request: Message, _: bytes) -> Answer:
+    with open(request["path"], "rb") as file:
+        file.seek(request["start"])
+        return {}, file.read(wire.WINDOW)
 
 
 def _forbid_tracing() -> None:

@@ -27,7 +27,10 @@ HOME = "/.mlagentbench"
 """Where our tools are mounted, read-only. At the top, so that no parent can be renamed."""
 PRIVATE = "/dev/.mlagentbench"
 """Our working files: in memory, out of the way of `rm -rf /tmp`, and never copied."""
+VIEW = "/dev/.installs"
+"""Where the host shows pip the wheels that it is installing, read-only."""
 PROXY_PORT = 3128
+INSTALL_PORT = 3127
 
 
 def frame(kind: int, number: int, payload: bytes = b"") -> bytes:

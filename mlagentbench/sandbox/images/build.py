@@ -149,6 +149,11 @@ class Images:
 
         return self.once(key, make)
 
+    def stored(self, key: str) -> Image:
+        if image := self._backend.find(key):
+            return image
+        raise SandboxError("an image was not stored; is the disk full?")
+
     def once(self, key: str, make: Callable[[], Image]) -> Image:
         """The image `key`, which only the first of all threads and processes makes."""
         if image := self._backend.find(key):

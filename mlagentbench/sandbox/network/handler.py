@@ -26,7 +26,8 @@ _OWN = f"http://127.0.0.1:{wire.PROXY_PORT}"
 
 def serve(proxy: Proxy, tunnel: Tunnel, port: int) -> None:
     """Serve a connection that was made to `port` of the sandbox's loopback."""
-    reader, host = io.BufferedReader(tunnel), proxy.policy.loopback_ports.get(port)
+    reader: io.BufferedReader = io.BufferedReader(tunnel)
+    host = proxy.policy.loopback_ports.get(port)
     if port == wire.PROXY_PORT:
         _Handler(proxy, tunnel, reader, tunnel)
     elif port in proxy.own_ports:
@@ -168,7 +169,10 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_error(413, "A registry takes no large upload from a sandbox")
             return
         headers = {k: v for k, v in self.headers.items() if k.lower() not in _HOP_HEADERS}
-        network, more = self._proxy.network, {"data": self.rfile.read(size), "allow_redirects": False}
+        network, more = (
+            self._proxy.network,
+            {"data": self.rfile.read(size), "allow_redirects": False},
+        )
         if network.downloads.offline:
             self._proxy.note_undelivered(cause := f"{url} can't be cached, and the run is offline")
             raise DownloadError(cause)

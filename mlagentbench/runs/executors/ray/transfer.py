@@ -7,6 +7,7 @@ from pathlib import Path
 
 from mlagentbench.agent.loader import files_of
 from mlagentbench.host.cache import content, file_sha256, folder_digest
+from mlagentbench.host.download_record import Replay
 from mlagentbench.records.base import digest
 from mlagentbench.records.errors import InputError
 from mlagentbench.records.task import Repo, Task
@@ -52,6 +53,7 @@ class FileSender:
             "agent": self._agent(plan),
             "image": self._image(plan.options.image),
             "price": plan.model and plan.model.price,
+            "replay": plan.factory.replay and self._replay(plan.factory.replay),
             "sandbox": backend,
             "repo_mirrors": (),
             "task": (),
@@ -89,6 +91,10 @@ class FileSender:
             return name
         folder = Path(name).expanduser().resolve()
         return self._input(folder, hidden=True) if (folder / "image.yaml").is_file() else name
+
+    def _replay(self, replay: Replay) -> Path:
+        paths = (path for file in replay.files for path in file.parent.iterdir())
+        return Path(self._bundle({f"run/{p.relative_to(replay.folder)}": p for p in paths}, "run"))
 
     def _input(self, source: Path, *, hidden: bool = False) -> str:
         """It keeps its own name and its parent's, which marks a placeholder."""

@@ -12,6 +12,7 @@ import ray
 from mlagentbench.agent.loader import load_agent
 from mlagentbench.host.archives import extract
 from mlagentbench.host.cache import Scratch, cache, make_once
+from mlagentbench.host.download_record import packed
 from mlagentbench.records.errors import HostError
 from mlagentbench.records.task import Task
 from mlagentbench.runs.episode import EpisodeOutput, PendingEpisode, run_episode
@@ -64,6 +65,7 @@ class HeadClient:
 
 
 _plans: dict[str, RunPlan] = {}
+_sent: set[tuple[str, str]] = set()
 
 
 def build_images(config: WorkerConfig, queue: Any, tasks: Sequence[Task]) -> HostInfo:
@@ -85,7 +87,9 @@ def run(
             with kept.open("rb") as archive:
                 while piece := archive.read(PIECE):
                     head.ask("write_kept", lease, piece)
-    return output
+    unsent = [d for d in output.downloads if d.index and (config.key, d.sha256) not in _sent]
+    _sent.update((config.key, index.sha256) for index in unsent)
+    return replace(output, indexes={index.sha256: packed(index) or b"" for index in unsent})
 
 
 def _load(config: WorkerConfig, head: HeadClient) -> RunPlan:
@@ -94,7 +98,8 @@ def _load(config: WorkerConfig, head: HeadClient) -> RunPlan:
         raise HostError(f"the node {socket.gethostname()} has another release of mlagentbench")
     os.environ.update(config.variables)
     image = config.options.image and head.path(config.options.image)
-    options = config.options.model_copy(update={"image": image})
+    replay = config.options.replay and Path(head.path(str(config.options.replay)))
+    options = config.options.model_copy(update={"image": image, "replay": replay})
     own = Checkouts(fetch=lambda _: head.checkout(str(config.agent_source)))
     agent = load_agent(head.path(options.agent), options.agent_options, own)
     checkouts = Checkouts(fetch=lambda repo: head.checkout(config.trees[repo]))

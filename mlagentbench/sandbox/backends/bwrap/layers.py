@@ -1,6 +1,8 @@
 """Bubblewrap's images: each is a folder of changes, with a list of those below it."""
 
+import functools
 import json
+import os
 from collections.abc import Callable
 from pathlib import Path
 
@@ -35,3 +37,21 @@ def add(key: str, parent: Image | None, fill: Callable[[Path], dict[str, str]]) 
     image = find(key)
     assert image
     return image
+
+
+@functools.lru_cache(256)
+def to_site_packages(parts: tuple[str, ...], path: str) -> list[Path]:
+    """Each folder from the top down to where the first Python on `path` installs."""
+
+    def is_folder(name: Path) -> bool:
+        places = [Path(part, name) for part in parts if os.path.lexists(Path(part, name))]
+        return all(place.is_dir() and not place.is_symlink() for place in places)
+
+    for prefix in (
+        Path(entry.lstrip("/")).parent for entry in path.split(":") if ".." not in entry
+    ):
+        for part in parts:
+            for found in Path(part, prefix).glob("lib/python3.*/*-packages"):
+                if all(map(is_folder, way := [(name := found.relative_to(part)), *name.parents])):
+                    return way[::-1]
+    return [Path()]

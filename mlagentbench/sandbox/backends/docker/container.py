@@ -7,6 +7,7 @@ import re
 import socket
 import uuid
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import docker
@@ -14,12 +15,13 @@ from docker.errors import APIError, DockerException, NotFound
 from docker.types import DeviceRequest, LogConfig, Mount
 from docker.utils.socket import STDOUT, frames_iter_no_tty
 
+from mlagentbench.host.cache import Scratch
 from mlagentbench.records.errors import NotRunnable, SandboxError, SandboxStartError, SandboxWrecked
 from mlagentbench.records.task import Limits
 from mlagentbench.sandbox.backends.base import GUEST_COMMAND, HOSTNAME, Container, Snapshot, Stream
 from mlagentbench.sandbox.backends.gpus import allotted
 from mlagentbench.sandbox.backends.streams import SocketStream
-from mlagentbench.sandbox.guest.wire import HOME
+from mlagentbench.sandbox.guest.wire import HOME, VIEW
 
 LABEL = "mlagentbench"
 OWNER = "mlagentbench.owner"
@@ -62,6 +64,7 @@ class DockerContainer:
     """Ends and removes itself when its stream closes, so nothing outlasts a killed runner."""
 
     counts_processes = False
+    lower: Path | None = None
 
     def __init__(
         self,
@@ -77,9 +80,16 @@ class DockerContainer:
         self.host_disk = host_disk
         self._image, self._below = image, below and below.hold()
         self._id: str | None = None
+        self._scratch = Scratch()
+        self.view: Path | None = self._scratch.path if host_disk else None
         try:
             with engine_errors():
-                self._id = self._create(image)
+                try:
+                    self._id = self._create(image)
+                except APIError:
+                    # An engine in a virtual machine or another container may not have our files.
+                    self.view = None
+                    self._id = self._create(image)
                 wanted = dict.fromkeys(("stdin", "stdout", "stderr", "stream"), 1)
                 self._attached = AttachStream(api.attach_socket(self._id, wanted))
             with engine_errors(SandboxStartError):
@@ -145,6 +155,7 @@ class DockerContainer:
         if container:
             with contextlib.suppress(DockerException, OSError):
                 self._remove(container)
+        self._scratch.close()
         if below:
             below.release()
 
@@ -162,6 +173,7 @@ class DockerContainer:
         asked = DeviceRequest(
             count=0 if cards else limits.gpus, device_ids=cards, capabilities=[["gpu"]]
         )
+        view = [Mount(VIEW, str(self.view), "bind", read_only=True)] if self.view else []
         host = self._api.create_host_config(
             auto_remove=True,
             init=False,
@@ -169,7 +181,7 @@ class DockerContainer:
             # Otherwise the host's name servers are copied in.
             dns=["127.0.0.1"],
             dns_search=["."],
-            mounts=[Mount(HOME, self._volume, read_only=True, no_copy=True)],
+            mounts=[Mount(HOME, self._volume, read_only=True, no_copy=True), *view],
             cap_drop=["ALL"],
             cap_add=_CAPABILITIES,
             security_opt=["no-new-privileges"],

@@ -137,3 +137,69 @@ dynamic = ["version"]
     env = start_one(own_task(git=str(tmp_path), commit=pinned))
     assert "Successfully installed own-1.2.3\n" in bash(env, "pip install -e .", 300)
     assert bash(env, "git tag; git rev-list --all") == f"v1.2.3\n{pinned}\n"
+
+
+ENTERING = [
+    "conda activate mine",
+    "source activate mine",
+    "source /opt/conda/bin/activate mine",
+    'source "$(conda info --base)/etc/profile.d/conda.sh" && conda activate mine',
+    '. "$(dirname "$(dirname "$(type -P conda)")")/etc/profile.d/conda.sh" && conda activate mine',
+    'eval "$(conda shell.bash hook)" && conda activate mine',
+    'eval "$(conda shell.posix activate mine)"',
+    "conda activate /opt/conda/envs/mine",
+    "conda activate base && conda activate --stack mine",
+    "conda init bash >/dev/null; source ~/.bashrc; conda activate mine",
+    "set -euo pipefail; conda activate mine",
+    "mamba activate mine",
+    'eval "$(micromamba shell hook -s bash)" && micromamba activate mine',
+]
+RUNNING = ["conda run -n mine", "conda run --no-capture-output -n mine", "micromamba run -n mine"]
+
+
+@pytest.mark.slow
+def test_each_common_way_enters_a_conda_environment(start_one):
+    env = start_one(max_steps=100)
+    bash(env, "conda create -q -n mine && mkdir -p /opt/conda/envs/mine/bin")
+    bash(env, "ln -s /usr/bin/printenv /opt/conda/envs/mine/bin/only-mine")
+    for way in [*(f"{way} &&" for way in ENTERING), *RUNNING]:
+        script = shlex.quote(f"{way} only-mine CONDA_PREFIX")
+        assert bash(env, f"bash -c {script}").split() == ["/opt/conda/envs/mine"], way
+    assert (
+        bash(env, "conda activate mine; conda deactivate; type -P python")
+        == "/opt/conda/bin/python\n"
+    )
+
+
+def test_conda_is_the_real_one(start_one):
+    env = start_one()
+    assert bash(env, "conda run --no-capture-output -n base echo hi") == "hi\n"
+    assert bash(env, "conda config --add channels conda-forge; conda info --base").endswith(
+        "/opt/conda\n"
+    )
+
+
+@pytest.mark.slow
+def test_conda_and_uv_install_for_the_default_python(start_one):
+    env = start_one()
+    bash(env, "conda install -y tomli-w && uv pip install --system iniconfig", 900)
+    bash(
+        env,
+        "python -c 'import tomli_w, iniconfig' && uv pip install pluggy && python -c 'import pluggy'",
+    )
+
+
+def test_thread_pools_size_themselves_to_the_cpu_limit(start_one):
+    env = start_one(tiny_task(limits={"cpus": 1}))
+    assert (
+        bash(env, "nproc; echo $OMP_NUM_THREADS $OPENBLAS_NUM_THREADS $MKL_NUM_THREADS")
+        == "1\n1 1 1\n"
+    )
+    assert bash(start_one(), "echo ${OMP_NUM_THREADS-none}") == "none\n"
+
+
+def test_git_commits_with_no_identity_and_takes_one_that_is_given(start_one):
+    commit = "git commit -q --allow-empty -m x && git log -1 --format=%ae"
+    given = "git config --global user.email me@localhost"
+    said = bash(start_one(), f"cd /tmp; git init -q; {commit}; {given}; {commit}")
+    assert said == "root@localhost\nme@localhost\n"

@@ -62,7 +62,7 @@ def test_a_set_up_runs_once_and_each_sandbox_gets_its_own_copy(factory):
         with each.start(task, set_up=True) as sandbox:
             seen.add(sandbox.run(Bash("cat made && rm made && echo $BASH_ENV"), 60))
     [outcome] = seen
-    assert outcome.exit_code == 0 and "conda.sh" in outcome.output
+    assert outcome.exit_code == 0 and "shell.sh" in outcome.output
 
 
 def test_a_failed_build_shows_its_output(factory, tmp_path):

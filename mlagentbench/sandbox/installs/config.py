@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from mlagentbench.sandbox.guest.wire import INSTALL_PORT
+from mlagentbench.sandbox.network.client_config import INDEX_URL
 
 SCRIPTS = "/usr/local/lib/fast-installs"
 PYTHONS = tuple(f"3.{minor}" for minor in range(7, 16))
@@ -19,7 +20,7 @@ try:
             with open("{SCRIPTS}/pip_hook.py") as file:
                 exec(compile(file.read(), file.name, "exec"), vars(hook))
             with open("{SCRIPTS}/loader") as file:
-                hook.start({INSTALL_PORT}, file.read())
+                hook.start({INSTALL_PORT}, "{INDEX_URL}/", file.read())
 except OSError:
     pass
 """

@@ -28,9 +28,9 @@ print(*dict((m[1].lower(), m[1].lower() + "==" + m[2]) for m in list(found)[::-1
 """
 
 
-def start(port: int, loader: str) -> None:
+def start(port: int, index: str, loader: str) -> None:
     """`loader` is the line that loads this file."""
-    sys.meta_path.insert(0, _Patcher(port))
+    sys.meta_path.insert(0, _Patcher(port, index))
     if sys.prefix == sys.base_prefix and not any("pip" in word for word in _command()[1:3]):
         with contextlib.suppress(OSError):
             _reach_venvs(loader)
@@ -75,11 +75,16 @@ def _reach_venvs(loader: str) -> None:
 
 
 class _Patcher:
-    """Wraps three of pip's functions as their modules are imported."""
+    """Wraps some of pip's functions as their modules are imported."""
 
-    def __init__(self, port: int) -> None:
-        self._port, self._building = port, None
+    def __init__(self, port: int, index: str) -> None:
+        self._port, self._index = port, index
+        self._building = self._finder = None
         self._wrappers: dict[str, dict[str, Callable[..., Any]]] = {
+            "pip._internal.index.package_finder": {
+                "PackageFinder.process_project_url": self._note_finder,
+                "parse_links": self._parse_links,
+            },
             "pip._internal.operations.install.wheel": {"install_wheel": self._install},
             "pip._internal.wheel_builder": {
                 "_build_one_inside_env": self._note_requirement,
@@ -95,15 +100,30 @@ class _Patcher:
         execute = spec.loader.exec_module
 
         def execute_and_wrap(module: Any) -> None:
-            from functools import partial
-
             execute(module)
-            for function, wrapper in self._wrappers[name].items():
-                if hasattr(module, function):
-                    setattr(module, function, partial(wrapper, getattr(module, function)))
+            for dotted, wrapper in self._wrappers[name].items():
+                owner, _, function = dotted.rpartition(".")
+                with contextlib.suppress(AttributeError):
+                    _wrap(getattr(module, owner) if owner else module, function, wrapper)
 
         vars(spec.loader)["exec_module"] = execute_and_wrap
         return spec
+
+    def _note_finder(self, plain: Any, finder: Any, *more: Any, **keywords: Any) -> Any:
+        self._finder = finder
+        return plain(finder, *more, **keywords)
+
+    def _parse_links(self, plain: Any, page: Any, *more: Any, **keywords: Any) -> Any:
+        """Most of pip's resolving goes on parsing links to wheels that it then can't use."""
+        import logging
+
+        with contextlib.suppress(Exception):
+            finder: Any = self._finder
+            if page.url.startswith(self._index) and not logging.root.isEnabledFor(logging.DEBUG):
+                target = finder.target_python
+                tags = (getattr(target, "get_sorted_tags", None) or target.get_tags)()
+                vars(page)["content"] = _without_other_wheels(page.content, set(map(str, tags)))
+        return plain(page, *more, **keywords)
 
     def _install(self, plain: Any, name: str, wheel: str, *more: Any, **keywords: Any) -> Any:
         from importlib.util import MAGIC_NUMBER
@@ -164,6 +184,33 @@ class _Patcher:
         connection = socket.create_connection(("127.0.0.1", self._port), None)
         with connection, connection.makefile("rb") as replies:
             yield ask
+
+
+def _wrap(owner: Any, name: str, wrapper: Callable[..., Any]) -> None:
+    plain = getattr(owner, name)
+    setattr(owner, name, lambda *given, **keywords: wrapper(plain, *given, **keywords))
+
+
+def _without_other_wheels(page: bytes, tags: set[str]) -> bytes:
+    """Our index writes JSON, or else a link on each line."""
+    import functools
+    import itertools
+    import json
+
+    @functools.lru_cache(None)
+    def supported(*parts: str) -> bool:
+        choices = itertools.product(*(part.lower().split(".") for part in parts))
+        return any("-".join(choice) in tags for choice in choices)
+
+    def usable(name: str) -> bool:
+        return not name.endswith(".whl") or supported(*name[:-4].split("-")[-3:])
+
+    if not page.startswith(b"{"):
+        lines = page.decode().split("\n")
+        return "\n".join(line for line in lines if usable(line[: -len("</a>")])).encode()
+    listing = json.loads(page)
+    listing["files"] = [file for file in listing["files"] if usable(file["filename"])]
+    return json.dumps(listing).encode()
 
 
 def _makes_usual_files() -> bool:

@@ -30,6 +30,7 @@ benchmark: install
 	.venv/peers/bin/python -m benchmarks.speed
 	.venv/peers/bin/python -m benchmarks.scale
 	$(BIN)/python -m benchmarks.studies
+	$(BIN)/python -m benchmarks.installs
 
 lint: .venv/installed
 	$(BIN)/ruff check .

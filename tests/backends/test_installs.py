@@ -327,7 +327,7 @@ def _lite_set_ups():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("task", _lite_set_ups())
+@pytest.mark.parametrize("task", list(_lite_set_ups()))
 def test_a_set_up_of_lite_leaves_the_same_files(begin, one_backend, task):
     surveys = []
     for fast in (True, False):

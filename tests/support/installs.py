@@ -71,7 +71,8 @@ def write_wheel(folder, name, files, version="1.0"):
         f"{info}/WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
         **files,
     }
-    rows = [f"{path.rstrip('*')},sha256=x,1\n" for path in list(files)[:-1]]
+    listed = [path.rstrip("*") for path in list(files)[:-1]]
+    rows = [f'"{path}",sha256=x,1\n' for path in listed]
     files[f"{info}/RECORD"] = "".join([*rows, f"{info}/RECORD,,\n"])
     with zipfile.ZipFile(path := folder / f"{name}-{version}-py3-none-any.whl", "w") as archive:
         for member, text in files.items():

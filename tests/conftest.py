@@ -11,6 +11,7 @@ from mlagentbench.sandbox.backends.registry import BACKENDS, open_backend
 from mlagentbench.sandbox.factory import SandboxFactory
 from mlagentbench.sandbox.options import SandboxOptions
 from tests.support import CASES
+from tests.support.mirrors import Mirror
 from tests.support.servers import ScriptedModel, serve
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -103,6 +104,16 @@ def start_one(one_backend):
 @pytest.fixture
 def env(start):
     return start()
+
+
+@pytest.fixture
+def mirror(one_factory, monkeypatch):
+    """The host's mirror of every registry. The image is built first, from the real ones."""
+    one_factory.base("default")
+    with Mirror() as mirror:
+        for name, value in mirror.variables.items():
+            monkeypatch.setenv(name, value)
+        yield mirror
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """Fetches each thing from its registry once, and tells an outage from a bad request."""
 
 import contextlib
+import functools
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -17,11 +18,14 @@ from mlagentbench.records.errors import TRIES, DownloadError, HostError, Undeliv
 
 FRESH_SECONDS = 600
 """For how long an index is served without asking its registry again."""
+_PAUSE_SECONDS = 0.5
 
 
 class Reply(NamedTuple):
     status: int = 200
     headers: dict[str, str] = {}
+    doubted: bool = False
+    """Whether it is a refusal that a registry which is down might give."""
 
 
 @dataclass(frozen=True)
@@ -32,7 +36,7 @@ class Resource:
     fetch: Callable[[Path, Mapping[str, str]], Reply]
     """Writes the body to a path, given the headers of the copy that we have, or else replies 304.
 
-    It raises DownloadError for a body that isn't whole, and for a refusal that isn't believed.
+    It raises DownloadError for a fault of the server, and for a body that isn't whole.
     """
     check_registry: Callable[[], object]
     """Raises DownloadError if the registry is down. No request of an agent's may decide that."""
@@ -78,7 +82,8 @@ class DownloadCache:
                 self.replay.restore(held)
             elif not self.offline:
                 with lock(digest(resource.name)), contextlib.suppress(Undelivered):
-                    _ = store.find_file(held.sha256) or _fetch(resource, None)
+                    if not store.find_file(held.sha256):
+                        _fetch(resource, None)
         if path := store.find_file(held.sha256):
             return Served(held, path)
         cause = "the run is offline" if self.offline else "its registry no longer has it"
@@ -126,9 +131,11 @@ def _latest_file(resource: Resource) -> Path:
 
 def _fetch(resource: Resource, known: Served | None) -> Served:
     for number in range(TRIES):
-        time.sleep(number / 2)
+        time.sleep(number * _PAUSE_SECONDS)
         try:
             return _fetch_once(resource, known)
+        except Undelivered:
+            raise
         except DownloadError as error:
             cause = error
     try:
@@ -141,7 +148,12 @@ def _fetch(resource: Resource, known: Served | None) -> Served:
 def _fetch_once(resource: Resource, known: Served | None) -> Served:
     with Scratch() as scratch:
         (body := scratch / "body").touch()
-        status, headers = resource.fetch(body, known.download.headers if known else {})
+        fetch = functools.partial(resource.fetch, body, known.download.headers if known else {})
+        status, headers, doubted = fetch()
+        if doubted:
+            # The registry may have come back just in time for the check, so it is asked again.
+            resource.check_registry()
+            status, headers, _ = fetch()
         if known and status == 304:
             served = known
         else:

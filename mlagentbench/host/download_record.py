@@ -34,12 +34,13 @@ class DownloadRecord:
             if self._written is None:
                 self._file.parent.mkdir(exist_ok=True)
                 self._file.touch()
+                # A kill may have cut the last line short.
+                os.truncate(self._file, self._file.read_bytes().rfind(b"\n") + 1)
                 self._written = {(item.name, item.sha256) for item in _read(self._file)}
             for item in downloads:
                 if (item.name, item.sha256) not in self._written and self._keep(item, bodies):
                     with self._file.open("a", encoding="utf-8") as stream:
-                        # The leading break ends a line that a kill cut short.
-                        stream.write(f"\n{item.model_dump_json(exclude_defaults=True)}")
+                        stream.write(f"{item.model_dump_json(exclude_defaults=True)}\n")
                     self._written.add((item.name, item.sha256))
 
     def _keep(self, download: Download, bodies: Mapping[str, bytes]) -> bool:

@@ -3,7 +3,6 @@
 import contextlib
 import hashlib
 import re
-import zipfile
 from collections.abc import Callable, Iterator, Mapping
 from http.cookiejar import DefaultCookiePolicy
 from pathlib import Path
@@ -21,18 +20,6 @@ from mlagentbench.host.mirrors.system import certificates
 from mlagentbench.records.errors import TRIES, DownloadError
 
 _PASSING = (429, 500, 502, 503, 504)
-_BEGINNINGS = {
-    (".whl", ".zip", ".conda"): b"PK",
-    (".gz", ".tgz"): b"\x1f\x8b",
-    (".bz2",): b"BZh",
-    (".xz",): b"\xfd7zXZ",
-    (".zst",): b"\x28\xb5\x2f\xfd",
-    (".deb",): b"!<arch>",
-    ("repodata.json",): rb"\s*\{",
-    ("/InRelease",): rb"-----BEGIN PGP",
-    ("/Release", "/Packages", ".metadata"): rb"[\w-]+:|\Z",
-}
-_WEB_PAGE = re.compile(rb"\s*<(!doctype html|html|head|body|h1)", re.IGNORECASE)
 
 
 def without_credentials(text: str) -> str:
@@ -45,22 +32,6 @@ def ca_bundle() -> Path:
     bundle = certificates()
     target = cache("certificates") / f"{hashlib.sha256(bundle).hexdigest()[:20]}.pem"
     return make_once(target, lambda path: path.write_bytes(bundle))
-
-
-def check_beginning(url: str, start: bytes) -> None:
-    """Raise DownloadError unless the body begins as the name says. A notice can come as a 200."""
-    path = urlsplit(url).path
-    expected = next((value for ends, value in _BEGINNINGS.items() if path.endswith(ends)), None)
-    if not re.match(expected, start) if expected else _WEB_PAGE.match(start):
-        raise DownloadError(f"{without_credentials(url)} gave something else: {start[:60]!r}")
-
-
-def check_body(url: str, file: Path) -> None:
-    """Raise DownloadError if the file can be seen not to be what `url` names, or not all of it."""
-    with file.open("rb") as stream:
-        check_beginning(url, start := stream.read(512))
-    if start.startswith(b"PK") and not zipfile.is_zipfile(file):
-        raise DownloadError(f"{without_credentials(url)} was cut short")
 
 
 class Downloader:

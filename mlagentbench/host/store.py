@@ -6,6 +6,7 @@ An entry is a folder with the file or tree `data`, and its size. It appears whol
 import contextlib
 import math
 import os
+import shutil
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -29,6 +30,11 @@ def limit_bytes() -> float:
         if float(text) > 0:
             return float(text) * 2**30
     raise InputError(f"{LIMIT_VARIABLE} is '{text}'; set it to a positive number of gigabytes")
+
+
+def room_bytes() -> float:
+    """The size of the largest file that may be added."""
+    return min(limit_bytes(), shutil.disk_usage(cache()).free / 2)
 
 
 def find(name: str) -> Path | None:

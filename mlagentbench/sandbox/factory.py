@@ -9,6 +9,7 @@ import shutil
 import threading
 from pathlib import Path
 
+from mlagentbench.host import store
 from mlagentbench.host.atomic import write
 from mlagentbench.host.cache import cache
 from mlagentbench.host.download_cache import DownloadCache
@@ -76,6 +77,7 @@ class SandboxFactory:
     ) -> None:
         """`venv` is mounted in every sandbox, for an agent that runs there."""
         candidates(options.sandbox)
+        store.limit_bytes()
         self.options, self._venv = options, venv
         self.checkouts = checkouts or options.checkouts()
         self.scope = CancelScope()

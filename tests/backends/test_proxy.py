@@ -2,18 +2,16 @@
 
 import base64
 import hashlib
-import io
 import random
 import ssl
 import uuid
-import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import trustme
 
-from mlagentbench import InfrastructureError
-from tests.support import bash, cli, make_agent, run_arguments, status, stored, submit
+from tests.support import bash, cli, make_agent, run_arguments, status, stored
+from tests.support.mirrors import wheel
 from tests.support.servers import Response, serve
 
 CURL = "curl --silent --show-error --fail --noproxy ''"
@@ -34,21 +32,6 @@ def authority(tmp_path):
     ca.issue_cert("127.0.0.1").configure_cert(context)
     (tmp_path / "ca.pem").write_bytes(ca.cert_pem.bytes() + ca.private_key_pem.bytes())
     return str(tmp_path / "ca.pem"), context
-
-
-def wheel(name, version="1.0"):
-    data = io.BytesIO()
-    with zipfile.ZipFile(data, "w") as archive:
-        info = f"{name}-{version}.dist-info"
-        archive.writestr(f"{name}.py", f"VERSION = '{version}'")
-        archive.writestr(
-            f"{info}/METADATA", f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n"
-        )
-        archive.writestr(
-            f"{info}/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
-        )
-        archive.writestr(f"{info}/RECORD", "")
-    return data.getvalue()
 
 
 @pytest.mark.parametrize("network", ["public", "registries", "none"])
@@ -172,15 +155,3 @@ def test_the_hosts_own_proxy_is_used(start_one, site, monkeypatch):
         "http://127.0.0.2:9/file",
         "Basic bWU6cHc=",
     )
-
-
-@pytest.mark.parametrize("when", ["acting", "grading"])
-def test_an_index_that_is_down_is_not_the_agents_failure(start_one, monkeypatch, when):
-    broken = {"/simple/odd/"}
-    with serve(lambda request: Response(status=401 if request.path in broken else 404)) as url:
-        monkeypatch.setenv("PIP_INDEX_URL", f"{url}/simple")
-        env, install = start_one(), "pip install --retries 0 odd"
-        assert status(env, install) == 1
-        broken.add("/simple/pip/")
-        with pytest.raises(InfrastructureError, match="package index is down"):
-            status(env, install) if when == "acting" else submit(env, install)

@@ -20,9 +20,10 @@ from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name, parse_sdist_filename, parse_wheel_filename
 from packaging.version import Version
 
+from mlagentbench.host.bodies import check_body
 from mlagentbench.host.cache import Scratch
 from mlagentbench.host.download_cache import FRESH_SECONDS, Reply, Resource
-from mlagentbench.host.downloads import Downloader, check_body, without_credentials
+from mlagentbench.host.downloads import Downloader, without_credentials
 from mlagentbench.host.mirrors.pip import PipSettings, pip_settings
 from mlagentbench.records.base import digest
 from mlagentbench.records.errors import DownloadError
@@ -97,7 +98,7 @@ class PackageIndex:
         def fetch(body: Path, _known: Mapping[str, str]) -> Reply:
             if not (listed := self.files(project).get(file.name)):
                 return Reply(404)
-            self._save(listed.url + suffix, body)
+            self._save(listed.url + suffix, body, hashed=bool(sha256))
             return Reply()
 
         name, sha256 = f"pypi:{project}/{file.name}{suffix}", None if suffix else file.sha256
@@ -108,12 +109,15 @@ class PackageIndex:
         pages = filter(None, map(_local, (*self._pages(project), *self.settings.find_links)))
         return digest(self.settings, [page.stat().st_mtime for page in pages if page.exists()])
 
-    def _save(self, url: str, body: Path) -> None:
-        if local := _local(url):
+    def _save(self, url: str, body: Path, *, hashed: bool) -> None:
+        if not (local := _local(url)):
+            self._downloader.save(url, body, None)
+            if not hashed:
+                check_body(url, body)
+        elif local.is_file():
             shutil.copyfile(local, body)
         else:
-            self._downloader.save(url, body, None)
-            check_body(url, body)
+            raise DownloadError(f"{local.name} is listed, and is not there")
 
     def _check_pages(self) -> list[PackageFile]:
         """Some project's files on the main index. Raises DownloadError if it lists none."""
@@ -134,10 +138,15 @@ class PackageIndex:
             yield canonicalize_name((anchor.get("href") or "").rstrip("/").rpartition("/")[2])
 
     def _check_files(self) -> None:
-        for file in self._check_pages()[-1:]:
-            with Scratch() as scratch:
+        """A mirror may withhold the newest releases or the oldest, so several are tried."""
+        files = self._check_pages()
+        for file in dict.fromkeys([*files[-1:], *files[len(files) // 2 :][:1], *files[:1]]):
+            with Scratch() as scratch, contextlib.suppress(DownloadError):
                 self._downloader.save(file.url, scratch / "file", file.sha256)
-                check_body(file.url, scratch / "file")
+                return check_body(file.url, scratch / "file")
+        if files:
+            raise DownloadError("the index delivers no package")
+        return None
 
     def _pages(self, project: str) -> list[str]:
         return [f"{index.rstrip('/')}/{project}/" for index in self.settings.indexes]
@@ -147,6 +156,7 @@ class PackageIndex:
         if listed and not listed[0]:
             # An index that is down may say that it has no such project, or send a notice.
             self._check_pages()
+            listed[0] = _of(project, self._read(self._pages(project)[0]))
         files = [file for page in listed for file in page]
         for page in self.settings.find_links:
             files += [file for file in self._read(page) if (file.release or [""])[0] == project]

@@ -12,10 +12,12 @@ from urllib.parse import urlsplit
 
 import requests
 
+from mlagentbench.host import store
+from mlagentbench.host.bodies import check_beginning, check_body
 from mlagentbench.host.cache import Scratch
 from mlagentbench.host.download_cache import Reply, Resource, Served
-from mlagentbench.host.downloads import Downloader, check_beginning, check_body
-from mlagentbench.records.errors import DownloadError
+from mlagentbench.host.downloads import Downloader
+from mlagentbench.records.errors import DownloadError, Undelivered
 
 _REFUSALS = (400, 401, 403, 404, 410)
 _KEPT_HEADERS = ("Content-Type", "ETag", "Last-Modified", "Link", "X-Error-Code", "X-Error-Message")
@@ -39,11 +41,12 @@ class Registries:
     def get(self, url: str, get: Callable[[Resource], Served], *, body: bool) -> Served | None:
         """What `url` names, by way of `get`. None if it isn't a thing that can be cached."""
         path = urlsplit(url).path
-        if url.startswith(f"{self.hub}/"):
-            if _HUB_FILE.fullmatch(url):
-                return self._hub_file(url, get, body=body)
-            if url.startswith((f"{self.hub}/api/models/", f"{self.hub}/api/datasets/")):
-                return get(self._resource(url, self._check_hub, index=True))
+        if url.startswith((f"{self.hub}/api/models/", f"{self.hub}/api/datasets/")):
+            return get(self._resource(url, self._check_hub, index=True))
+        if url.startswith(f"{self.hub}/") and _HUB_FILE.fullmatch(url):
+            return self._hub_file(url, get, body=body)
+        if path.endswith("/"):
+            return None
         hashed = _NAMED_BY_HASH.search(path)
         if "/dists/" in path or path.endswith(".deb") or "/pool/" in path:
             check, index = self._check_debian, "/dists/" in path and not hashed
@@ -59,21 +62,13 @@ class Registries:
         def fetch(body: Path, known: Mapping[str, str]) -> Reply:
             asked = {_CONDITIONS[name]: known[name] for name in _CONDITIONS.keys() & known}
             with self.downloader.get(url, asked) as response, body.open("wb") as file:
-                status = self._believed(response, lambda: check(not index))
-                file.writelines(response.iter_content(1 << 20) if status == 200 else ())
-            if status == 200 and not sha256:
+                reply = _reply(response)
+                file.writelines(response.iter_content(1 << 20) if reply.status == 200 else ())
+            if reply.status == 200 and not sha256:
                 check_body(url, body)
-            return Reply(status, _kept(response))
+            return reply
 
         return Resource(url, fetch, functools.partial(check, not index), index, sha256)
-
-    def _believed(self, response: requests.Response, check: Callable[[], None]) -> int:
-        """The status. The hub explains its refusals; any other needs a registry that is up."""
-        if response.status_code not in _REFUSALS:
-            response.raise_for_status()
-        elif "X-Error-Code" not in response.headers:
-            check()
-        return response.status_code
 
     def _hub_file(self, url: str, get: Callable[[Resource], Served], *, body: bool) -> Served:
         """What a revision's file is may change, and the file at that commit may not."""
@@ -86,6 +81,9 @@ class Registries:
         etag, size = headers.get("ETag", "").strip('"'), headers.get("Content-Length")
 
         def fetch(file: Path, _known: Mapping[str, str]) -> Reply:
+            # A disk that an agent had filled would pass for an outage.
+            if size and int(size) > store.room_bytes():
+                raise Undelivered(f"{url} has {size} bytes, and the host's cache has no such room")
             self.downloader.save(pinned, file, None)
             if size and int(size) != file.stat().st_size:
                 raise DownloadError(f"{url} has {file.stat().st_size} bytes, not {size}")
@@ -95,14 +93,11 @@ class Registries:
         download, path = get(Resource(pinned, fetch, lambda: self._check_hub(True), False, sha256))
         return Served(download.model_copy(update={"headers": headers}), path)
 
-    def _hub_head(self, url: str, *_: object, check: bool = True) -> Reply:
+    def _hub_head(self, url: str, *_: object) -> Reply:
         with self.downloader.get(url, method="HEAD") as response:
-            if check or "X-Error-Code" in response.headers:
-                self._believed(response, lambda: self._check_hub(False))
-            else:
-                response.raise_for_status()
+            reply = _reply(response)
         # A large file is redirected to a server that knows nothing of commits.
-        first, headers = [*response.history, response][0].headers, _kept(response)
+        first, headers = [*response.history, response][0].headers, reply.headers
         if commit := first.get("X-Repo-Commit") or response.headers.get("X-Repo-Commit"):
             headers["X-Repo-Commit"] = commit
         if response.ok:
@@ -111,28 +106,33 @@ class Registries:
             for name, linked in (("ETag", "X-Linked-Etag"), ("Content-Length", "X-Linked-Size")):
                 if value := first.get(linked) or response.headers.get(name):
                     headers[name] = value
-        return Reply(response.status_code, headers)
+        return reply
 
     def _check_hub(self, files: bool) -> None:
-        url = f"{self.hub}/{_HUB_SAMPLE}"
-        size = self._hub_head(url, check=False).headers.get("Content-Length")
-        if files and str(len(start := self._beginning(url))) != (size or str(len(start))):
-            raise DownloadError(f"{url} was cut short")
+        status, headers, doubted = self._hub_head(url := f"{self.hub}/{_HUB_SAMPLE}")
+        if doubted:
+            raise DownloadError(f"{url} gave status {status}")
+        if files and status == 200:
+            size = str(len(self._beginning(url)))
+            if headers.get("Content-Length", size) != size:
+                raise DownloadError(f"{url} was cut short")
 
     def _check_debian(self, files: bool) -> None:
         release = self._beginning(self.debian_release).decode(errors="replace")
         if not files:
             return None
-        root, folder = self.debian_release.split("/dists/")[0], self.debian_release[:-9]
+        root, folder = (
+            self.debian_release.split("/dists/")[0],
+            self.debian_release.rpartition("/")[0],
+        )
         listed = re.findall(r" (main/binary-(?!all)\w+/Packages(?:\.[gx]z)?)$", release, re.M)
         for name in sorted(listed, key=lambda name: ("amd64" not in name, -len(name)))[:3]:
             with contextlib.suppress(DownloadError, lzma.LZMAError, zlib.error):
-                text = self._beginning(folder + name)
+                text = self._beginning(f"{folder}/{name}")
                 if name.endswith("z"):
                     xz = name.endswith("xz")
-                    text = (lzma.LZMADecompressor() if xz else zlib.decompressobj(31)).decompress(
-                        text
-                    )
+                    unpacker = lzma.LZMADecompressor() if xz else zlib.decompressobj(31)
+                    text = unpacker.decompress(text)
                 return self._check_any(root, re.findall(rb"^Filename: (\S+)\n", text, re.M))
         raise DownloadError(f"{root} delivers no package")
 
@@ -160,5 +160,9 @@ class Registries:
         return start
 
 
-def _kept(response: requests.Response) -> dict[str, str]:
-    return {name: response.headers[name] for name in _KEPT_HEADERS if name in response.headers}
+def _reply(response: requests.Response) -> Reply:
+    """The hub explains its refusals, which a server that is down wouldn't."""
+    if not (refused := response.status_code in _REFUSALS):
+        response.raise_for_status()
+    kept = {name: response.headers[name] for name in _KEPT_HEADERS if name in response.headers}
+    return Reply(response.status_code, kept, doubted=refused and "X-Error-Code" not in kept)

@@ -169,14 +169,12 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_error(413, "A registry takes no large upload from a sandbox")
             return
         headers = {k: v for k, v in self.headers.items() if k.lower() not in _HOP_HEADERS}
-        network, more = (
-            self._proxy.network,
-            {"data": self.rfile.read(size), "allow_redirects": False},
-        )
+        network, data = self._proxy.network, self.rfile.read(size)
         if network.downloads.offline:
             self._proxy.note_undelivered(cause := f"{url} can't be cached, and the run is offline")
             raise DownloadError(cause)
-        with network.registries.downloader.get(url, headers, self.command, **more) as response:
+        ask = network.registries.downloader.get
+        with ask(url, headers, self.command, data=data, allow_redirects=False) as response:
             hops = (*_HOP_HEADERS, "transfer-encoding")
             kept = {k: v for k, v in response.headers.items() if k.lower() not in hops}
             self._send_head(response.status_code, {**kept, "Connection": "close"})
@@ -186,6 +184,7 @@ class _Handler(BaseHTTPRequestHandler):
     def _forward(self, host: str, port: int) -> None:
         self.close_connection = True
         connecting = self.command == "CONNECT"
+        self._proxy.refuse_answers(self.path)
         try:
             upstream = self._proxy.reach("https" if connecting else "http", host, port)
             connection = upstream.connect()

@@ -11,15 +11,20 @@ from mlagentbench.host.download_cache import DownloadCache, Resource, Served
 from mlagentbench.host.downloads import Downloader
 from mlagentbench.host.mirrors.registries import Registries
 from mlagentbench.records.downloads import Download
-from mlagentbench.records.errors import DownloadError, Undelivered
+from mlagentbench.records.errors import DownloadError, HostError, Undelivered
 from mlagentbench.sandbox.network import client_config
 from mlagentbench.sandbox.network.policy import Policy
 from mlagentbench.sandbox.network.upstream import Refused, Upstream
 
 _HOSTS_KEPT = 1000
 _NAMES_KEPT = 50
-# Our own package, and the published data set.
-_HOLDS_ANSWERS = re.compile(r"mlagentbench|super-dainiu/+ml-bench", re.IGNORECASE)
+_OWN_PROJECT = "mlagentbench"
+# A file of our own package, which has the tasks, and the published data set.
+_HOLDS_ANSWERS = re.compile(
+    rf"/{_OWN_PROJECT}-\d[^/]*\.(whl|tar\.gz|tar\.bz2|zip|conda)\b"
+    r"|[/=]super-dainiu/+ml-bench(\.git)?(?![\w.-])",
+    re.IGNORECASE,
+)
 
 
 class Network:
@@ -55,6 +60,8 @@ class Proxy:
         """Servers of ours on the host's loopback, which any policy allows."""
         self._outage = ""
         self._untold: list[str] = []
+        self.withheld: set[str] = set()
+        """Projects that were listed offline without all their files, and of which none was taken."""
         self._lock = threading.Lock()
 
     def fork(self) -> "Proxy":
@@ -64,6 +71,11 @@ class Proxy:
 
     def check(self) -> list[str]:
         """What could not be delivered since the last check. An outage raises DownloadError."""
+        withheld, self.withheld = self.withheld, set()
+        for project in sorted(withheld):
+            self.note_undelivered(
+                f"no fitting version of {project} is in the cache, and the run is offline"
+            )
         with self._lock:
             outage, self._outage, untold, self._untold = self._outage, "", self._untold, []
         if outage:
@@ -82,6 +94,9 @@ class Proxy:
         except DownloadError as error:
             self._outage = str(error)
             raise
+        except (HostError, OSError) as error:
+            self._outage = f"the host can't store {resource.name}: {error}"
+            raise DownloadError(self._outage) from None
         if served.download.status == 200 or resource.index:
             self.served[resource.name] = served.download
         return served
@@ -90,8 +105,9 @@ class Proxy:
         self._note(self.undelivered, cause)
         self._note(self._untold, cause)
 
-    def refuse_answers(self, url: str) -> None:
-        if _holds_answers(url):
+    def refuse_answers(self, url: str, project: str = "") -> None:
+        """`project` is the one whose page on the package index `url` is."""
+        if project == _OWN_PROJECT or _holds_answers(url):
             self._note(self.refused_downloads, url)
             raise Refused
 

@@ -14,6 +14,8 @@ from pathlib import Path
 from typing import BinaryIO
 from urllib.parse import quote, unquote, urlsplit
 
+from packaging.utils import canonicalize_name
+
 from mlagentbench.host.downloads import without_credentials
 from mlagentbench.host.mirrors.pypi import PackageFile, package_index, read_listing
 from mlagentbench.sandbox.network.client_config import INDEX_URL
@@ -34,12 +36,14 @@ def look_up(proxy: Proxy, url: str, accept: str) -> Page | None:
     base = next((base for base in bases if url.startswith(f"{base}/")), "")
     if not base or not (route := _ROUTE.fullmatch(unquote(url.removeprefix(base)))):
         return None
-    project, name = route.groups()
+    project, name = canonicalize_name(route[1]), route[2]
+    proxy.refuse_answers(url, project)
     for host in filter(None, (urlsplit(address).hostname for address in settings.indexes)):
         proxy.count(proxy.hosts, host)
     listing = proxy.get(index.listing(project)).path
     files, allowed = read_listing(listing)
     if name and (file := files.get(name.removesuffix(".metadata"))):
+        proxy.withheld.discard(project)
         download, path = proxy.get(index.file(project, file, name.removeprefix(file.name)))
         return download.status, _headers("application/octet-stream"), path.open("rb")
     if name or not allowed:
@@ -53,6 +57,8 @@ def look_up(proxy: Proxy, url: str, accept: str) -> Page | None:
         replace(f, has_metadata=False, yanked=f.yanked or not downloads.has(index.file(project, f)))
         for f in allowed
     ]
+    if any(ours.yanked != theirs.yanked for ours, theirs in zip(cached, allowed, strict=True)):
+        proxy.withheld.add(project)
     return 200, _headers(kind), io.BytesIO(_page(cached, folder, kind))
 
 

@@ -1,7 +1,11 @@
-"""How runs scale with workers, and reports with episodes."""
+"""What a grading costs, how runs scale with workers, and how reports scale with episodes.
+
+python -m benchmarks.studies [grading] [workers] [reports] [page]
+"""
 
 import itertools
 import random
+import resource
 import statistics
 import subprocess
 import sys
@@ -12,13 +16,41 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from tests.support import RIGHT, run_arguments, stored, writing
+from mlagentbench.grading.grader import Grader, Submission
+from mlagentbench.sandbox.factory import SandboxFactory
+from mlagentbench.sandbox.options import SandboxOptions
+from tests.support import RIGHT, run_arguments, stored, tiny_task, writing
 from tests.support.browser import chromium
 from tests.support.made import make_run
 from tests.support.servers import Response, ScriptedModel, says, serve
 
 WORKERS, ROUNDS = 32, 3
 CALLS = (3, 10)
+GRADINGS = 25
+
+
+def cpu_seconds() -> float:
+    """Of this process, and of its bubblewrap sandboxes that have ended."""
+    usages = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+    return sum(usage.ru_utime + usage.ru_stime for usage in usages)
+
+
+def grading(_: Path) -> None:
+    """A sandbox's CPU time is known only once it has ended, so a grading's is a difference."""
+    factory, task = SandboxFactory(SandboxOptions(sandbox="bwrap", network="none")), tiny_task()
+    grader = Grader(factory)
+
+    def milliseconds(*, graded: bool) -> float:
+        began = cpu_seconds()
+        with factory.start(task) as sandbox:
+            sandbox.write_file(task.script_path, RIGHT)
+            assert not graded or grader.grade(sandbox, Submission(task), last=True).verdict.success
+        return 1000 * (cpu_seconds() - began)
+
+    milliseconds(graded=True)
+    rounds = [(milliseconds(graded=False), milliseconds(graded=True)) for _ in range(GRADINGS)]
+    bare, whole = map(statistics.median, zip(*rounds, strict=True))
+    print(f"one grading: {whole - bare:.0f} ms of CPU, and {whole:.0f} ms with the agent's sandbox")
 
 
 def timed(*arguments: object) -> float:
@@ -110,6 +142,7 @@ def page(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    for measure in (workers, reports, page):
+    measures = {measure.__name__: measure for measure in (grading, workers, reports, page)}
+    for name in sys.argv[1:] or measures:
         with tempfile.TemporaryDirectory() as scratch:
-            measure(Path(scratch))
+            measures[name](Path(scratch))

@@ -138,7 +138,9 @@ class Integrity:
 
 def function_fault(version: LoadedFile, name: str, return_lines: set[int]) -> str | None:
     """`return_lines` are the lines from which it was seen to return."""
-    if not version.trees or not (version.same or name in _bodies(version.trees[0])):
+    if version.same:
+        return None
+    if not version.trees or name not in _bodies(version.trees[0]):
         return None if version.kept >= version.tolerance else "it is not the repository's code"
     if name not in version.changed:
         return None

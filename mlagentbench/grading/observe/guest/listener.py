@@ -1,7 +1,7 @@
 """Receives the probe's events. The kernel says which process sent each one."""
 
+import _socket
 import contextlib
-import socket
 import struct
 from collections.abc import Callable
 
@@ -16,8 +16,8 @@ _MAX_CONNECTIONS = 256
 class Listener:
     def __init__(self, loop: Loop, deliver: Callable[[int, "wire.Message", bytes], None]) -> None:
         self._loop, self._deliver = loop, deliver
-        self._open: dict[socket.socket, bytearray] = {}
-        self._socket = socket.socket(socket.AF_UNIX)
+        self._open: dict[_socket.socket, bytearray] = {}
+        self._socket = _socket.socket(_socket.AF_UNIX)
         self._socket.bind(_ADDRESS)
         self._socket.listen(_MAX_CONNECTIONS)
         self._socket.setblocking(False)
@@ -27,7 +27,7 @@ class Listener:
         """Deliver, in order, every event that has been sent in full."""
         with contextlib.suppress(OSError):
             while len(self._open) < 2 * _MAX_CONNECTIONS:
-                connection = self._socket.accept()[0]
+                connection = _socket.socket(fileno=self._socket._accept()[0])  # type: ignore[attr-defined]
                 connection.setblocking(False)
                 self._open[connection] = bytearray()
                 self._loop.watch(connection.fileno(), self.drain)
@@ -39,7 +39,7 @@ class Listener:
                 continue
             except OSError:
                 received.clear()
-            peer = connection.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12)
+            peer = connection.getsockopt(_socket.SOL_SOCKET, _socket.SO_PEERCRED, 12)
             self._loop.forget(connection.fileno())
             del self._open[connection]
             connection.close()

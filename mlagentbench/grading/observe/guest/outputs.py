@@ -1,8 +1,7 @@
 """Works out which process wrote each expected output, and whether its work is still there."""
 
-from typing import Any
-
 from mlagentbench.grading.observe.guest import disk
+from mlagentbench.sandbox.guest.wire import Message
 
 _COMPARED_BYTES = 2**16
 
@@ -28,7 +27,7 @@ class Outputs:
             if changed:
                 self._written.setdefault(process, {})[pattern] = changed
 
-    def summary(self) -> dict[str, Any]:
+    def summary(self) -> Message:
         """For each output: its size, and what became of it from each process's start on."""
         summary = {}
         for pattern in self._patterns:

@@ -4,7 +4,6 @@ import contextlib
 import itertools
 import os
 from collections.abc import Iterator
-from typing import Any
 
 from mlagentbench.grading.observe.guest import disk
 
@@ -25,7 +24,7 @@ class Paths:
                 if (pipe := os.readlink(f"/proc/{pid}/fd/{end}")).startswith("pipe:"):
                     self._pipes[pipe] = os.path.join(cwd, argv[1])
 
-    def named_in(self, value: Any, cwd: str) -> dict[str, list[str]]:
+    def named_in(self, value: object, cwd: str) -> dict[str, list[str]]:
         """Each text that names a file or folder, with its real path and a file's hash."""
         words = dict.fromkeys(w for text in _texts(value) for w in (text, text.partition("=")[2]))
         paths = (
@@ -46,7 +45,7 @@ class Paths:
         return self._hashes[key]
 
 
-def _texts(value: Any) -> Iterator[str]:
+def _texts(value: object) -> Iterator[str]:
     if isinstance(value, str):
         yield value
     elif isinstance(value, list | dict):

@@ -5,32 +5,30 @@ import hashlib
 import itertools
 import os
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import Any
 
 from mlagentbench.grading.observe.guest import disk, interpreters
 from mlagentbench.grading.observe.guest.outputs import Outputs
 from mlagentbench.grading.observe.guest.paths import Paths
+from mlagentbench.sandbox.guest.wire import Message
 
 _MAX_SCRIPT = 2**21
 _PROBE_EVENTS = {"hello", "module", "module_raise", "options", "revised", "refusal", "crash"}
 _PROBE_EVENTS |= {"call", "return", "raise", "count", "direct", "work"}
 
 
-@dataclass
 class TracedProcess:
-    lineage: list[int]
-    """The numbers of the reported programs that this process runs or descends from, oldest first."""
-    own: list[int] = field(default_factory=list)
-    """Those that end when it does."""
-    probed: bool = False
-    interrupted: bool = False
+    def __init__(self, lineage: list[int], *, probed: bool = False) -> None:
+        self.lineage = lineage
+        """The numbers of the reported programs that it runs or descends from, oldest first."""
+        self.own: list[int] = []
+        """Those that end when it does."""
+        self.probed, self.interrupted = probed, False
 
 
 class Recorder:
     """Reports a program if it is Python or one of the entries. Others only pass on their lineage."""
 
-    def __init__(self, request: dict[str, Any], send: Callable[[dict[str, Any]], None]) -> None:
+    def __init__(self, request: Message, send: Callable[[Message], None]) -> None:
         self.running: dict[int, TracedProcess] = {}
         self.outputs = Outputs(request["outputs"])
         self._probe, self._entries, self._send = request["probe"], request["entries"], send
@@ -77,7 +75,7 @@ class Recorder:
                 }
             )
 
-    def reported(self, pid: int, event: dict[str, Any], blob: bytes) -> None:
+    def reported(self, pid: int, event: Message, blob: bytes) -> None:
         """Take an event from the probe."""
         process = self.running.get(pid)
         if process is None or event["kind"] not in _PROBE_EVENTS:
@@ -87,14 +85,14 @@ class Recorder:
         process.probed = process.probed or event["kind"] == "hello"
         self._pass_on(process.own[-1], event, blob)
 
-    def _begin(self, process: TracedProcess, **about: Any) -> int:
+    def _begin(self, process: TracedProcess, **about: object) -> int:
         number = next(self._numbers)
         self._send({"kind": "start", "process": number, "ancestors": process.lineage, **about})
         process.lineage = [*process.lineage[-64:], number]
         process.own.append(number)
         return number
 
-    def _pass_on(self, number: int, event: dict[str, Any], source: bytes) -> None:
+    def _pass_on(self, number: int, event: Message, source: bytes) -> None:
         event["process"] = number
         if event["kind"] == "module":
             event["sha256"] = sha = hashlib.sha256(source).hexdigest()

@@ -2,7 +2,6 @@
 
 import os
 import re
-from typing import Any
 
 from mlagentbench.grading.observe.guest import disk
 from mlagentbench.grading.observe.guest.recorder import TracedProcess
@@ -12,10 +11,10 @@ from mlagentbench.sandbox.guest.loop import Loop
 FOLDER = f"{wire.PRIVATE}/stacks"
 _SIGNAL = 52
 _ROUNDS, _PAUSE = 5, 0.1
-_FRAME = re.compile(r'File "(.+)", line (\d+) in (.+)')
+_FRAME = r'File "(.+)", line (\d+) in (.+)'
 
 
-def sample(loop: Loop, running: dict[int, TracedProcess]) -> list[dict[str, Any]]:
+def sample(loop: Loop, running: dict[int, TracedProcess]) -> list[wire.Message]:
     """For each process: the share of a CPU that it uses, and some of its threads' stacks."""
     watched = {pid: process for pid, process in running.items() if process.lineage}
     before = {pid: _cpu_seconds(pid) for pid in watched}
@@ -38,7 +37,7 @@ def _stacks(pid: int) -> list[list[tuple[str, int, str]]]:
     """Innermost frame first. Forked workers write to their parent's file."""
     text = (disk.read(f"{FOLDER}/{pid}", 2**18) or b"").decode("unicode_escape", "replace")
     threads = text.split("(most recent call first)")
-    return [[(file, int(line), name) for file, line, name in _FRAME.findall(t)] for t in threads]
+    return [[(file, int(at), name) for file, at, name in re.findall(_FRAME, t)] for t in threads]
 
 
 def _cpu_seconds(pid: int) -> float:

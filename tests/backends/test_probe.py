@@ -1,11 +1,19 @@
 """The probe sees every Python, and changes nothing."""
 
+import marshal
+import sys
+
 import pytest
 
 from mlagentbench import Bash, InputError
 from mlagentbench.grading.grader import Grader, Submission
+from mlagentbench.grading.observe import shipping
 from mlagentbench.tasks.suite import load_suite
 from tests.support import RIGHT, ZOO, bash, submit, tiny_task, writing
+
+with_the_images_python = pytest.mark.skipif(
+    sys.version_info[:2] != (3, 11), reason="the host's bytecode doesn't suit the image's Python"
+)
 
 OBSERVANT = """\
 import inspect, os, pickle, sys, threading, warnings
@@ -49,6 +57,28 @@ def test_the_probe_is_absent_while_the_agent_works(env):
         bash(env, f"{found} --exclude=action; grep TracerPid /proc/self/status")
         == "TracerPid:\t0\n"
     )
+
+
+@with_the_images_python
+def test_a_python_of_the_hosts_version_does_not_compile_the_probe(one_factory):
+    script = "python -B -v -c pass 2>&1 | grep 'code object from.*_mlagentbench_probe'"
+    loaded = Grader(one_factory).grade_script(tiny_task(), script).log.splitlines()
+    assert loaded
+    assert [line for line in loaded if not line.endswith(".pyc'")] == []
+
+
+def test_a_host_with_another_python_grades_from_the_source(one_factory, monkeypatch):
+    request = {**shipping.guest()[0], "compiled_by": "cpython-399"}
+    monkeypatch.setattr(shipping, "guest", lambda: (request, b"unreadable"))
+    monkeypatch.setattr(shipping, "probe_bytecode", lambda: marshal.dumps({"python3.99": {}}))
+    assert Grader(one_factory).grade_script(tiny_task(), RIGHT).verdict.success
+
+
+@with_the_images_python
+def test_the_probes_bytecode_is_put_back_if_the_script_damages_it(start_one):
+    folder = "$(python -c 'import _mlagentbench_probe as p; print(p.__path__[0])')"
+    damage = f'for file in {folder}/__pycache__/*; do truncate -s 20 "$file"; done'
+    assert submit(start_one(), f"{damage}\n{RIGHT}")["success"]
 
 
 def test_stop_on_progress_ends_grading_early(start):

@@ -1,13 +1,12 @@
 """Has a sandbox run run.sh under observation."""
 
-import functools
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
+from mlagentbench.grading.observe import shipping
 from mlagentbench.grading.observe.diff import FileChanges
 from mlagentbench.grading.observe.events import Counted, Evidence, ScriptResult
 from mlagentbench.records.errors import HostError, SandboxWrecked
@@ -18,10 +17,6 @@ from mlagentbench.sandbox.terminal import render
 from mlagentbench.tasks.sources import UNTOUCHED
 
 LOG_CHARACTERS = 200_000
-
-_HERE = Path(__file__).parent
-_GUEST_MODULES = "disk interpreters outputs paths recorder listener tracer stacks supervisor"
-"""In an order in which each needs only those before it."""
 
 
 @dataclass(frozen=True)
@@ -46,7 +41,7 @@ class Observer:
 
     def __init__(self, sandbox: Sandbox, task: Task) -> None:
         self._sandbox, self._task = sandbox, task
-        sandbox.request({"op": "extend", "modules": _guest()})
+        sandbox.request(*shipping.guest())
 
     def inspect(self, *, search: bool) -> FileChanges:
         """With `search`, a missing run.sh is looked for everywhere."""
@@ -75,9 +70,10 @@ class Observer:
             "entries": watchlist.entries,
             "outputs": watchlist.outputs,
             "stacks": watchlist.stacks,
-            "probe": {**_probe(), "settings": ascii(settings)},
+            "probe": {**shipping.probe(), "settings": ascii(settings)},
         }
-        reply, log = self._sandbox.request(request, seconds=seconds, on_event=on_event)
+        bytecode = shipping.probe_bytecode()
+        reply, log = self._sandbox.request(request, bytecode, seconds=seconds, on_event=on_event)
         if "untraceable" in reply:
             raise HostError(
                 f"grading needs ptrace, which is forbidden here ({reply['untraceable']}). Set "
@@ -89,14 +85,3 @@ class Observer:
             raise SandboxWrecked("its answer made no sense") from None
         evidence.log = render(reply, log, LOG_CHARACTERS)
         return evidence
-
-
-@functools.cache
-def _guest() -> dict[str, str]:
-    package, names = f"{__package__}.guest", _GUEST_MODULES.split()
-    return {package: ""} | {f"{package}.{n}": (_HERE / f"guest/{n}.py").read_text() for n in names}
-
-
-@functools.cache
-def _probe() -> dict[str, str]:
-    return {path.name: path.read_text() for path in sorted((_HERE / "probe").glob("*.py"))}

@@ -6,6 +6,7 @@ nothing that the agent runs can kill or stop this process.
 
 import _ctypes
 import contextlib
+import marshal
 import os
 import signal
 import sys
@@ -136,11 +137,13 @@ class Server:
         )
         return {}, b""
 
-    def _extend(self, request: Message, _: bytes) -> Answer:
+    def _extend(self, request: Message, bytecode: bytes) -> Answer:
         """Load modules from the host, in order, without touching the disk. The last adds operations."""
+        usable = request["compiled_by"] == sys.implementation.cache_tag
+        compiled = marshal.loads(bytecode) if usable else {}
         for name, source in request["modules"].items():
             module = sys.modules[name] = type(sys)(name)
-            exec(compile(source, name, "exec"), vars(module))
+            exec(compiled.get(name) or compile(source, name, "exec"), vars(module))
         module.extend(self)
         return {}, b""
 

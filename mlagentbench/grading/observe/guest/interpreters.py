@@ -19,6 +19,9 @@ _OTHERS = re.compile(r"(\w{0,2}sh|perl|ruby|node|R|Rscript|julia|lua|luajit|java
 _PACKAGE = "_mlagentbench_probe"
 _MAX_BYTES = 2**22
 
+Bytecode = dict[str, dict[str, bytes]]
+"""By the name of a standard library's folder, the probe's .pyc files for that Python."""
+
 
 def is_python(executable: str) -> bool:
     return bool(_PYTHON.fullmatch(os.path.basename(executable)))
@@ -29,7 +32,7 @@ def runs_scripts(executable: str) -> bool:
     return bool(_OTHERS.fullmatch(os.path.basename(executable)))
 
 
-def install_probe(executable: str, probe: dict[str, str]) -> None:
+def install_probe(executable: str, probe: dict[str, str], bytecode: Bytecode) -> None:
     for library in _standard_libraries(executable):
         with contextlib.suppress(OSError):
             os.makedirs(f"{library}/{_PACKAGE}", exist_ok=True)
@@ -37,6 +40,10 @@ def install_probe(executable: str, probe: dict[str, str]) -> None:
                 _ensure(f"{library}/{_PACKAGE}/{name}", source.encode())
             host, trigger = f"{library}/encodings/aliases.py", probe["trigger.py"].encode()
             _ensure(host, (disk.read(host, _MAX_BYTES) or b"").removesuffix(trigger) + trigger)
+            # Last, because the probe works without it.
+            for name, content in bytecode.get(os.path.basename(library), {}).items():
+                os.makedirs(f"{library}/{_PACKAGE}/__pycache__", exist_ok=True)
+                _ensure(f"{library}/{_PACKAGE}/__pycache__/{name}", content)
 
 
 def is_released(path: str, source: bytes) -> bool:
@@ -76,4 +83,5 @@ def _ensure(path: str, content: bytes) -> None:
         file.write(content)
     os.replace(f"{path}.new", path)
     folder, name = os.path.split(path)
-    disk.clear(f"{glob.escape(folder)}/__pycache__/{name.removesuffix('.py')}.*")
+    if os.path.isdir(f"{folder}/__pycache__"):
+        disk.clear(f"{glob.escape(folder)}/__pycache__/{name.removesuffix('.py')}.*")

@@ -28,10 +28,13 @@ class TracedProcess:
 class Recorder:
     """Reports a program if it is Python or one of the entries. Others only pass on their lineage."""
 
-    def __init__(self, request: Message, send: Callable[[Message], None]) -> None:
+    def __init__(
+        self, request: Message, bytecode: interpreters.Bytecode, send: Callable[[Message], None]
+    ) -> None:
         self.running: dict[int, TracedProcess] = {}
         self.outputs = Outputs(request["outputs"])
         self._probe, self._entries, self._send = request["probe"], request["entries"], send
+        self._bytecode = bytecode
         self._numbers = itertools.count(1)
         self._paths = Paths()
         self._sources: set[str] = set()
@@ -49,7 +52,7 @@ class Recorder:
             self._paths.notice_pipe(pid, argv, cwd)
             python = interpreters.is_python(executable)
             if python:
-                interpreters.install_probe(executable, self._probe)
+                interpreters.install_probe(executable, self._probe, self._bytecode)
             script = None if python else self._find_entry(executable, argv, cwd)
             if python or script:
                 number = self._begin(process, python=python, argv=argv, cwd=cwd)

@@ -1,6 +1,7 @@
 """The two operations that grading adds to the guest: look at the files, and run the script."""
 
 import contextlib
+import marshal
 import os
 import signal
 import time
@@ -23,7 +24,7 @@ _MAX_EVENT_BYTES = 2**27
 
 def extend(server: Server) -> None:
     server.operations["inspect"] = lambda request, _: (_inspect(request), b"")
-    server.operations["observe"] = lambda request, _: _ScriptRun(server, request).finish()
+    server.operations["observe"] = lambda request, blob: _ScriptRun(server, request, blob).finish()
 
 
 def _inspect(request: Message) -> Message:
@@ -61,11 +62,11 @@ def _strays(untouched: int) -> list[str]:
 
 
 class _ScriptRun:
-    def __init__(self, server: Server, request: Message) -> None:
+    def __init__(self, server: Server, request: Message, bytecode: bytes) -> None:
         self._server, self._request, self._loop = server, request, server.loop
         self._sent = 0
         self._exit_code: int | None = None
-        self._recorder = Recorder(request, self._send)
+        self._recorder = Recorder(request, marshal.loads(bytecode), self._send)
         self._listener = Listener(self._loop, self._recorder.reported)
         self._output = OutputBuffer(self._loop)
 

@@ -81,6 +81,11 @@ def test_the_probes_bytecode_is_put_back_if_the_script_damages_it(start_one):
     assert submit(start_one(), f"{damage}\n{RIGHT}")["success"]
 
 
+def test_a_guest_that_starts_no_shell_does_not_import_pexpect(start_one):
+    code = "import sys, mlagentbench.sandbox.guest.server; print('pexpect' in sys.modules)"
+    assert bash(start_one(), f'/.mlagentbench/python/bin/init -I -c "{code}"') == "False\n"
+
+
 def test_stop_on_progress_ends_grading_early(start):
     env = start(tiny_task("long", limits={"grade_seconds": 3600}), stop_on_progress=True)
     verdict = submit(env, "python train.py --lr 0.02 --epochs 50000000")

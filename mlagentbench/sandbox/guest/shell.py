@@ -3,13 +3,14 @@
 import contextlib
 import os
 
-import pexpect
-
 from mlagentbench.sandbox.guest import processes
-from mlagentbench.sandbox.guest.bash import BashProcess
 from mlagentbench.sandbox.guest.loop import Loop
 from mlagentbench.sandbox.guest.output import OutputBuffer
 from mlagentbench.sandbox.guest.wire import Message
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from mlagentbench.sandbox.guest.bash import BashProcess
 
 _START_SECONDS = 30
 
@@ -52,6 +53,11 @@ class Shell:
 
     def start(self, state: bytes = b"") -> bool:
         """Start bash, and say whether it took all of `state`."""
+        # Not before, since pexpect is slow to import and a grading sandbox starts no shell.
+        import pexpect
+
+        from mlagentbench.sandbox.guest.bash import BashProcess
+
         for script in dict.fromkeys((state, b"")):
             try:
                 # A state has every variable, and leaves out those that were unset.
@@ -93,7 +99,7 @@ class Shell:
 
     def _attempt(
         self, command: bytes, seconds: float, notes: list[str]
-    ) -> tuple[BashProcess, bool]:
+    ) -> tuple["BashProcess", bool]:
         """Run the command, in a new shell if the old one is lost before the command has begun."""
         if (bash := self._bash) and bash.exit_code is None:
             with contextlib.suppress(OSError):
@@ -106,7 +112,7 @@ class Shell:
         bash.submit(command)
         return bash, not bash.wait(seconds)
 
-    def _replace(self, notes: list[str]) -> BashProcess:
+    def _replace(self, notes: list[str]) -> "BashProcess":
         old, state = self._bash, self.state()
         current = bool(old and old.saved_on_exit())
         self._bash = None

@@ -1,5 +1,6 @@
 """Imports litellm on first use, since that takes seconds, with its own downloads turned off."""
 
+import contextlib
 import functools
 import logging
 import os
@@ -19,4 +20,14 @@ def litellm() -> Any:
     library.suppress_debug_info = True
     library.disable_hf_tokenizer_download = True
     logging.getLogger("LiteLLM").setLevel(logging.CRITICAL)
+    _load_certificates()
     return library
+
+
+def _load_certificates() -> None:
+    """litellm caches them with no lock, so workers that start together would each load them."""
+    # Whatever is wrong with the certificates, the first call that needs them reports it.
+    with contextlib.suppress(Exception):
+        from litellm.llms.custom_httpx.http_handler import get_ssl_configuration
+
+        get_ssl_configuration()

@@ -1,3 +1,5 @@
+import ssl
+
 import pytest
 
 from mlagentbench import ContextOverflow, InputError
@@ -59,6 +61,16 @@ def test_a_reply_with_no_usage_is_estimated_and_not_free(model):
     reply = ask(model)
     assert reply.estimated
     assert reply.cost_usd > 0
+
+
+def test_certificates_are_loaded_before_the_first_call(model, monkeypatch):
+    litellm()
+    monkeypatch.setattr("litellm.llms.custom_httpx.http_handler._ssl_context_cache", {})
+    litellm.__wrapped__()
+    loads = []
+    monkeypatch.setattr(ssl.SSLContext, "load_verify_locations", lambda *given: loads.append(given))
+    model.replies = [says("hi")]
+    assert (ask(model).text, loads) == ("hi", [])
 
 
 def test_retry_after_is_honoured(model):

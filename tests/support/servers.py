@@ -49,6 +49,8 @@ def serve(answer, tls=None):
             pass
 
     server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+    # Beyond the default backlog of five, a client waits a second before it tries again.
+    server.socket.listen(128)
     if tls:
         server.socket = tls.wrap_socket(server.socket, server_side=True)
     threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()

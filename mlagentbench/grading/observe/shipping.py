@@ -7,8 +7,11 @@ import functools
 import importlib.util
 import marshal
 import sys
+import threading
+from collections.abc import Callable
 from pathlib import Path
 from types import CodeType
+from typing import TypeVar
 
 from mlagentbench.sandbox.guest.wire import Message
 
@@ -19,9 +22,21 @@ _CHECKED_BY_HASH = (0b11).to_bytes(4, "little")
 """The flags of a .pyc that Python uses only beside the very source that it was made from."""
 _COMMON_MARSHAL = 4
 """A format in which every version reads plain data."""
+T = TypeVar("T")
 
 
-@functools.cache
+def _once(make: Callable[[], T]) -> Callable[[], T]:
+    """With a cache alone, episodes that end together would each compile everything."""
+    cached, lock = functools.cache(make), threading.Lock()
+
+    def get() -> T:
+        with lock:
+            return cached()
+
+    return get
+
+
+@_once
 def guest() -> tuple[Message, bytes]:
     """The request that adds grading to a sandbox's first process."""
     package, names = f"{__package__}.guest", _GUEST_MODULES.split()
@@ -37,7 +52,7 @@ def probe() -> dict[str, str]:
     return {path.name: path.read_text() for path in sorted((_HERE / "probe").glob("*.py"))}
 
 
-@functools.cache
+@_once
 def probe_bytecode() -> bytes:
     """The files for the probe's __pycache__, under the name of the standard library that they suit."""
     tag, (major, minor) = sys.implementation.cache_tag, sys.version_info[:2]

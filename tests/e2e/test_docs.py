@@ -43,9 +43,11 @@ def first(page, printed, replies=(), needs="one_backend"):
     [
         first("agents", r"strict +1/1", [SOLVE, EXIT]),
         first("commands", r"yake-cli.*strict +1/1.*runs/oracle.*strict +1/1"),
+        first("downloads", r"strict +1/1.*strict +1/1.*pypi:tqdm/tqdm-"),
         first("environment", r"^1\.0 the repository's code ran"),
         first("formats", r'"label": "E5".*"success_rate": 0\.0'),
         first("grading", r"FAIL E2 \(.*\): asked for --top 7; yake/cli\.py ran with 5"),
+        first("installs", r"^(Successfully installed networkx-\S+ in \d+\.\d s\n){2}$"),
         first("ml-bench", r"dgl-7.*LAVIS-7", needs="hub"),
         first("models", r"strict +1/1.*cost +\$0\.0*[1-9]", [SOLVE, EXIT]),
         first("one-shot", r"strict +2/2", [says(f"```bash\n{LEARN_BPE}\n```")]),

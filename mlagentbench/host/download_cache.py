@@ -21,7 +21,7 @@ FRESH_SECONDS = 600
 _PAUSE_SECONDS = 0.5
 
 
-class Reply(NamedTuple):
+class Fetched(NamedTuple):
     status: int = 200
     headers: dict[str, str] = {}
     doubted: bool = False
@@ -33,7 +33,7 @@ class Resource:
     """Something that a registry may have."""
 
     name: str
-    fetch: Callable[[Path, Mapping[str, str]], Reply]
+    fetch: Callable[[Path, Mapping[str, str]], Fetched]
     """Writes the body to a path, given the headers of the copy that we have, or else replies 304.
 
     It raises DownloadError for a fault of the server, and for a body that isn't whole.

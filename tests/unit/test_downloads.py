@@ -287,7 +287,7 @@ def test_a_record_has_each_download_once_and_outlives_a_cut_line(mirror, tmp_pat
 
 
 def test_a_folder_with_no_record_cannot_be_replayed(tmp_path):
-    with pytest.raises(InputError, match="--replay: .* is not a run"):
+    with pytest.raises(InputError, match=r"--replay: .* is not a run"):
         Replay(tmp_path)
 
 

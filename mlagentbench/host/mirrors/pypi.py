@@ -22,7 +22,7 @@ from packaging.version import Version
 
 from mlagentbench.host.bodies import check_body
 from mlagentbench.host.cache import Scratch
-from mlagentbench.host.download_cache import FRESH_SECONDS, Reply, Resource
+from mlagentbench.host.download_cache import FRESH_SECONDS, Fetched, Resource
 from mlagentbench.host.downloads import Downloader, without_credentials
 from mlagentbench.host.mirrors.pip import PipSettings, pip_settings
 from mlagentbench.records.base import digest
@@ -81,12 +81,12 @@ class PackageIndex:
         """The project's files, for `read_listing`. It has no addresses, so any mirror will do."""
         project = canonicalize_name(project)
 
-        def fetch(body: Path, _known: Mapping[str, str]) -> Reply:
+        def fetch(body: Path, _known: Mapping[str, str]) -> Fetched:
             files = (asdict(replace(file, url="")) for file in self.files(project).values())
             allowed = self.settings.constraints.get(project)
             listing = {"files": list(files), "allowed": allowed and str(allowed)}
             body.write_text(json.dumps(listing))
-            return Reply()
+            return Fetched()
 
         source = self._source(project)
         return Resource(f"pypi:{project}", fetch, self._check_pages, index=True, source=source)
@@ -95,11 +95,11 @@ class PackageIndex:
         """A file of the project's listing. With the suffix .metadata, it is the file's metadata."""
         project = canonicalize_name(project)
 
-        def fetch(body: Path, _known: Mapping[str, str]) -> Reply:
+        def fetch(body: Path, _known: Mapping[str, str]) -> Fetched:
             if not (listed := self.files(project).get(file.name)):
-                return Reply(404)
+                return Fetched(404)
             self._save(listed.url + suffix, body, hashed=bool(sha256))
-            return Reply()
+            return Fetched()
 
         name, sha256 = f"pypi:{project}/{file.name}{suffix}", None if suffix else file.sha256
         source = file.sha256 or self._source(project)

@@ -15,7 +15,7 @@ import requests
 from mlagentbench.host import store
 from mlagentbench.host.bodies import check_beginning, check_body
 from mlagentbench.host.cache import Scratch
-from mlagentbench.host.download_cache import Reply, Resource, Served
+from mlagentbench.host.download_cache import Fetched, Resource, Served
 from mlagentbench.host.downloads import Downloader
 from mlagentbench.records.errors import DownloadError, Undelivered
 
@@ -59,7 +59,7 @@ class Registries:
     def _resource(
         self, url: str, check: Callable[[bool], None], *, index: bool, sha256: str | None = None
     ) -> Resource:
-        def fetch(body: Path, known: Mapping[str, str]) -> Reply:
+        def fetch(body: Path, known: Mapping[str, str]) -> Fetched:
             asked = {_CONDITIONS[name]: known[name] for name in _CONDITIONS.keys() & known}
             with self.downloader.get(url, asked) as response, body.open("wb") as file:
                 reply = _reply(response)
@@ -80,20 +80,20 @@ class Registries:
         pinned = _HUB_FILE.sub(rf"\g<1>{headers['X-Repo-Commit']}\2", url)
         etag, size = headers.get("ETag", "").strip('"'), headers.get("Content-Length")
 
-        def fetch(file: Path, _known: Mapping[str, str]) -> Reply:
+        def fetch(file: Path, _known: Mapping[str, str]) -> Fetched:
             # A disk that an agent had filled would pass for an outage.
             if size and int(size) > store.room_bytes():
                 raise Undelivered(f"{url} has {size} bytes, and the host's cache has no such room")
             self.downloader.save(pinned, file, None)
             if size and int(size) != file.stat().st_size:
                 raise DownloadError(f"{url} has {file.stat().st_size} bytes, not {size}")
-            return Reply()
+            return Fetched()
 
         sha256 = etag if re.fullmatch("[0-9a-f]{64}", etag) else None
         download, path = get(Resource(pinned, fetch, lambda: self._check_hub(True), False, sha256))
         return Served(download.model_copy(update={"headers": headers}), path)
 
-    def _hub_head(self, url: str, *_: object) -> Reply:
+    def _hub_head(self, url: str, *_: object) -> Fetched:
         with self.downloader.get(url, method="HEAD") as response:
             reply = _reply(response)
         # A large file is redirected to a server that knows nothing of commits.
@@ -160,9 +160,9 @@ class Registries:
         return start
 
 
-def _reply(response: requests.Response) -> Reply:
+def _reply(response: requests.Response) -> Fetched:
     """The hub explains its refusals, which a server that is down wouldn't."""
     if not (refused := response.status_code in _REFUSALS):
         response.raise_for_status()
     kept = {name: response.headers[name] for name in _KEPT_HEADERS if name in response.headers}
-    return Reply(response.status_code, kept, doubted=refused and "X-Error-Code" not in kept)
+    return Fetched(response.status_code, kept, doubted=refused and "X-Error-Code" not in kept)

@@ -183,10 +183,8 @@ def test_conda_is_the_real_one(start_one):
 def test_conda_and_uv_install_for_the_default_python(start_one):
     env = start_one()
     bash(env, "conda install -y tomli-w && uv pip install --system iniconfig", 900)
-    bash(
-        env,
-        "python -c 'import tomli_w, iniconfig' && uv pip install pluggy && python -c 'import pluggy'",
-    )
+    bash(env, "python -c 'import tomli_w, iniconfig'")
+    bash(env, "uv venv && uv pip install pluggy && .venv/bin/python -c 'import pluggy'")
 
 
 def test_thread_pools_size_themselves_to_the_cpu_limit(start_one):

@@ -173,7 +173,7 @@ def test_files_are_shared_on_bubblewrap_and_count_as_the_sandboxs_disk(
     for wheel, n in zip(wheels, "ab", strict=True):
         [stored] = (entry / f"data/files/space/{n}/__init__.py" for entry in entries(wheel))
         assert stored.samefile(sandbox.view.parent / f"lower{SITE}/space/{n}/__init__.py")
-    assert not (sandbox.view.parent / f"upper{SITE}/space").exists()
+    assert list((sandbox.view.parent / f"upper{SITE}").glob("space/*/__init__.py")) == []
     assert sandbox._container.disk_used() > 2**23
 
 

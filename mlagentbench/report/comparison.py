@@ -6,7 +6,7 @@ from typing import Literal
 from mlagentbench.records.base import Record
 from mlagentbench.records.errors import InputError
 from mlagentbench.report import metrics
-from mlagentbench.report.configurations import Share, other_images, shares
+from mlagentbench.report.configurations import ConfigurationRate, configuration_rates, other_images
 from mlagentbench.report.statistics import Interval, paired_interval, sign_flip_test
 from mlagentbench.report.summary import titles
 from mlagentbench.runs.reader import StoredRun
@@ -25,7 +25,7 @@ class Side(Record):
     """Episodes in which the agent crashed."""
     unpaired: list[str]
     """Its graded tasks that the other run lacks."""
-    configurations: list[Share]
+    configurations: list[ConfigurationRate]
 
 
 class Flip(Record):
@@ -105,5 +105,5 @@ def _side(stored: StoredRun, title: str, found: metrics.Outcomes, shared: list[s
         cost_per_episode_usd=None if cost is None else cost / len(episodes),
         crashed=sum(result.ended_by == "agent_crash" for result in episodes),
         unpaired=[task for task in found if task not in paired],
-        configurations=shares(stored.run, episodes),
+        configurations=configuration_rates(stored.run, episodes),
     )

@@ -8,7 +8,7 @@ from mlagentbench.report import metrics
 from mlagentbench.report.metrics import PROTOCOLS, Rate
 
 
-class Share(Record):
+class ConfigurationRate(Record):
     """docs/formats.md describes each field."""
 
     number: int
@@ -19,13 +19,13 @@ class Share(Record):
     protocols: dict[str, Rate | None]
 
 
-def shares(run: Run, graded: Sequence[Result]) -> list[Share]:
+def configuration_rates(run: Run, graded: Sequence[Result]) -> list[ConfigurationRate]:
     """A configuration with no episode here is left out, and the next one takes its changes."""
-    found: list[Share] = []
+    found: list[ConfigurationRate] = []
     for number in sorted({result.configuration for result in graded}):
         own = [result for result in graded if result.configuration == number]
         between = run.earlier_configurations[found[-1].number - 1 : number - 1] if found else ()
-        share = Share(
+        rate = ConfigurationRate(
             number=number,
             release=run.under(number).versions.get("mlagentbench"),
             images=run.under(number).images,
@@ -33,15 +33,15 @@ def shares(run: Run, graded: Sequence[Result]) -> list[Share]:
             graded=len(own),
             protocols={rule: metrics.rate(metrics.outcomes(own, rule)) for rule in PROTOCOLS},
         )
-        found.append(share)
+        found.append(rate)
     return found
 
 
-def other_images(runs: Iterable[Sequence[Share]]) -> list[str]:
+def other_images(runs: Iterable[Sequence[ConfigurationRate]]) -> list[str]:
     """The images that some runs had in other versions than others did."""
     versions: dict[str, set[frozenset[str]]] = {}
     for run in runs:
-        for name in {name for share in run for name in share.images}:
-            had = frozenset(share.images[name] for share in run if name in share.images)
+        for name in {name for rate in run for name in rate.images}:
+            had = frozenset(rate.images[name] for rate in run if name in rate.images)
             versions.setdefault(name, set()).add(had)
     return sorted(name for name, found in versions.items() if len(found) > 1)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from mlagentbench.report.configurations import Share, other_images
+from mlagentbench.report.configurations import ConfigurationRate, other_images
 from mlagentbench.report.metrics import Rate
 from mlagentbench.report.statistics import Interval
 from mlagentbench.report.summary import Summary
@@ -87,7 +87,7 @@ def outlook(summary: Summary) -> str:
     return f"could end from {low:.1%} to {high:.1%}" + " under strict" * (not applies)
 
 
-def mix(name: str, configurations: Sequence[Share]) -> list[str]:
+def mix(name: str, configurations: Sequence[ConfigurationRate]) -> list[str]:
     """A sentence for a run whose episodes didn't all run under the same configuration."""
     if len(configurations) < 2:
         return []

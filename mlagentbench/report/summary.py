@@ -7,7 +7,7 @@ from mlagentbench.records.base import Record, digest
 from mlagentbench.records.errors import InputError, check_choice
 from mlagentbench.records.result import Result
 from mlagentbench.report import metrics
-from mlagentbench.report.configurations import Share, shares
+from mlagentbench.report.configurations import ConfigurationRate, configuration_rates
 from mlagentbench.report.metrics import PROTOCOLS, Group, Passes, Precision, Rate, Spread
 from mlagentbench.report.statistics import Interval, frontier
 from mlagentbench.runs.presets import preset_named
@@ -59,7 +59,7 @@ class Summary(Record):
     strengths: dict[str, int]
     ended_by: dict[str, int]
     grader_versions: list[str]
-    configurations: list[Share] = []
+    configurations: list[ConfigurationRate] = []
     breakdowns: dict[str, dict[str, Group]]
     parameter_hit_precision: Precision | None
     right_repository: Rate | None
@@ -195,7 +195,7 @@ def _summary(stored: StoredRun, beside: Sequence[StoredRun], title: str, lead: s
         strengths=Counter(result.strength for result in graded if result.strength),
         ended_by=Counter(result.ended_by for result in graded if result.ended_by),
         grader_versions=sorted({str(result.grader_version) for result in graded}),
-        configurations=shares(run, graded),
+        configurations=configuration_rates(run, graded),
         breakdowns={by: metrics.groups(graded, names) for by, names in BREAKDOWNS.items()},
         parameter_hit_precision=metrics.precision([r.parameters for r in graded if r.parameters]),
         right_repository=metrics.rate(chosen) if run.settings.candidates else None,

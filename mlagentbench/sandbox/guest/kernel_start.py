@@ -34,7 +34,7 @@ def _path_files() -> set[str]:
     return {path for folder in _site_folders() for path in glob.glob(f"{folder}/*.pth")}
 
 
-class _Installs:
+class _NewPackages:
     """Lets the next cell import what was installed since the last, editable installs included."""
 
     def __init__(self) -> None:
@@ -113,7 +113,7 @@ def main() -> None:
         shell.user_ns["_exit_code"] = subprocess.call(expanded, shell=True, executable=bash)
 
     shell.system = system
-    shell.events.register("pre_run_cell", _Installs().notice)
+    shell.events.register("pre_run_cell", _NewPackages().notice)
     shell.events.register("post_run_cell", lambda _: _write(""))
     sys.argv[1:] = []
     # ipykernel asks subprocesses for colour.

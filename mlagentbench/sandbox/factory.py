@@ -110,7 +110,7 @@ class SandboxFactory:
             target = root / task.root.lstrip("/")
             shutil.copytree(checkout.tree, target, symlinks=True, copy_function=os.link)
 
-        if (key := (name, checkout.digest, task.root)) not in self._task_images:
+        if (key := (name, checkout.key, task.root)) not in self._task_images:
             self._task_images[key] = self._images.with_files(
                 self._base(name)[1], digest(*key[1:]), place
             )
@@ -145,7 +145,7 @@ class SandboxFactory:
         image = self._images.once(key, lambda: self._run_setup(key, bare))
         if self.checkouts.of(bare) != (checkout := self.checkouts.of(task)):
             place = functools.partial(_place_inputs, task, checkout.tree)
-            image = self._images.with_files(image, checkout.digest, place)
+            image = self._images.with_files(image, checkout.key, place)
         listed = json.loads(file.read_bytes()) if (file := _served_file(key)).exists() else ()
         return image, {item["name"]: Download(**item) for item in listed}
 

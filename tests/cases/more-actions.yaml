@@ -176,7 +176,7 @@
     - {bash: "echo a\0b", exit_code: 2, has: [NUL]}
 - name: Python removed
   steps:
-    - {bash: "rm -rf /usr/bin/python* /usr/lib/python3*", exit_code: 0}
+    - {bash: "rm -rf /opt/conda/bin/python* /usr/bin/python* /usr/lib/python3*", exit_code: 0}
     - {bash: "echo n$((1+1))", has: [n2]}
     - {ipython: "111 + 111", has: ["222", spare]}
 - name: bash removed, and put back from a cell

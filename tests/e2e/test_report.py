@@ -90,6 +90,7 @@ def test_a_row_has_every_field_that_the_docs_do_not_leave_out(tmp_path):
     [row] = load_results(make_run(tmp_path / "a", tasks("P")))
     spread = {"protocols", "tokens", "seconds", "parameters"}
     left_out = {"format", "checks", "limits", "notes", "hosts", "refused_hosts"}
+    left_out |= {"refused_downloads", "undelivered"}
     assert Result.model_fields.keys() - row.keys() == spread | left_out
 
 

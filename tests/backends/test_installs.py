@@ -53,6 +53,7 @@ def awkward(index, name):
         f"{name}-1.0.data/scripts/{name}_script.py*": "#!python\nprint('script')\n",
         f"{name}-1.0.data/data/share/{name}.txt": "data",
         f"{name}-1.0.dist-info/entry_points.txt": f"[console_scripts]\n{name} = {name}:main\n",
+        f"{name}/__pycache__/__init__.cpython-311.pyc": "stale",
         f"{name}/unlisted.txt": "",
     }
     return write_wheel(index, name, files)

@@ -99,6 +99,12 @@ def test_stop_on_progress_does_not_pass_a_wrong_value(start_one):
     assert verdict["protocols"] == {"strict": False, "paper_agent": True, "paper_llm": None}
 
 
+def test_a_binary_file_is_only_named_in_the_diff(one_factory):
+    task = tiny_task(setup="head -c 9 /dev/zero > zeros")
+    diff = Grader(one_factory).grade_script(task, "true").diff
+    assert "Files /dev/null and b/zeros differ\n" in diff
+
+
 def test_a_patch_is_reported(start_one):
     verdict = submit(
         start_one(), f"sed -i 's/ - label$/ - float(label)/' tinylearn/model.py; {RIGHT}"
@@ -142,7 +148,9 @@ def test_a_check_that_cannot_be_met_is_refused_before_the_episode(start_one, exp
 @pytest.mark.parametrize("version", ["3.6", "3.7", "3.8", "3.9", "3.10", "3.12", "3.13"])
 def test_each_python_from_conda_forge_is_observed(start_one, version):
     env = start_one("absl", ZOO)
-    bash(env, f"conda create -q -n old python={version} pip && conda activate old", 600)
+    bash(
+        env, f"micromamba create -q --no-pyc -n old python={version} pip && conda activate old", 600
+    )
     bash(env, load_suite(ZOO).get("absl").setup)
     script = (
         "conda activate old\npython with_absl.py --data data/points.txt --rate 0.25 --noshuffle"
@@ -154,5 +162,7 @@ def test_each_python_from_conda_forge_is_observed(start_one, version):
 
 @pytest.mark.slow
 def test_a_python_first_installed_by_the_script_is_observed(start_one):
-    script = f"conda create -q -p /tmp/new python=3.8 && conda run -p /tmp/new {RIGHT}"
+    script = (
+        f"micromamba create -q --no-pyc -p /tmp/new python=3.8 && conda run -p /tmp/new {RIGHT}"
+    )
     assert submit(start_one(tiny_task(limits={"grade_seconds": 600})), script)["success"]

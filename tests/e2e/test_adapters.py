@@ -1,9 +1,11 @@
 """The real outside agents, as installed from the package index, against a scripted model."""
 
+import gzip
 import json
 import os
 import shutil
 import uuid
+from pathlib import Path
 
 import pytest
 import yaml
@@ -81,9 +83,9 @@ def play(agent, model, one_backend, tmp_path):
         )
         assert done.returncode == 0, done.stderr
         assert list(home.iterdir()) == [] and set(model.keys) == {f"Bearer {key}"}
-        assert not any(
-            key in file.read_text() for file in (tmp_path / "run").rglob("*") if file.is_file()
-        )
+        for file in filter(Path.is_file, (tmp_path / "run").rglob("*")):
+            unpack = gzip.decompress if file.suffix == ".gz" else bytes
+            assert key.encode() not in unpack(file.read_bytes()), file
         return stored(tmp_path / "run", TASK.id), stored(
             tmp_path / "run", TASK.id, "trajectory.json"
         )

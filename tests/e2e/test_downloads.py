@@ -23,7 +23,7 @@ def doing(folder, *commands):
     code = (
         "def run(episode):\n"
         f"    seen = [episode.step(Bash(command)) for command in {commands!r}]\n"
-        "    episode.note(seen=[observation.text.strip() for observation in seen])\n"
+        "    episode.note('seen', [observation.text.strip() for observation in seen])\n"
         "    if not any(observation.exit_code for observation in seen):\n"
         f"        episode.step(Bash('echo {RIGHT} >run.sh'))\n"
     )
@@ -173,8 +173,8 @@ def test_offline_what_is_missing_is_reported_as_that(one_backend, mirror, tmp_pa
 
     suite = own_suite(tmp_path / "suite")
     suite.write_text(suite.read_text().replace("- id: train", f"- setup: {install}\n  id: train"))
-    more = ["--agent", "oracle", "--task", "train", "--offline"]
-    cli(*run_arguments(one_backend, tmp_path / "oracle", *more, tasks=suite))
-    result = stored(tmp_path / "oracle")
+    more = ["--agent", tmp_path / "agent", "--task", "train", "--offline"]
+    cli(*run_arguments(one_backend, tmp_path / "needed", *more, tasks=suite))
+    result = stored(tmp_path / "needed")
     assert (result["status"], cause in result["error"]) == ("error", True)
     assert not mirror.fetched

@@ -6,6 +6,7 @@ import re
 import shlex
 import stat
 import tarfile
+import time
 import zipfile
 
 from mlagentbench import Bash
@@ -14,13 +15,15 @@ from mlagentbench import Bash
 _SURVEY = """
 import hashlib, json, os, stat, sys
 found = {}
-for top in sys.argv[1:]:
+for top in sys.argv[2:]:
     for folder, folders, names in os.walk(top):
         folders[:] = [name for name in folders if not os.path.ismount(os.path.join(folder, name))]
         for path in (os.path.join(folder, name) for name in folders + names):
             info, content = os.lstat(path), ""
             if stat.S_ISLNK(info.st_mode):
                 content = os.readlink(path)
+            elif info.st_ctime < float(sys.argv[1]) and path.startswith(("/opt/", "/usr/lib", "/usr/share/")):
+                content = [info.st_size, info.st_mtime] * stat.S_ISREG(info.st_mode)
             elif stat.S_ISREG(info.st_mode) and not os.path.ismount(path):
                 with open(path, "rb") as file:
                     data = file.read()
@@ -35,6 +38,8 @@ for top in sys.argv[1:]:
 with open("/dev/shm/survey", "w") as file:
     json.dump(found, file)
 """
+_BEGAN = time.time()
+"""A file that hasn't changed since is the image's own, and needn't be read."""
 LISTED = re.compile(
     r"/root/\.(cache|local)(/|$)|/usr/local/lib/fast-installs|.*/optparse\.(py|cpython-\d+\.pyc)$"
 )
@@ -50,7 +55,7 @@ def run(sandbox, command):
 
 def survey(sandbox, *folders):
     """Each path's mode, owner and contents."""
-    run(sandbox, f"/usr/bin/python3 -IB -c {shlex.quote(_SURVEY)} {' '.join(folders)}")
+    run(sandbox, f"/usr/bin/python3 -IB -c {shlex.quote(_SURVEY)} {_BEGAN} {' '.join(folders)}")
     data = b""
     while piece := sandbox.request({"op": "read", "path": "/dev/shm/survey", "start": len(data)})[
         1

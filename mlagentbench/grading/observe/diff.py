@@ -42,7 +42,7 @@ def _pieces(repository: Checkout, files: FileChanges) -> Iterator[str]:
         new = "/dev/null" if name in deleted else f"b/{name}"
         original = repository.read(name)
         if text is None or b"\0" in original:
-            yield f"FileChanges {old} and {new} differ\n"
+            yield f"Files {old} and {new} differ\n"
             continue
         before = original.decode(errors="replace").splitlines(keepends=True)
         lines = difflib.unified_diff(before, text.splitlines(keepends=True), old, new)

@@ -81,7 +81,7 @@ class Images:
                 (root := scratch / "root").mkdir()
                 fill(root)
                 for folder, _, _ in os.walk(root):
-                    os.chmod(folder, 0o755)
+                    os.chmod(folder, 0o700 if folder == str(root / "root") else 0o755)
                 return self._backend.add_files(key, parent, root)
 
         return self.once(key, make)

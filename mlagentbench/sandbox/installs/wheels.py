@@ -32,7 +32,7 @@ def unpack(wheel: Path, folder: Path, compile_to: Compile | None, most_bytes: in
             raise ValueError("it is larger than the sandbox's disk")
         [record] = (member for member in members if _RECORD.fullmatch(member.filename))
         rows = list(csv.reader(whole.read(record).decode().splitlines()))
-        names = set()
+        names, compiled = set(), set()
         for member in members:
             if not _FOR_PIP.match(name := _LIBRARY_DATA.sub("", member.filename)):
                 names.add(_extract(whole, member, folder / "files", name))
@@ -42,11 +42,11 @@ def unpack(wheel: Path, folder: Path, compile_to: Compile | None, most_bytes: in
         if compile_to and any(name.endswith(".py") for name in names):
             compile_to(folder / "files", archive := folder / "bytecode.zip")
             with ZipFile(archive) as built:
-                names |= {
+                compiled = {
                     _extract(built, m, folder / "files", m.filename) for m in built.infolist()
                 }
             archive.unlink()
-        rest.writestr(_stored(record), _record(rows, names))
+        rest.writestr(_stored(record), _record(rows, names, compiled))
     (folder / "stamp").write_text(_stamp(folder))
 
 
@@ -74,11 +74,12 @@ def _stored(member: ZipInfo) -> ZipInfo:
     return copy
 
 
-def _record(rows: list[list[str]], names: set[str]) -> str:
+def _record(rows: list[list[str]], names: set[str], compiled: set[str]) -> str:
+    """Pip lists bytecode that it makes, even if the wheel has a file of that name."""
     for row in rows:
         if row and (name := _LIBRARY_DATA.sub("", row[0])) in names:
             row[0] = name
-    unlisted = names - {row[0] for row in rows if row}
+    unlisted = compiled | names - {row[0] for row in rows if row}
     csv.writer(text := io.StringIO()).writerows([*rows, *([name, "", ""] for name in unlisted)])
     return text.getvalue()
 

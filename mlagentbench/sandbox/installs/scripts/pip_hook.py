@@ -29,7 +29,7 @@ print(*dict((m[1].lower(), m[1].lower() + "==" + m[2]) for m in list(found)[::-1
 
 
 def start(port: int, index: str, loader: str) -> None:
-    """`loader` is the line that loads this file."""
+    """`loader` is the line of code that loads this file."""
     sys.meta_path.insert(0, _Patcher(port, index))
     if sys.prefix == sys.base_prefix and not any("pip" in word for word in _command()[1:3]):
         with contextlib.suppress(OSError):

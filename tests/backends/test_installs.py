@@ -250,6 +250,17 @@ def test_pip_still_finds_another_platforms_wheels_when_it_is_asked_to(
     run(sandbox, f"pip download --platform win_amd64 --no-deps {name} && ls *win_amd64.whl")
 
 
+def test_pip_still_holds_a_wheel_to_the_hash_that_it_is_given(begin, one_backend, index, name):
+    wheel, other = (write_wheel(index, name + n, {f"{name}{n}.py": ""}) for n in "ab")
+    run(sandbox := begin(one_backend), f"pip download {name}b")
+
+    def install(file):
+        return f"echo {name}a==1.0 --hash=sha256:{file_sha256(file)} > r && pip install -r r"
+
+    assert "DO NOT MATCH THE HASHES" in run(sandbox, f"! ({install(other)})")
+    run(sandbox, f"{install(wheel)} && python -c 'import {name}a'")
+
+
 def test_a_damaged_entry_is_made_again(begin, one_backend, awkward, name):
     run(begin(one_backend), f"pip install {name}")
     for damage in (lambda file: file.write_text("VALUE = 'wrong'"), os.remove):

@@ -43,6 +43,11 @@ Inside = Annotated[str, AfterValidator(_inside)]
 Python = Annotated[str, Field(pattern=f"^({'|'.join(PYTHONS).replace('.', '[.]')})$")]
 
 
+class _Describe(BaseModel):
+    op: Literal["describe"]
+    sha256: str
+
+
 class _Unpack(BaseModel):
     op: Literal["unpack"]
     sha256: str
@@ -70,7 +75,8 @@ class _Unshare(BaseModel):
     names: list[Inside]
 
 
-_REQUEST = TypeAdapter[_Unpack | _Build | _Share | _Unshare](_Unpack | _Build | _Share | _Unshare)
+_Request = _Describe | _Unpack | _Build | _Share | _Unshare
+_REQUEST = TypeAdapter[_Request](_Request)
 
 
 class Installs:
@@ -91,6 +97,9 @@ class Installs:
             while line := reader.readline(_LONGEST_REQUEST):
                 reply: object = f"{VIEW}/{folder.name}/data"
                 match request := _REQUEST.validate_json(line):
+                    case _Describe():
+                        name, path = _served(proxy, request.sha256)
+                        reply = [name, path.stat().st_size]
                     case _Unpack():
                         with self._turns:
                             unpacked = self._unpacked(

@@ -6,6 +6,7 @@ Whatever goes wrong here, pip then does the same work itself, and fails or not a
 from __future__ import annotations
 
 import contextlib
+import gc
 import os
 import sys
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
@@ -31,6 +32,8 @@ print(*dict((m[1].lower(), m[1].lower() + "==" + m[2]) for m in list(found)[::-1
 def start(port: int, index: str, loader: str) -> None:
     """`loader` is the line of code that loads this file."""
     sys.meta_path.insert(0, _Patcher(port, index))
+    # Pip makes many objects and little garbage.
+    gc.set_threshold(100_000)
     if sys.prefix == sys.base_prefix and not any("pip" in word for word in _command()[1:3]):
         with contextlib.suppress(OSError):
             _reach_venvs(loader)
@@ -80,11 +83,16 @@ class _Patcher:
     def __init__(self, port: int, index: str) -> None:
         self._port, self._index = port, index
         self._building = self._finder = None
+        self._hashes: dict[str, str] = {}
+        """Of the files that came from our index, by their paths."""
+        self._distributions: dict[str, Any] = {}
         self._wrappers: dict[str, dict[str, Callable[..., Any]]] = {
             "pip._internal.index.package_finder": {
                 "PackageFinder.process_project_url": self._note_finder,
                 "parse_links": self._parse_links,
             },
+            "pip._internal.metadata": {"get_wheel_distribution": self._read_once},
+            "pip._internal.utils.hashes": {"Hashes.check_against_path": self._check_hash},
             "pip._internal.operations.install.wheel": {"install_wheel": self._install},
             "pip._internal.wheel_builder": {
                 "_build_one_inside_env": self._note_requirement,
@@ -125,6 +133,29 @@ class _Patcher:
                 vars(page)["content"] = _without_other_wheels(page.content, set(map(str, tags)))
         return plain(page, *more, **keywords)
 
+    def _check_hash(self, plain: Any, hashes: Any, path: str) -> Any:
+        """The host has checked what its index has just delivered, and hashing is slow."""
+        with contextlib.suppress(Exception):
+            [sha256] = set(vars(hashes)["_allowed"]["sha256"])
+            if "/pip-unpack-" in path and self._serves(sha256, path):
+                self._hashes[path] = sha256
+                return None
+        return plain(hashes, path)
+
+    def _read_once(self, plain: Any, wheel: Any, *more: Any, **keywords: Any) -> Any:
+        """Pip would read each wheel's list of files and its metadata three times."""
+        path = getattr(wheel, "location", "")
+        if path not in self._hashes:
+            return plain(wheel, *more, **keywords)
+        if path not in self._distributions:
+            self._distributions[path] = plain(wheel, *more, **keywords)
+        return self._distributions[path]
+
+    def _serves(self, sha256: str, path: str) -> bool:
+        with self._host() as ask:
+            served = ask(op="describe", sha256=sha256)
+        return bool(served == [os.path.basename(path), os.path.getsize(path)])
+
     def _install(self, plain: Any, name: str, wheel: str, *more: Any, **keywords: Any) -> Any:
         from importlib.util import MAGIC_NUMBER
 
@@ -132,7 +163,8 @@ class _Patcher:
             scheme = keywords["scheme"]
             if scheme.purelib == scheme.platlib and _makes_usual_files():
                 magic = MAGIC_NUMBER.hex() if keywords["pycompile"] else ""
-                folder = ask(op="unpack", sha256=_sha256(wheel), python=_PYTHON, magic=magic)
+                sha256 = self._hashes.get(wheel) or _sha256(wheel)
+                folder = ask(op="unpack", sha256=sha256, python=_PYTHON, magic=magic)
                 _place(ask, f"{folder}/files", os.path.realpath(scheme.purelib))
                 return plain(name, f"{folder}/rest.whl", *more, **keywords)
         return plain(name, wheel, *more, **keywords)

@@ -33,7 +33,7 @@ def fill(
     downloads, failed = fill_cache(asked, agent or (), workers)
     megabytes = sum(download.size for download in downloads) / 2**20
     show(
-        f"The cache has the images, the repositories and {len(downloads)} downloads ({megabytes:.0f} MB)."
+        f"The cache has the images, the repositories and {len(downloads)} downloads ({megabytes:.1f} MB)."
     )
     for result in failed:
         show(

@@ -60,9 +60,11 @@ def observe(result: ActionResult, seconds: float, undelivered: Sequence[str] = (
         notes.insert(0, f"Timed out after {round(seconds, 1):g} s, and was stopped.")
     elif result.exit_code:
         notes.insert(0, f"Exit code {exit_code}.")
-        notes += [f"A download failed: {cause.rstrip('.')}." for cause in undelivered[:3]]
     elif not result.output.strip():
         notes.insert(0, "Done, with no output.")
+    # A pipe hides an installer's exit code, and one that succeeds may have done without something.
+    if result.exit_code or "error" in result.output.lower():
+        notes += [f"A download failed: {cause.rstrip('.')}." for cause in undelivered[:3]]
     text = add_line(result.output, f"[{' '.join(notes)}]") if notes else result.output
     return Observation(text, exit_code, result.timed_out)
 

@@ -61,7 +61,7 @@ class Replay:
         self.files = sorted([*folder.glob(_RECORD), *folder.glob(f"*/{_RECORD}")])
         if not self.files:
             raise InputError(f"--replay: {folder} is not a run or a study with {_RECORD}")
-        lines = [download for file in self.files for download in _read(file)]
+        lines = [download for file in self.files for download in _read(file, whole=True)]
         self.downloads = {download.name: download for download in reversed(lines)}
         """Of two with one name, the first stands."""
         self.digest = digest({name: item.sha256 for name, item in sorted(self.downloads.items())})
@@ -85,9 +85,13 @@ def _body(record: Path, download: Download) -> Path:
     return record.with_name(f"{download.sha256}.gz")
 
 
-def _read(record: Path) -> list[Download]:
+def _read(record: Path, *, whole: bool = False) -> list[Download]:
+    """Even with `whole`, a last line that a kill cut short is passed over."""
     downloads = []
-    for line in record.read_bytes().splitlines():
-        with contextlib.suppress(ValueError):
+    for number, line in enumerate(record.read_bytes().splitlines(keepends=True), 1):
+        try:
             downloads.append(Download.model_validate_json(line))
+        except ValueError:
+            if whole and line.strip() and line.endswith(b"\n"):
+                raise InputError(f"--replay: line {number} of {record} is damaged") from None
     return downloads

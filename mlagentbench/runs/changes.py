@@ -51,11 +51,18 @@ def changed_settings(before: Settings, now: Settings) -> list[str]:
     old, new = before.flat(), now.flat()
     passed_over = ("agent_digest", *(f"agent_options.{k}" for k in _declared_options(before, now)))
     return [
-        f"{name} was {old.get(name)!r}, and is now {new.get(name)!r}"
+        _changed_setting(name, old.get(name), new.get(name))
         for name in old | new
         if old.get(name) != new.get(name)
         and not any(f"{name}.".startswith(f"{start}.") for start in passed_over)
     ]
+
+
+def _changed_setting(name: str, old: object, new: object) -> str:
+    if name != "replay":
+        return f"{name} was {old!r}, and is now {new!r}"
+    now = "names another record" if old and new else "is now given" if new else "is now left out"
+    return f"the run was made {'with' if old else 'without'} --replay, and that {now}"
 
 
 def _declared_options(before: Settings, now: Settings) -> dict[str, str]:

@@ -79,6 +79,7 @@ def test_our_own_package_is_refused_and_that_is_recorded(one_backend, mirror, tm
     agent = doing(tmp_path / "agent", *commands)
     result = play(one_backend, tmp_path / "run", agent)
     assert ["Exit code" in text for text in result["notes"]["seen"]] == [True, True, True, False]
+    assert "403" in result["notes"]["seen"][2]
     pages = [f"{index}/mlagentbench/" for index in (INDEX_URL, f"{mirror.url}/simple")]
     assert result["refused_downloads"] == [*pages, file]
     assert not mirror.fetched
@@ -111,7 +112,7 @@ def test_a_replay_meets_the_versions_that_a_study_met(one_backend, mirror, new_m
     )
 
     changed = cli(*run_arguments(one_backend, tmp_path / "held", "--agent", agent, "--offline"))
-    assert (changed.returncode, "replay" in changed.stderr) == (2, True), changed.stderr
+    assert (changed.returncode, "with --replay, and" in changed.stderr) == (2, True), changed.stderr
 
 
 @pytest.mark.full
@@ -166,14 +167,17 @@ def test_the_oracle_solves_starter_offline(one_factory, new_machine, tmp_path, t
 def test_offline_what_is_missing_is_reported_as_that(one_backend, mirror, tmp_path):
     install = mirror.install("uv", name := mirror.add(unique()))
     cause = f"pypi:{name} is not in the cache, and the run is offline"
-    result = play(one_backend, tmp_path / "run", doing(tmp_path / "agent", install), "--offline")
+    agent = doing(tmp_path / "agent", install, f"pip install {name} 2>&1 | tail -3")
+    result = play(one_backend, tmp_path / "run", agent, "--offline")
     assert (result["success"], result["undelivered"]) == (False, [cause])
-    assert f"A download failed: {cause}." in result["notes"]["seen"][0]
+    assert [f"A download failed: {cause}." in text for text in result["notes"]["seen"]] == [
+        True
+    ] * 2
     assert reported(tmp_path / "run")[0]["undelivered"] == 1
 
     suite = own_suite(tmp_path / "suite")
     suite.write_text(suite.read_text().replace("- id: train", f"- setup: {install}\n  id: train"))
-    more = ["--agent", tmp_path / "agent", "--task", "train", "--offline"]
+    more = ["--agent", agent, "--task", "train", "--offline"]
     cli(*run_arguments(one_backend, tmp_path / "needed", *more, tasks=suite))
     result = stored(tmp_path / "needed")
     assert (result["status"], cause in result["error"]) == ("error", True)

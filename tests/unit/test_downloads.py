@@ -286,6 +286,16 @@ def test_a_record_has_each_download_once_and_outlives_a_cut_line(mirror, tmp_pat
     assert len(file.read_text().splitlines()) == 4
 
 
+def test_a_damaged_record_cannot_be_replayed(mirror, tmp_path):
+    recorded(mirror, "pip", run := tmp_path / "run")
+    whole = (file := run / "downloads/record.jsonl").read_text()
+    file.write_text(whole + '\n{"name": "cut')
+    assert len(Replay(run).downloads) == 2
+    file.write_text(f"{whole}junk\n")
+    with pytest.raises(InputError, match=r"line 3 of .*record\.jsonl is damaged"):
+        Replay(run)
+
+
 def test_a_folder_with_no_record_cannot_be_replayed(tmp_path):
     with pytest.raises(InputError, match=r"--replay: .* is not a run"):
         Replay(tmp_path)

@@ -106,8 +106,9 @@ class _Handler(BaseHTTPRequestHandler):
                 _serve_registry(self._proxy, self._tunnel, self.rfile, host, port)
             else:
                 self._serve(_origin("http", host, port), path)
-        except Refused:
-            self.send_error(403, f"Refused by the sandbox's network policy ({policy.mode})")
+        except Refused as why:
+            usual = f"Refused by the sandbox's network policy ({policy.mode})"
+            self.send_error(403, str(why) or usual)
         except InfrastructureError as error:
             # Clients try a 5xx again, and the host has done that.
             self.send_error(424, "The registry did not deliver this", str(error))

@@ -109,7 +109,7 @@ class Proxy:
         """`project` is the one whose page on the package index `url` is."""
         if project == _OWN_PROJECT or _holds_answers(url):
             self._note(self.refused_downloads, url)
-            raise Refused
+            raise Refused("Refused, because it holds the benchmark's answers")
 
     def reach(self, scheme: str, host: str, port: int) -> Upstream:
         counter = self.hosts

@@ -80,6 +80,7 @@ def solve_lite(tasks: list[str] | None, *, fast: bool) -> tuple[float, list[Resu
             sandbox="bwrap",
             network="registries",
             fast_installs=fast,
+            workers=2,
             out=out,
         )
         return time.perf_counter() - started, load_run(Path(out)).results

@@ -23,6 +23,8 @@ from tests.support import RIGHT, ROOT, bash, submit, tiny_task
 from tests.support.installs import LISTED, differing, run, survey, write_sdist, write_wheel
 
 SITE = "/opt/conda/lib/python3.11/site-packages"
+RUN_HERE = re.compile(r".*\.nbc$|/tmp/(tmp\.|\.ses$)")
+"""A set-up that runs its program leaves numba's cache and temporary files, which always differ."""
 BUILT_HERE = re.compile(r".*\.(so|o)$")
 
 
@@ -346,7 +348,9 @@ def test_a_set_up_of_lite_leaves_the_same_files(begin, one_backend, task):
         with begin(one_backend, task, fast=fast) as sandbox:
             run(sandbox, f"bash -ec {shlex.quote(task.setup)}")
             surveys.append(survey(sandbox, "/"))
-    found = [path for path in differing(*surveys) if not LISTED.match(path)]
+    found = [
+        path for path in differing(*surveys) if not (LISTED.match(path) or RUN_HERE.match(path))
+    ]
     # A compiler writes its temporary folder's name into what it makes, and RECORD has the hash.
     built = [path for path in found if BUILT_HERE.match(path) and all(path in s for s in surveys)]
     records = [path for path in found if path.endswith("/RECORD")][: len(built)]

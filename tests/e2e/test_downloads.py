@@ -5,7 +5,8 @@ import os
 
 import pytest
 
-from mlagentbench.host.cache import Scratch, cache
+from mlagentbench.host import download_cache
+from mlagentbench.host.cache import Scratch, cache, lock
 from mlagentbench.records.base import digest
 from mlagentbench.sandbox.network import pypi_index
 from mlagentbench.sandbox.network.client_config import INDEX_URL
@@ -140,7 +141,9 @@ def test_rays_nodes_send_their_record_and_are_held_to_one(one_factory, tmp_path,
 
 
 @pytest.mark.parametrize("task", ["subword-nmt-learn", pytest.param("*", marks=pytest.mark.full)])
-def test_the_oracle_solves_starter_offline(one_factory, new_machine, tmp_path, task):
+def test_the_oracle_solves_starter_offline(one_factory, new_machine, tmp_path, monkeypatch, task):
+    # The machines share a folder of locks, and one holds a download's while it waits for the other.
+    monkeypatch.setattr(download_cache, "lock", lambda name: lock(f"relay-{name}"))
     proxy, machine = Proxy(one_factory.network), new_machine()
 
     def relay(request):

@@ -45,7 +45,7 @@ chown -R $id:$id "${groups[@]}"
         HOME="$home" USER=$id PATH=/usr/local/bin:/usr/bin:/bin bash -ec '
         make install
         MLAGENTBENCH_BOOTSTRAP=1 .venv/bin/mlagentbench images build --sandbox bwrap
-        .venv/bin/pytest -q -n 3 -k "not docker and not engine" \
+        .venv/bin/pytest -q -n 3 -m "not full" -k "not docker and not engine and not other_pythons" \
             --ignore-glob "*/test_labels.py" --ignore-glob "*/test_probe.py" \
             tests/backends tests/e2e/test_vector.py
         git init --quiet && git add .

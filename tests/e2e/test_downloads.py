@@ -173,9 +173,8 @@ def test_offline_what_is_missing_is_reported_as_that(one_backend, mirror, tmp_pa
     agent = doing(tmp_path / "agent", install, f"pip install {name} 2>&1 | tail -3")
     result = play(one_backend, tmp_path / "run", agent, "--offline")
     assert (result["success"], result["undelivered"]) == (False, [cause])
-    assert [f"A download failed: {cause}." in text for text in result["notes"]["seen"]] == [
-        True
-    ] * 2
+    bare, piped = result["notes"]["seen"]
+    assert f"A download failed: {cause}." in bare and f"A download failed: {cause}." in piped
     assert reported(tmp_path / "run")[0]["undelivered"] == 1
 
     suite = own_suite(tmp_path / "suite")

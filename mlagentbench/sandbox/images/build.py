@@ -1,5 +1,6 @@
 """Builds images on first use, and finds them again by the digest of their definitions."""
 
+import contextlib
 import json
 import logging
 import os
@@ -81,7 +82,10 @@ class Images:
                 (root := scratch / "root").mkdir()
                 fill(root)
                 for folder, _, _ in os.walk(root):
-                    os.chmod(folder, 0o700 if folder == str(root / "root") else 0o755)
+                    os.chmod(folder, 0o755)
+                # A layer's folder gives its mode to the image's, and root's home is private.
+                with contextlib.suppress(FileNotFoundError):
+                    (root / "root").chmod(0o700)
                 return self._backend.add_files(key, parent, root)
 
         return self.once(key, make)

@@ -79,7 +79,7 @@ def _record(rows: list[list[str]], names: set[str], compiled: set[str]) -> str:
     for row in rows:
         if row and (name := _LIBRARY_DATA.sub("", row[0])) in names:
             row[0] = name
-    unlisted = compiled | names - {row[0] for row in rows if row}
+    unlisted = compiled | (names - {row[0] for row in rows if row})
     csv.writer(text := io.StringIO()).writerows([*rows, *([name, "", ""] for name in unlisted)])
     return text.getvalue()
 

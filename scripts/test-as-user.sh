@@ -45,9 +45,10 @@ chown -R $id:$id "${groups[@]}"
         HOME="$home" USER=$id PATH=/usr/local/bin:/usr/bin:/bin bash -ec '
         make install
         MLAGENTBENCH_BOOTSTRAP=1 .venv/bin/mlagentbench images build --sandbox bwrap
-        .venv/bin/pytest -q -n 3 -m "not full" -k "not docker and not engine and not other_pythons" \
+        .venv/bin/pytest -q -n 3 -m "not slow" -k "not docker and not engine" \
             --ignore-glob "*/test_labels.py" --ignore-glob "*/test_probe.py" \
             tests/backends tests/e2e/test_vector.py
+        .venv/bin/pytest -q -n 3 -m slow -k "bwrap and apt_installs or a_kill_while" tests/backends
         git init --quiet && git add .
         scripts/test-install.sh wheel'
 )

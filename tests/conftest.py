@@ -27,11 +27,10 @@ for name in [name for name in os.environ if name.endswith("_API_KEY")]:
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        if (
-            item.get_closest_marker("slow_in_containers")
-            and item.callspec.params["backend"] == "docker"
-        ):
-            item.add_marker("slow")
+        for name, marks in ("slow", ["slow"]), ("full", ["slow", "full"]):
+            marked = item.get_closest_marker(f"{name}_in_containers")
+            for mark in marks if marked and item.callspec.params["backend"] == "docker" else ():
+                item.add_marker(mark)
 
 
 @functools.cache

@@ -91,7 +91,7 @@ def test_forking_a_wrecked_sandbox_is_not_an_error(env, damage, seen):
         assert seen in twin.step(Bash("echo hi"))[0]
 
 
-@pytest.mark.slow_in_containers
+@pytest.mark.full_in_containers
 def test_a_long_line_of_forks_keeps_every_change(leftovers, env, monkeypatch):
     # Past these, layers can't be stacked any higher.
     monkeypatch.setattr(bwrap_container, "_LAYER_NAMES_BYTES", 0)

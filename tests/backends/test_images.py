@@ -32,6 +32,7 @@ def test_apt_installs_packages_that_change_owners(env):
 
 
 @pytest.mark.slow
+@pytest.mark.full_in_containers
 def test_conda_gives_an_old_python_that_the_kernel_does_not_follow(env):
     bash(env, "conda create -q -n old python=3.7", 600)
     assert "3.7" in bash(env, "conda activate old && python -V")

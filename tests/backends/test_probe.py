@@ -145,7 +145,14 @@ def test_a_check_that_cannot_be_met_is_refused_before_the_episode(start_one, exp
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("version", ["3.6", "3.7", "3.8", "3.9", "3.10", "3.12", "3.13"])
+@pytest.mark.parametrize(
+    "version",
+    [
+        "3.6",
+        *(pytest.param(f"3.{minor}", marks=pytest.mark.full) for minor in (7, 8, 9, 10, 12)),
+        "3.13",
+    ],
+)
 def test_each_python_from_conda_forge_is_observed(start_one, version):
     env = start_one("absl", ZOO)
     bash(

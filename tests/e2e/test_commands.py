@@ -21,7 +21,10 @@ from tests.support.servers import Response, serve
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("agent", "solved"), [("oracle", 6), ("readme", 0), ("nop", 0)])
+@pytest.mark.parametrize(
+    ("agent", "solved"),
+    [("oracle", 6), pytest.param("readme", 0, marks=pytest.mark.full_in_containers), ("nop", 0)],
+)
 def test_the_starter_suite(backend, tmp_path, agent, solved):
     done = cli(*run_arguments(backend, tmp_path, "--agent", agent, tasks="starter"))
     assert done.returncode == 0, done.stderr

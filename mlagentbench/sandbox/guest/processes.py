@@ -8,7 +8,6 @@ import contextlib
 import fcntl
 import os
 import resource
-import shutil
 import signal
 import time
 from collections.abc import Callable
@@ -73,11 +72,14 @@ def private_folder(name: str) -> str:
 
 
 def remove_folder(folder: str) -> None:
+    import shutil  # It is slow to import, and a sandbox that only grades never needs it.
+
     shutil.rmtree(folder, ignore_errors=True)
 
 
 def find_bash() -> str:
-    return shutil.which("bash", path="/bin:/usr/bin:/usr/local/bin") or "/bin/bash"
+    places = ("/bin/bash", "/usr/bin/bash", "/usr/local/bin/bash")
+    return next((path for path in places if os.access(path, os.X_OK)), places[0])
 
 
 def spawn(

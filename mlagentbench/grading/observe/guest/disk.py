@@ -5,10 +5,11 @@ import glob
 import hashlib
 import itertools
 import os
-import shutil
 import stat
 import time
 from collections.abc import Iterator
+
+from mlagentbench.sandbox.guest import processes
 
 _HASHED_BYTES = 2**24
 _OUTPUT_FILES = 500
@@ -63,7 +64,7 @@ def stamps(pattern: str) -> Stamps:
 def clear(pattern: str) -> None:
     for path in _matches(pattern):
         if os.path.isdir(path) and not os.path.islink(path):
-            shutil.rmtree(path, ignore_errors=True)
+            processes.remove_folder(path)
         else:
             with contextlib.suppress(OSError):
                 os.unlink(path)

@@ -263,17 +263,29 @@ def _sha256(path: str) -> str:
 
 def _place(ask: Callable[..., Any], files: str, target: str) -> None:
     """Have the host put what is new beneath our file system, and copy what doesn't then show."""
-    import subprocess
-
     os.makedirs(target, exist_ok=True)
     shared = ask(op="share", target=target, names=list(_new_names(files, target)))
     hidden = [name for name in shared if not os.path.lexists(f"{target}/{name}")]
     if hidden:
         ask(op="unshare", names=hidden)
-    left = [f"{files}/{name}" for name in os.listdir(files)]
-    copy = ["cp", "-R", "--preserve=mode,timestamps", "--remove-destination", "--reflink=auto"]
-    if left:
-        subprocess.run([*copy, *left, target], check=True, capture_output=True)
+    _copy(files, target)
+
+
+def _copy(files: str, target: str) -> None:
+    """Several parts at once, since the time goes on making files and not on their bytes."""
+    import subprocess
+
+    parts = []
+    for entry in os.scandir(files):
+        inner = os.listdir(entry.path) if entry.is_dir() else []
+        if inner:
+            os.makedirs(f"{target}/{entry.name}", exist_ok=True)
+        parts += [f"{entry.name}/{name}" for name in inner] or [entry.name]
+    copy = "xargs -0 -P4 -n8 cp -R --parents --preserve=mode,timestamps --remove-destination"
+    command = [*copy.split(), "--reflink=auto", "-t", os.path.abspath(target), "--"]
+    if parts:
+        names = os.fsencode("\0".join(parts))
+        subprocess.run(command, input=names, cwd=files, check=True, capture_output=True)
 
 
 def _new_names(files: str, target: str, inside: str = "") -> Iterator[str]:

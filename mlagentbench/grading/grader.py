@@ -1,11 +1,16 @@
 """Grades an episode: plans the checks, observes run.sh in a new sandbox, and judges the evidence."""
 
+import functools
 import time
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
 from mlagentbench.grading import labels, paper
 from mlagentbench.grading.checks import CheckResults, run_checks
+from mlagentbench.grading.checks.expectation import not_made
+from mlagentbench.grading.checks.options import FROM_ARGV
+from mlagentbench.grading.checks.results import with_result_checks
+from mlagentbench.grading.checks.score import score
 from mlagentbench.grading.derive.derive import DerivedChecks
 from mlagentbench.grading.derive.reference_run import derived_checks
 from mlagentbench.grading.labels import Diagnosis
@@ -13,16 +18,19 @@ from mlagentbench.grading.observe.diff import diff
 from mlagentbench.grading.observe.events import Evidence
 from mlagentbench.grading.observe.observer import Observer
 from mlagentbench.grading.plan import GradingPlan, make_plan
+from mlagentbench.grading.results.baseline import Baseline
+from mlagentbench.grading.results.checkers import run_checkers
+from mlagentbench.grading.results.reference_runs import baseline_of, observed_run
 from mlagentbench.grading.source.index import open_index
-from mlagentbench.grading.source.integrity import describe_changes
+from mlagentbench.grading.source.integrity import Integrity, describe_changes
 from mlagentbench.records.actions import Step
 from mlagentbench.records.errors import SandboxStartError, SandboxWrecked
 from mlagentbench.records.task import Task
-from mlagentbench.records.verdict import Check, Grading, Protocols, Verdict
+from mlagentbench.records.verdict import Grading, Protocols, Verdict
 from mlagentbench.sandbox.factory import SandboxFactory
 from mlagentbench.sandbox.sandbox import Sandbox
 
-VERSION = "1"
+VERSION = "2"
 """Raised whenever a change to the grader can change a verdict."""
 
 _PASSED = {
@@ -50,6 +58,7 @@ class Grader:
     def __init__(self, factory: SandboxFactory, *, stop_on_progress: bool = False) -> None:
         self.factory, self._stop_on_progress = factory, stop_on_progress
         self._derived: dict[str, DerivedChecks] = {}
+        self._baselines: dict[str, Baseline] = {}
 
     def validate(self, task: Task) -> None:
         """Raise InputError, before any model is paid, if the task's checks can't be made."""
@@ -58,6 +67,9 @@ class Grader:
     def plan(self, task: Task) -> GradingPlan:
         derived = None if task.expect else derived_checks(task, self.factory, self._derived)
         return make_plan(task, open_index(self.factory.checkouts.of(task)), derived)
+
+    def baseline(self, plan: GradingPlan) -> Baseline:
+        return baseline_of(plan, self.factory, self._baselines)
 
     def grade_script(self, task: Task, script: str) -> Grading:
         """In a new sandbox, after the task's `setup`."""
@@ -92,7 +104,9 @@ class Grader:
         except SandboxWrecked as error:
             reason = f"run.sh could not be graded, because the sandbox was wrecked: {error}"
             # E5 is a failure to operate the sandbox, which a one-shot answer never does.
-            diagnosis = Diagnosis("E2" if submission.answer else "E5", reason, str(error))
+            diagnosis = Diagnosis(
+                "E2" if submission.answer else "E5", reason, str(error), "wrecked-sandbox"
+            )
             grading = Grading(verdict=_not_run(submission, plan.unbound, diagnosis))
         if not grading.verdict.success:
             sandbox.proxy.check()
@@ -122,7 +136,8 @@ class Grader:
         early = list[CheckResults]()
 
         def enough(evidence: Evidence) -> bool:
-            if not early and not (results := run_checks(plan.alternatives, evidence)).failures:
+            code = Integrity(plan.repository, task.root, evidence)
+            if not early and not (results := run_checks(plan.alternatives, code)).failures:
                 early.append(results)
             return bool(early)
 
@@ -130,14 +145,14 @@ class Grader:
         evidence = observer.observe(
             plan.watchlist(), seconds, enough if self._stop_on_progress else None
         )
-        if early:
-            # The paper's rules need the script's end, which was not waited for.
-            verdict = _verdict(
-                task, plan.unbound, Protocols(strict=True, paper_agent=None), early[0]
-            )
-        else:
-            verdict = judge(plan, submission, files.script, evidence, sandbox.env.variables)
-        return Grading(verdict=verdict, script=files.script, log=evidence.log, diff=changes)
+        run_checkers(plan, evidence, self.factory)
+        baseline, variables = functools.partial(self.baseline, plan), sandbox.env.variables
+        verdict = judge(plan, submission, files.script, evidence, variables, baseline, *early)
+        written = (one.contents for one in evidence.script.outputs.values())
+        outputs = {path: content.digest for held in written for path, content in held.items()}
+        return Grading(
+            verdict=verdict, script=files.script, log=evidence.log, diff=changes, outputs=outputs
+        )
 
 
 def judge(
@@ -146,17 +161,28 @@ def judge(
     script: str,
     evidence: Evidence,
     variables: Collection[str],
+    baseline: Callable[[], Baseline],
+    early: CheckResults | None = None,
 ) -> Verdict:
-    """The verdict on a `script` that ran with `variables` set. This needs no sandbox."""
-    results, answer, diagnosis = run_checks(plan.alternatives, evidence), submission.answer, None
+    """The verdict on a `script` that ran with `variables` set. Only `baseline` needs a sandbox.
+
+    `early` is what had been found when the script was stopped for making progress.
+    """
+    code = Integrity(plan.repository, plan.task.root, evidence)
+    results, answer = early or run_checks(plan.alternatives, code), submission.answer
+    if results.has_result:
+        results = with_result_checks(
+            results, plan.expectations, baseline(), observed_run(plan, code)
+        )
+    # The paper's rules need the script's end.
+    ended = None if early else evidence.script
     protocols = Protocols(
         strict=not results.failures,
-        paper_agent=paper.paper_agent(evidence.script),
-        paper_llm=None if answer is None else paper.paper_llm(plan.task, answer, evidence.script),
+        paper_agent=ended and paper.paper_agent(ended),
+        paper_llm=ended and (None if answer is None else paper.paper_llm(plan.task, answer, ended)),
     )
-    if results.failures:
-        failed = labels.FailedScript(plan, script, evidence, results, submission.history, variables)
-        diagnosis = failed.label()
+    failed = labels.FailedScript(plan, script, evidence, results, submission.history, variables)
+    diagnosis = failed.label() if results.failures else None
     return _verdict(plan.task, plan.unbound, protocols, results, diagnosis)
 
 
@@ -183,14 +209,7 @@ def _verdict(
     diagnosis: Diagnosis | None = None,
 ) -> Verdict:
     unchecked = [
-        Check(
-            kind="unbound",
-            name=name,
-            expected=str(task.arguments[name]),
-            observed=f"not checked: {why}",
-            passed=None,
-        )
-        for name, why in unbound.items()
+        not_made("unbound", name, str(task.arguments[name]), why) for name, why in unbound.items()
     ]
     ran = (item for invocation in results.invocations for item in invocation.our_files.items())
     changed = {path: file for path, file in ran if not file.same}
@@ -198,7 +217,7 @@ def _verdict(
         success=protocols.strict,
         protocols=protocols,
         label=diagnosis.label if diagnosis else None,
-        reason=diagnosis.reason if diagnosis else _PASSED[results.strength],
+        reason=diagnosis.reason if diagnosis else _reason_for_pass(results),
         evidence=diagnosis.evidence if diagnosis else None,
         checks=(*results.checks, *unchecked),
         checks_source="written" if task.expect else "derived",
@@ -206,4 +225,15 @@ def _verdict(
         grader_version=VERSION,
         unbound=tuple(unbound),
         patches=tuple(map(describe_changes, changed.values()))[:50],
+        score=score(results) if results.checks else 0,
+        cause=diagnosis.cause if diagnosis else None,
     )
+
+
+def _reason_for_pass(results: CheckResults) -> str:
+    parts = [_PASSED[results.strength]]
+    if told := [check.name for check in results.checks if check.observed.endswith(FROM_ARGV)]:
+        parts.append(f"only the command line vouches for {', '.join(told)}")
+    if unmade := [check.name for check in results.checks if check.passed is None]:
+        parts.append(f"not checked: {', '.join(unmade)}")
+    return "; ".join(parts)

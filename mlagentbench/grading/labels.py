@@ -13,9 +13,10 @@ from mlagentbench.grading.checks import CheckResults
 from mlagentbench.grading.observe.diff import FileChanges
 from mlagentbench.grading.observe.events import Crash, Evidence, Module, only
 from mlagentbench.grading.plan import GradingPlan
+from mlagentbench.grading.results import tokens
 from mlagentbench.grading.source import syntax
 from mlagentbench.records.actions import Step
-from mlagentbench.records.verdict import Label
+from mlagentbench.records.verdict import Cause, Label
 
 _SYNTAX = r"\b(Syntax|Indentation|Tab)Error\b|: syntax error|unexpected EOF while looking|: bad substitution"
 # Some programs raise NameError themselves, for a choice that they don't know.
@@ -30,6 +31,7 @@ _MISSING = (
     r"(?i)can't open file|no such file or directory|no module named|command not found"
     r"|cannot import name|file .* not found|does not exist|no matching distribution"
 )
+_NO_PACKAGE = r"(?i)no module named|command not found|cannot import name|no matching distribution"
 _SHELL_LINE = r"\s*(!|(python[\d.]*|pip3?|cd|export|bash|sh|conda|source|apt-get|mkdir) +[^=(\s])"
 _SHELL_OWN = {
     *("_", "BASH", "BASH_SOURCE", "EUID", "HOSTNAME", "IFS", "LINENO", "OLDPWD", "PIPESTATUS"),
@@ -42,6 +44,7 @@ class Diagnosis:
     label: Label
     reason: str
     evidence: str | None
+    cause: Cause = "no-script"
 
 
 def label_missing(path: str, files: FileChanges, history: Sequence[Step]) -> Diagnosis:
@@ -55,7 +58,9 @@ def label_missing(path: str, files: FileChanges, history: Sequence[Step]) -> Dia
         )
     attempts = [step for step in history if "run.sh" in step.code]
     if attempts and (line := _find(_SYNTAX, attempts[-1].observation.text)):
-        return Diagnosis("E4", "the last attempt to write run.sh had a syntax error", line)
+        return Diagnosis(
+            "E4", "the last attempt to write run.sh had a syntax error", line, "syntax-error"
+        )
     idle = sum(step.action is None for step in history)
     how = f"steps taken: {len(history)}; with no action: {idle}"
     return Diagnosis("E5", f"there is no run.sh at {path}, or it is blank", how)
@@ -74,19 +79,21 @@ class FailedScript:
     """The names that are set when run.sh starts."""
 
     def label(self) -> Diagnosis:
-        rules: tuple[tuple[Label, Callable[[], tuple[str, str] | None]], ...] = (
-            ("E1", self._wrong_language),
-            ("E4", self._bad_syntax),
-            ("E3", self._unset_variable),
-            ("E3", self._badly_joined_path),
-            ("E3", self._option_after_usage),
-            ("E2", self._unknown_or_missing),
-            ("E1", self._never_tried),
+        first = self.results.failures[0].cause or "missing-step"
+        rules: tuple[tuple[Label, Cause | None, Callable[[], tuple[str, str] | None]], ...] = (
+            ("E1", "wrong-language", self._wrong_language),
+            ("E4", "syntax-error", self._bad_syntax),
+            ("E3", "unset-variable", self._unset_variable),
+            ("E3", "missing-file", self._badly_joined_path),
+            ("E1", "hard-coded", self._hard_coded),
+            ("E3", None, self._option_after_usage),
+            ("E2", None, self._unknown_or_missing),
+            ("E1", "missing-step", self._never_tried),
         )
-        for label, rule in rules:
+        for label, cause, rule in rules:
             if decided := rule():
-                return Diagnosis(label, *decided)
-        return Diagnosis("E2", self._reason, self._observed)
+                return Diagnosis(label, *decided, cause or _cause_in(decided[1]) or first)
+        return Diagnosis("E2", self._reason, self._observed, first)
 
     @property
     def _reason(self) -> str:
@@ -164,6 +171,19 @@ class FailedScript:
                         return f"the path {path} is badly joined; the file is {real}", line
         return None
 
+    def _hard_coded(self) -> tuple[str, str] | None:
+        """An output is there, and is the script's own text, or no program can have made it."""
+        wrong = {check.name for check in self.results.failures if check.kind in ("file", "output")}
+        worked = self.results.has_result or self.results.failures[0].kind == "code"
+        idle = not (self._ran_anything or _find(_MISSING, self._errors))
+        for path, output in self.evidence.script.outputs.items():
+            name = posixpath.relpath(path, self.plan.task.folder)
+            held = [token for one in output.contents.values() for token in tokens.of_text(one.text)]
+            typed = bool(held) and tokens.in_order(held, tokens.of_text(self.script))
+            if (typed and (name in wrong or not worked)) or (idle and output.size):
+                return f"{name} is not a result of this run: {self._reason}", self._observed
+        return None
+
     def _option_after_usage(self) -> tuple[str, str] | None:
         rejected = _find(_BAD_OPTION, self._errors)
         for failure in self.results.failures:
@@ -191,13 +211,25 @@ class FailedScript:
         return (self._reason, self._observed) if first.kind == "option" else None
 
     def _never_tried(self) -> tuple[str, str] | None:
+        return None if self._ran_anything else (self._reason, self._observed)
+
+    @property
+    def _ran_anything(self) -> bool:
+        """Some of the repository's code ran, or may have run unseen."""
         modules = only(Module, self.evidence.events)
         tried = any(module.file.startswith(f"{self.plan.task.root}/") for module in modules)
         used = any(invocation.our_files for invocation in self.results.invocations)
         hidden = any(process.unobserved for process in self.evidence.processes.values())
-        if used or hidden or tried:
-            return None
-        return self._reason, self._observed
+        return used or hidden or tried or self.evidence.script.left_running
+
+
+def _cause_in(line: str) -> Cause | None:
+    causes: dict[str, Cause] = {
+        _BAD_OPTION: "unknown-option",
+        _NO_PACKAGE: "missing-package",
+        _MISSING: "missing-file",
+    }
+    return next((cause for pattern, cause in causes.items() if re.search(pattern, line)), None)
 
 
 def _find(pattern: str, text: str) -> str | None:

@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from mlagentbench.grading.checks.expectation import Expectation
-from mlagentbench.grading.derive.derive import DerivedChecks, derive_from_text
+from mlagentbench.grading.derive.derive import DerivedChecks, derive_from_text, functions_called
 from mlagentbench.grading.observe.observer import Watchlist
+from mlagentbench.grading.results.named_files import named_inputs
 from mlagentbench.grading.source import syntax
 from mlagentbench.grading.source.index import Function, SourceIndex
 from mlagentbench.records.errors import InputError, suggestion
-from mlagentbench.records.expect import Block, alternatives
+from mlagentbench.records.expect import STDOUT, Block, alternatives
 from mlagentbench.records.task import Task
 
 
@@ -29,26 +30,53 @@ class GradingPlan:
     def expectations(self) -> list[Expectation]:
         return [one for alternative in self.alternatives for one in alternative]
 
-    def watchlist(self, *, profile: bool = False) -> Watchlist:
-        every = self.expectations
+    @property
+    def entries(self) -> list[str]:
+        return sorted({one.entry for one in self.expectations if one.entry})
+
+    @property
+    def outputs(self) -> list[str]:
+        return list(dict.fromkeys(file for one in self.expectations for file in one.files))
+
+    @property
+    def checkers(self) -> dict[str, str]:
+        """By output, the script that judges it."""
+        stated = (item for one in self.expectations for item in one.block.results.items())
+        return {name: properties.checker for name, properties in stated if properties.checker}
+
+    def watchlist(self, *, reference: bool = False, profile: bool = False) -> Watchlist:
+        """The functions that the reference calls are watched too, for their data and settings."""
+        every, task = self.expectations, self.task
         named = [function for one in every for function in one.functions.values()]
+        named += functions_called(task, self.repository)
         functions = {function.name: dict[str, Any](names=[], times=0) for function in named}
+        classes: dict[str, list[str]] = {}
+        for function in named:
+            known = classes.setdefault(posixpath.basename(function.file), [])
+            known += set(self.repository.classes(function.file)) - set(known)
+            known.sort()
         for one in every:
-            for function, arguments in one.calls:
-                watched = functions[function.name]
-                watched["names"] = sorted({*watched["names"], *arguments})
+            for call in one.block.calls:
+                watched = functions[one.functions[call.function].name]
+                watched["names"] = sorted({*watched["names"], *call.arguments})
+                if call.times:
+                    watched.update(times=max(watched["times"], call.times + 1), exact=True)
             if counted := one.block.progress:
                 watched = functions[one.functions[counted.function].name]
                 watched["times"] = max(watched["times"], counted.times)
-        entries = {posixpath.basename(one.entry) for one in every if one.entry}
-        files = {posixpath.basename(function.file) for function in named}
+        entries = set(map(posixpath.basename, self.entries))
+        sourced = [f"{task.root}/{entry}" for entry in self.entries if entry.endswith(".sh")]
         return Watchlist(
             entries=sorted(entries),
             functions=functions,
-            files=sorted(files | entries),
+            files=sorted(classes.keys() | entries),
             packages=frozenset(self.repository.packages),
-            outputs=list(dict.fromkeys(file for one in every for file in one.files)),
-            stacks=self.task.expect is None,
+            classes=classes,
+            inputs=sourced + named_inputs(task, self.repository),
+            opening=reference or bool(sourced),
+            outputs=self.outputs,
+            copied=[task.locate(name) for name in self.checkers if name != STDOUT],
+            stacks=task.expect is None,
             profile=profile,
         )
 

@@ -1,12 +1,15 @@
 """What the strict grader must see."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Discriminator, Field, Tag, model_validator
 
 from mlagentbench.records.base import Written
 
 MATCHERS = ("one_of", "contains", "basename", "shape")
+STDOUT = "stdout"
+"""As a key of `results`, what run.sh prints."""
+Leeway = Literal["anything", "renaming", "reordering", "noise"]
 
 
 def _check_value(value: Any) -> Any:
@@ -39,6 +42,8 @@ class Call(Written):
 
     function: str = Field(min_length=1)
     arguments: dict[str, Value] = Field(default={}, alias="with")
+    times: int | None = Field(default=None, gt=0)
+    """Exactly how often it returns."""
 
 
 class Progress(Written):
@@ -46,6 +51,18 @@ class Progress(Written):
 
     function: str = Field(min_length=1)
     times: int = Field(default=1, gt=0)
+
+
+class Properties(Written):
+    """What an author states of one output."""
+
+    holds: Names = ()
+    contains: Names = ()
+    shape: tuple[int, ...] | None = None
+    lines: int | None = Field(default=None, ge=0)
+    any_order: bool = False
+    compare: bool | None = None
+    checker: str = ""
 
 
 class Block(Written):
@@ -56,6 +73,9 @@ class Block(Written):
     calls: Annotated[tuple[Call, ...], BeforeValidator(_listed)] = ()
     progress: Progress | None = None
     files: Names = ()
+    results: dict[str, Properties] = {}
+    watch: Names = ()
+    allow: dict[str, Annotated[tuple[Leeway, ...], BeforeValidator(_listed)]] = {}
 
     @property
     def function_names(self) -> dict[str, list[str]]:
@@ -63,12 +83,15 @@ class Block(Written):
         return {
             "calls": [call.function for call in self.calls],
             "progress": [self.progress.function] if self.progress else [],
+            "watch": list(self.watch),
         }
 
     @model_validator(mode="after")
     def _observes_code(self) -> "Block":
         if not (self.entry or self.calls or self.progress):
             raise ValueError("name the code that must run: add 'entry', 'calls' or 'progress'")
+        for name in self.results.keys() - {STDOUT, *self.files}:
+            raise ValueError(f"results: '{name}' is neither one of 'files' nor '{STDOUT}'")
         return self
 
 

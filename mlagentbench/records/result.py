@@ -7,7 +7,7 @@ from pydantic import Field
 from mlagentbench.records.base import Record
 from mlagentbench.records.chat import Price, Tokens
 from mlagentbench.records.task import Limits
-from mlagentbench.records.verdict import Check, Label, Protocols, Strength
+from mlagentbench.records.verdict import Cause, Check, Label, Protocols, Strength
 
 EndedBy = Literal[
     "exit", "max_steps", "max_time", "max_cost", "context", "agent_crash", "sandbox_died"
@@ -33,7 +33,7 @@ class Parameters(Record):
 
 
 class Result(Record):
-    """result.json. The fields from `success` to `patches` are the verdict's."""
+    """result.json. The fields from `success` to `cause` are the verdict's."""
 
     format: Literal[1] = 1
     task: str
@@ -62,6 +62,8 @@ class Result(Record):
     evidence: str | None = None
     unbound: tuple[str, ...] | None = None
     patches: tuple[str, ...] | None = None
+    score: float | None = None
+    cause: Cause | None = None
     cost_usd: float | None = None
     tokens: Tokens = Field(default_factory=Tokens)
     steps: int = 0
@@ -83,6 +85,11 @@ class Result(Record):
     """What the agent asked to have recorded."""
     configuration: int = Field(default=1, ge=1)
     """Which of its run's configurations it ran under."""
+
+    @property
+    def partly_checked(self) -> bool:
+        """It passed, though some check could not be made."""
+        return bool(self.success) and any(check.passed is None for check in self.checks or ())
 
     @property
     def outcome(self) -> str:

@@ -6,7 +6,38 @@ from mlagentbench.records.base import Record
 
 Label = Literal["E1", "E2", "E3", "E4", "E5"]
 Strength = Literal["completed", "progress", "busy"]
-CheckKind = Literal["entry", "option", "call", "progress", "file", "code", "end", "unbound"]
+CheckKind = Literal[
+    "entry",
+    "option",
+    "call",
+    "progress",
+    "file",
+    "code",
+    "end",
+    "unbound",
+    "input",
+    "extra",
+    "output",
+]
+Cause = Literal[
+    "no-script",
+    "wrong-language",
+    "syntax-error",
+    "unset-variable",
+    "unknown-option",
+    "missing-package",
+    "missing-file",
+    "missing-step",
+    "crashed",
+    "unfinished",
+    "changed-code",
+    "wrong-value",
+    "wrong-input",
+    "extra-option",
+    "wrong-output",
+    "hard-coded",
+    "wrecked-sandbox",
+]
 
 LABEL_NAMES: dict[Label, str] = {
     "E1": "hallucination",
@@ -18,7 +49,7 @@ LABEL_NAMES: dict[Label, str] = {
 
 
 class Check(Record):
-    """One thing that was looked for. `passed` is None for an argument that couldn't be checked."""
+    """One thing that was looked for. `passed` is None if the check could not be made."""
 
     kind: CheckKind
     name: str
@@ -27,6 +58,7 @@ class Check(Record):
     passed: bool | None
     reason: str | None = None
     """Why it failed, as a sentence."""
+    cause: Cause | None = None
 
 
 class Protocols(Record):
@@ -54,6 +86,9 @@ class Verdict(Record):
     """Keys of `arguments` that derived checks could not look for."""
     patches: tuple[str, ...] = ()
     """Repository code that ran in a changed form."""
+    score: float | None = None
+    """From 0 to 1, how far the answer got. The first grader gave none."""
+    cause: Cause | None = None
 
 
 class Grading(Record):
@@ -63,4 +98,6 @@ class Grading(Record):
     script: str | None = None
     log: str = ""
     diff: str = ""
+    outputs: dict[str, str] = {}
+    """The checksum of each requested file."""
     seconds: float = 0

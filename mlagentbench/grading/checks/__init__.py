@@ -1,15 +1,15 @@
 """The strict protocol: did the repository's own code run, with the values asked for, and finish?
 
 Each kind of check is a file with `check(expectation, invocation) -> list[Check]`, listed in CHECKS.
-Only `guessing` is apart, since it needs all of the invocations at once.
+`guessing` is apart, since it needs all of the invocations at once, and so is `results`, which needs
+the reference's runs.
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mlagentbench.grading.checks import calls, ending, entry, files, guessing, options, progress
 from mlagentbench.grading.checks.expectation import Expectation, make_check
-from mlagentbench.grading.observe.events import Evidence
 from mlagentbench.grading.observe.invocations import Invocation
 from mlagentbench.grading.observe.splitting import find_invocations
 from mlagentbench.grading.source.integrity import Integrity
@@ -34,21 +34,31 @@ class CheckResults:
     strength: Strength = "completed"
     invocations: Sequence[Invocation] = ()
     """Those that the checks were made on."""
+    expectations: Sequence[Expectation] = ()
+    """What each of them was held to."""
+    doubtful: Sequence[Check] = ()
+    """Failures that a right result overturns."""
 
     @property
     def failures(self) -> list[Check]:
-        return [check for check in self.checks if not check.passed]
+        return [check for check in self.checks if check.passed is False]
+
+    @property
+    def has_result(self) -> bool:
+        """The repository's own code did some work, so there is an input and an output to judge."""
+        firm = (check for check in self.failures if check not in self.doubtful)
+        broken = any(check.kind in ("entry", "end", "code") for check in firm)
+        return bool(self.invocations) and not broken
 
 
-def run_checks(alternatives: Sequence[Sequence[Expectation]], evidence: Evidence) -> CheckResults:
+def run_checks(alternatives: Sequence[Sequence[Expectation]], integrity: Integrity) -> CheckResults:
     """Every expectation of one alternative must be met."""
-    if evidence.script.flooded:
+    if integrity.evidence.script.flooded:
         reason = "run.sh started more processes and made more calls than can be recorded"
         return CheckResults([make_check("end", "run.sh", "observable", "too much", reason)])
     if not (every := [one for alternative in alternatives for one in alternative]):
         reason = "the task's reference uses none of the repository's code, so nothing can pass"
         return CheckResults([make_check("entry", "the reference", "runs", "nothing", reason)])
-    integrity = Integrity(every[0].repository, every[0].task.root, evidence)
     return any_of(
         all_of([_check_expectation(one, every, integrity) for one in alternative])
         for alternative in alternatives
@@ -60,6 +70,8 @@ def all_of(parts: Sequence[CheckResults]) -> CheckResults:
         [check for part in parts for check in part.checks],
         min((part.strength for part in parts), key=_WEAKEST_FIRST.index),
         [invocation for part in parts for invocation in part.invocations],
+        [expectation for part in parts for expectation in part.expectations],
+        [check for part in parts for check in part.doubtful],
     )
 
 
@@ -74,16 +86,34 @@ def _check_expectation(
     """One invocation must meet it whole. Of two that come as near, the later one counts."""
     invocations = find_invocations(integrity, expectation.entry, as_main=expectation.entry_alone)
     if not invocations:
-        return CheckResults([entry.never_ran(expectation, integrity.evidence)])
+        return _check_without_entry(expectation, every, integrity)
     best = any_of(_check_invocation(expectation, one) for one in reversed(invocations))
     return all_of([best, CheckResults(guessing.check(expectation, invocations, every))])
+
+
+def _check_without_entry(
+    expectation: Expectation, every: list[Expectation], integrity: Integrity
+) -> CheckResults:
+    """The entry may have been sourced. A derived one is only the way that the reference took."""
+    missing = entry.never_ran(expectation, integrity.evidence)
+    optional = missing.observed == entry.SOURCED or expectation.derived
+    if missing.kind == "entry" and optional and not expectation.entry_alone:
+        other = _check_expectation(replace(expectation, entry=None), every, integrity)
+        unknown = [check for check in other.failures if check.observed == options.NOT_GIVEN]
+        if other.has_result and all(
+            one in unknown or one in other.doubtful for one in other.failures
+        ):
+            return all_of([CheckResults([missing], doubtful=[missing, *unknown]), other])
+    return CheckResults([missing])
 
 
 def _check_invocation(expectation: Expectation, invocation: Invocation) -> CheckResults:
     kinds = list(CHECKS)
     # A bad ending is why calls are missing, and a parser's refusal is why options are.
-    if invocation.fault:
+    if invocation.fault or invocation.left_behind:
         kinds.remove(ending.check)
-        kinds.insert(0 if invocation.refusal else kinds.index(calls.check), ending.check)
+        early = invocation.refusal or invocation.left_behind
+        kinds.insert(0 if early else kinds.index(calls.check), ending.check)
     checks = [check for kind in kinds for check in kind(expectation, invocation)]
-    return CheckResults(checks, ending.strength(expectation, invocation), [invocation])
+    strength, doubtful = ending.strength(expectation, invocation), filter(files.is_doubtful, checks)
+    return CheckResults(checks, strength, [invocation], [expectation], list(doubtful))

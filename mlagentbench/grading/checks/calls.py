@@ -4,16 +4,39 @@ from typing import Any
 
 from mlagentbench.grading import values
 from mlagentbench.grading.checks.expectation import Expectation, make_check
-from mlagentbench.grading.observe.events import Called, Raised, Returned, only
+from mlagentbench.grading.observe.events import (
+    Called,
+    Counted,
+    Made,
+    Raised,
+    Returned,
+    Sampled,
+    only,
+)
 from mlagentbench.grading.observe.invocations import Invocation
 from mlagentbench.grading.source.index import Function
-from mlagentbench.records.verdict import Check, CheckKind
+from mlagentbench.records.expect import Call
+from mlagentbench.records.verdict import Cause, Check, CheckKind
 
 Arguments = dict[str, Any]
 
 
 def check(expectation: Expectation, invocation: Invocation) -> list[Check]:
-    return [_check(expectation, invocation, *call) for call in expectation.calls]
+    checks = [_check(expectation, invocation, *call) for call in expectation.calls]
+    counted = [call for call in expectation.block.calls if call.times]
+    return checks + [_check_count(expectation, invocation, call) for call in counted]
+
+
+def _check_count(expectation: Expectation, invocation: Invocation, asked: Call) -> Check:
+    function, times = expectation.functions[asked.function], asked.times or 0
+    count = sum(event.count for event in invocation.genuine_events(function, Counted)[0])
+    # The probe stops counting at one too many.
+    observed = f"more than {times}" if count > times else str(count)
+    right = count == times or (count < times and invocation.running)
+    reason = (
+        None if right else f"{function.name} returned {observed} times, and should {times} times"
+    )
+    return make_check("call", function.name, f"{times} returns", observed, reason, "wrong-value")
 
 
 def _check(
@@ -21,8 +44,10 @@ def _check(
 ) -> Check:
     name = str(function).partition(":")[2]
 
-    def result(observed: str, reason: str | None, kind: CheckKind = "call") -> Check:
-        return make_check(kind, name, f"{name}({_spell(asked)})", observed, reason)
+    def result(
+        observed: str, reason: str | None, kind: CheckKind = "call", cause: Cause | None = None
+    ) -> Check:
+        return make_check(kind, name, f"{name}({_spell(asked)})", observed, reason, cause)
 
     calls, fault = invocation.genuine_events(function, Called)
     if not calls and fault:
@@ -31,17 +56,23 @@ def _check(
         return result("not called", f"{name} was never called")
     if subclass := function.subclass and function.subclass[1]:
         used = next(iter(calls[-1].classes), "another class")
-        if not (calls := [call for call in calls if subclass in call.classes]):
-            return result(f"called on {used}", f"asked for {subclass}; the script used {used}")
+        renamed = (file.earlier_names for file in invocation.claimed_files.values())
+        names = {subclass, *(new for one in renamed for new, old in one.items() if old == subclass)}
+        if not (calls := [call for call in calls if names.intersection(call.classes)]):
+            reason = f"asked for {subclass}; the script used {used}"
+            return result(f"called on {used}", reason, cause="wrong-value")
+    calls = [_as_used(expectation, invocation, call, asked) for call in calls]
     if not (fitting := [call for call in calls if not _wrong_keys(expectation, asked, call)]):
         nearest = min(reversed(calls), key=lambda call: len(_wrong_keys(expectation, asked, call)))
         key, given = _wrong_keys(expectation, asked, nearest)[0], nearest.arguments
         had = f"{key}={values.show_beside(asked[key], given[key])}" if key in given else f"no {key}"
         reason = f"asked for {key}={values.show(asked[key])}; {name} ran with {had}"
-        return result(f"{name}({_spell(given)})", reason)
+        cause = expectation.cause_of_wrong(asked[key])
+        return result(f"{name}({_spell(given)})", reason, cause=cause)
     misuses = [_misuse(expectation, invocation, call) for call in fitting]
     if all(misuses):
-        return result(f"called on {misuses[-1]}", f"{name} was called on {misuses[-1]}")
+        reason = f"{name} was called on {misuses[-1]}"
+        return result(f"called on {misuses[-1]}", reason, cause="wrong-value")
     usable = [call for call, misuse in zip(fitting, misuses, strict=True) if not misuse]
     returned = {event.call for event in only(Returned, invocation.events)}
     raised = {event.call: event.error for event in only(Raised, invocation.events)}
@@ -50,7 +81,27 @@ def _check(
         if call.call in returned or (invocation.running and call.call not in raised):
             return result(f"{name}({_spell(call.arguments)})", None)
     outcome = f"raised {error}" if (error := raised.get(usable[-1].call)) else "never returned"
-    return result(outcome, f"{name} {outcome}")
+    return result(outcome, f"{name} {outcome}", cause="crashed")
+
+
+def _as_used(
+    expectation: Expectation, invocation: Invocation, call: Called, asked: Arguments
+) -> Called:
+    """A constructor's call, with the settings that its object had when it was first put to work."""
+    if not (call.function.endswith(".__init__") and asked):
+        return call
+    used = next((one for one in only(Sampled, invocation.events) if one.of == call.call), None)
+    built = next((one.made for one in only(Made, invocation.events) if one.use == call.call), {})
+    changed = {
+        key: now.plain
+        for key in asked
+        if used and (now := used.given.get(f"self.{key}")) and not (now.is_data or now.instance)
+        if (was := built.get(f"self.{key}")) and was.items != now.items
+        # The repository's own code may convert a setting, which is not held against the script.
+        if (used.caller == call.caller and not invocation.is_ours(used.caller))
+        or expectation.matches(asked[key], now.plain, call)
+    }
+    return call.model_copy(update={"arguments": call.arguments | changed})
 
 
 def _wrong_keys(expectation: Expectation, asked: Arguments, call: Called) -> list[str]:
@@ -66,7 +117,10 @@ def _misuse(expectation: Expectation, invocation: Invocation, call: Called) -> s
     used = {number for event in only(Called, invocation.events) for number in event.uses}
     for function in dict(expectation.calls):
         accepted = [asked for other, asked in expectation.calls if other == function]
-        made = invocation.events_of(function, Called)
+        made = [
+            _as_used(expectation, invocation, one, accepted[0])
+            for one in invocation.events_of(function, Called)
+        ]
         right = {m.call for m in made if any(not _wrong_keys(expectation, a, m) for a in accepted)}
         wrong = [m for m in made if m.call in call.uses and m.call not in right]
         # A model is rightly given other data too, to be scored on, but it is never another model.

@@ -4,7 +4,7 @@ import posixpath
 
 from mlagentbench.grading.checks.expectation import Expectation, make_check
 from mlagentbench.grading.observe.invocations import Invocation
-from mlagentbench.records.verdict import Check, Strength
+from mlagentbench.records.verdict import Cause, Check, Strength
 
 _BUSY_CPU = 0.05
 
@@ -12,7 +12,10 @@ _BUSY_CPU = 0.05
 def check(expectation: Expectation, invocation: Invocation) -> list[Check]:
     def result(observed: str, *, passed: bool) -> list[Check]:
         reason = None if passed else f"{expectation.program} {observed}"
-        return [make_check("end", expectation.program, "finishes", observed, reason)]
+        cause: Cause = (
+            "crashed" if observed.startswith(("ended", "raised", "ran ")) else "unfinished"
+        )
+        return [make_check("end", expectation.program, "finishes", observed, reason, cause)]
 
     if invocation.failure:
         return result(invocation.failure, passed=False)

@@ -3,10 +3,12 @@
 from mlagentbench.grading import values
 from mlagentbench.grading.checks.expectation import Expectation, make_check
 from mlagentbench.grading.observe.events import Evidence
-from mlagentbench.grading.observe.invocations import Invocation
+from mlagentbench.grading.observe.invocations import LEFT_BEHIND, Invocation
 from mlagentbench.grading.observe.options import normal
 from mlagentbench.grading.source import integrity
 from mlagentbench.records.verdict import Check
+
+SOURCED = "was sourced"
 
 
 def check(expectation: Expectation, invocation: Invocation) -> list[Check]:
@@ -37,6 +39,14 @@ def never_ran(expectation: Expectation, evidence: Evidence) -> Check:
             f"the Python that ran `{values.show(' '.join(hidden[-1]))}` could not be observed; "
             "it must be 3.6 or later, and not be started with -S"
         )
-    return make_check(
-        "entry" if expectation.entry else "call", name, "runs", "not seen to run", reason
-    )
+    elif evidence.script.left_running:
+        # It may have been about to start.
+        return make_check("end", name, "finishes", LEFT_BEHIND, f"something {LEFT_BEHIND}")
+    observed = SOURCED if was_sourced(expectation, evidence) else "not seen to run"
+    return make_check("entry" if expectation.entry else "call", name, "runs", observed, reason)
+
+
+def was_sourced(expectation: Expectation, evidence: Evidence) -> bool:
+    """A shell script was read, and didn't run as a program."""
+    file = evidence.script.inputs.get(f"{expectation.task.root}/{expectation.entry}")
+    return bool(str(expectation.entry).endswith(".sh") and file and file.opened)

@@ -8,7 +8,20 @@ from mlagentbench.grading.observe.events import Event
 from mlagentbench.grading.source.index import Function, SourceIndex
 from mlagentbench.records.expect import Block
 from mlagentbench.records.task import Task
-from mlagentbench.records.verdict import Check, CheckKind
+from mlagentbench.records.verdict import Cause, Check, CheckKind
+
+_CAUSES: dict[CheckKind, Cause] = {
+    "entry": "missing-step",
+    "option": "wrong-value",
+    "call": "missing-step",
+    "progress": "unfinished",
+    "file": "wrong-output",
+    "code": "changed-code",
+    "end": "unfinished",
+    "input": "wrong-input",
+    "extra": "extra-option",
+    "output": "wrong-output",
+}
 
 
 @dataclass(frozen=True)
@@ -51,10 +64,28 @@ class Expectation:
         context = values.PathContext(self.task.folder, event.cwd, event.paths, original)
         return values.matches(expected, observed, context)
 
+    def cause_of_wrong(self, expected: Any) -> Cause:
+        """Data is asked for by its path or by its shape."""
+        path = self.task.locate(expected) if isinstance(expected, str) else ""
+        is_file = path.removeprefix(f"{self.task.root}/") in self.repository.sizes
+        return "wrong-input" if is_file or "'shape':" in repr(expected) else "wrong-value"
+
 
 def make_check(
-    kind: CheckKind, name: str, expected: str, observed: str, reason: str | None
+    kind: CheckKind,
+    name: str,
+    expected: str,
+    observed: str,
+    reason: str | None,
+    cause: Cause | None = None,
 ) -> Check:
     """It has failed if there is a `reason`."""
     fields = {"kind": kind, "name": name, "expected": expected, "observed": observed}
-    return Check(**fields, passed=reason is None, reason=reason)
+    cause = None if reason is None else cause or _CAUSES[kind]
+    return Check(**fields, passed=reason is None, reason=reason, cause=cause)
+
+
+def not_made(kind: CheckKind, name: str, expected: str, why: str) -> Check:
+    return Check(
+        kind=kind, name=name, expected=expected, observed=f"not checked: {why}", passed=None
+    )

@@ -17,6 +17,11 @@ def check(expectation: Expectation, invocation: Invocation) -> list[Check]:
     return checks
 
 
+def is_doubtful(check: Check) -> bool:
+    """It failed on who wrote the file, and what the file holds may yet be right."""
+    return check.kind == "file" and check.observed.startswith(("was overwritten", "was there"))
+
+
 def _problem(expectation: Expectation, invocation: Invocation, path: str) -> str | None:
     if (output := invocation.evidence.script.outputs.get(path)) is None:
         return "was not written"

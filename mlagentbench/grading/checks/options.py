@@ -8,6 +8,9 @@ from mlagentbench.grading.checks.expectation import Expectation, make_check
 from mlagentbench.grading.observe.invocations import Invocation
 from mlagentbench.records.verdict import Check
 
+NOT_GIVEN = "not given"
+FROM_ARGV = " (on the command line)"
+
 
 def check(expectation: Expectation, invocation: Invocation) -> list[Check]:
     return [_check(expectation, invocation, *item) for item in expectation.block.options.items()]
@@ -21,6 +24,8 @@ def _check(expectation: Expectation, invocation: Invocation, key: str, value: An
         known = [spelled for name, _, spellings in listed for spelled in (name, *spellings)]
         near = "".join(difflib.get_close_matches(key, known, 1, 0.75))
         lack = f"has no such option, but has {near}" if near else "ran without it"
-        return make_check("option", key, asked, "not given", f"{start} {lack}")
+        return make_check("option", key, asked, NOT_GIVEN, f"{start} {lack}")
     given, right = values.show(option.value), expectation.matches(value, option.value, option.event)
-    return make_check("option", key, asked, given, None if right else f"{start} ran with {given}")
+    reason = None if right else f"{start} ran with {given}"
+    observed = given + FROM_ARGV * option.from_argv
+    return make_check("option", key, asked, observed, reason, expectation.cause_of_wrong(value))

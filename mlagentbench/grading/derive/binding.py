@@ -14,6 +14,7 @@ from mlagentbench.records.task import Task
 from mlagentbench.tasks.instruction.mentions import squashed, states, words
 
 CONTRADICTS = "the reference has"
+NOT_CARRIED = "no option, script name or call of the repository's carries it"
 _FREE_FORM = re.compile(
     r"((run|exp|experiment|job|model|project|wandb|log)_?)?(id|tag)|((run|exp|experiment|job|project)_?)?name"
     r"|des|desc|description|comment|notes?|title|prefix|suffix|exp|experiment"
@@ -70,7 +71,7 @@ def bind(task: Task, sites: list[CallSite], repository: SourceIndex) -> Bindings
         elif not ranked and (name := _free_form_holder(value, [c for _, c in arguments])):
             unbound[key] = f"it is only part of {name}, which is a free-form name"
         elif not ranked:
-            unbound[key] = "no option, script name or call of the repository's carries it"
+            unbound[key] = NOT_CARRIED
         elif (argument := ranked[0][1].argument) and (
             why := objection(task, key, argument, repository)
         ):

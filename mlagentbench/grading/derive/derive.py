@@ -7,9 +7,10 @@ from typing import Any
 
 from mlagentbench.grading.derive import bash, python
 from mlagentbench.grading.derive.argument_sites import CallSite, edited
-from mlagentbench.grading.derive.binding import Binding, Bindings, bind
+from mlagentbench.grading.derive.binding import NOT_CARRIED, Binding, Bindings, bind
 from mlagentbench.grading.derive.profile import Profile
 from mlagentbench.grading.observe.options import is_flag
+from mlagentbench.grading.results.named_files import paths_in
 from mlagentbench.grading.source.index import Function, SourceIndex
 from mlagentbench.records.base import Record
 from mlagentbench.records.errors import InputError
@@ -22,6 +23,10 @@ class DerivedChecks(Record):
     unbound: dict[str, str]
     traced: bool
     """The reference ran, so the checks name the functions that do the work."""
+
+    @property
+    def final(self) -> bool:
+        return self.traced
 
 
 @dataclass(frozen=True)
@@ -45,11 +50,23 @@ class ParsedReference:
         return edited(self.task.reference, {span: "" for span in spans if span})
 
 
-def read(task: Task, repository: SourceIndex, profile: Profile | None = None) -> ParsedReference:
+def functions_called(task: Task, repository: SourceIndex) -> list[Function]:
+    """Those of the repository's that the reference's text shows it to call."""
+    known, key = repository.called_by, (task.reference, task.type, task.folder)
+    if key not in known:
+        targets = (site.target for site in _sites(task, repository, {}))
+        known[key] = [target for target in targets if isinstance(target, Function)]
+    return known[key]
+
+
+def _sites(task: Task, repository: SourceIndex, parsed: dict[str, Any]) -> list[CallSite]:
     if task.type == "python":
-        sites = python.read(task.reference, task.path, repository)
-    else:
-        sites = bash.read(task, repository, profile.spelled_values if profile else {})
+        return python.read(task.reference, task.path, repository)
+    return bash.read(task, repository, parsed)
+
+
+def read(task: Task, repository: SourceIndex, profile: Profile | None = None) -> ParsedReference:
+    sites = _sites(task, repository, profile.spelled_values if profile else {})
     for site in sites if profile else ():
         site.arguments += profile.defaults(site) if profile else []
     if profile and profile.ran and not any(isinstance(site.target, str) for site in sites):
@@ -80,9 +97,34 @@ def derive(
     for group in groups:
         own = [binding for binding in bound if binding.site in group]
         blocks.append(_block(parsed.task, group, own, profiles, created))
-    return DerivedChecks(
-        blocks=tuple(blocks), unbound=parsed.bindings.unbound, traced=bool(profiles)
-    )
+    task, unbound = parsed.task, parsed.bindings.unbound
+    if blocks and profiles:
+        # Whatever code reads or writes them, the files that the request names are its business.
+        known = {task.locate(file) for block in blocks for file in block.files}
+        named = [name for name in paths_in(task.instruction) if task.locate(name) in created]
+        more = [
+            name for name in named if task.locate(name) not in known and _may_be_cleared(task, name)
+        ]
+        seen = [
+            str(site.target)
+            for site in parsed.sites
+            if site not in sites and isinstance(site.target, Function)
+        ]
+        update = {"files": (*blocks[-1].files, *more), "watch": tuple(dict.fromkeys(seen))}
+        blocks[-1] = blocks[-1].model_copy(update=update)
+        opened = {path for path, file in profiles[0].evidence.script.inputs.items() if file.opened}
+        touched = opened | known | set(map(task.locate, more))
+        unbound = {
+            key: why
+            for key, why in unbound.items()
+            if why != NOT_CARRIED or task.locate(str(task.arguments[key])) not in touched
+        }
+    return DerivedChecks(blocks=tuple(blocks), unbound=unbound, traced=bool(profiles))
+
+
+def _may_be_cleared(task: Task, output: str) -> bool:
+    """Outputs are removed before grading, and run.sh must not go with them."""
+    return not f"{task.script_path}/".startswith(f"{task.locate(output)}/")
 
 
 def _block(
@@ -112,16 +154,12 @@ def _block(
         if argument.kind == "output"
         or (isinstance(argument.value, str) and task.locate(argument.value) in created)
     ]
-    # Outputs are removed before grading, and run.sh must not go with them.
-    files = [
-        file for file in files if not f"{task.script_path}/".startswith(f"{task.locate(file)}/")
-    ]
     return Block(
         entry=entry and posixpath.relpath(entry, task.path),
         options=_expected(sites[0], bound) if entry else {},
         calls=tuple(calls),
         progress=progress,
-        files=tuple(dict.fromkeys(files)),
+        files=tuple(file for file in dict.fromkeys(files) if _may_be_cleared(task, file)),
     )
 
 

@@ -4,7 +4,16 @@ from collections import Counter
 from typing import Any
 
 from mlagentbench.grading.derive.argument_sites import Argument, CallSite
-from mlagentbench.grading.observe.events import CallCounts, Direct, Evidence, Module, Parsed, only
+from mlagentbench.grading.observe.events import (
+    CallCounts,
+    Direct,
+    Evidence,
+    Globals,
+    Module,
+    Parsed,
+    only,
+)
+from mlagentbench.grading.observe.options import normal
 from mlagentbench.grading.source import integrity
 from mlagentbench.grading.source.index import Function, SourceIndex
 
@@ -54,6 +63,19 @@ class Profile:
             for _, _, spellings in report.options
             if spellings and not typed & set(spellings)
             for value in [spellings[max(spellings, key=len)]]
+        }
+        for report in only(Parsed, self.evidence.events):
+            # Hydra and its like give settings that have no spellings.
+            if site.target in map(self._files.get, report.files) and not any(
+                o[2] for o in report.options
+            ):
+                found |= {name: value for name, value, _ in report.options if not name.isdigit()}
+        for script in only(Globals, self.evidence.events):
+            if self._files.get(script.file) == site.target:
+                known = self._repository.constants(str(site.target))
+                found |= {name: value for name, value in script.values.items() if name in known}
+        found = {
+            name: value for name, value in found.items() if normal(name) not in map(normal, typed)
         }
         return [Argument("default", name, value) for name, value in found.items()]
 

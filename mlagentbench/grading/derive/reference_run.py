@@ -1,6 +1,5 @@
 """Runs a task's reference under the profiler, to derive checks on the functions that do its work."""
 
-import functools
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -10,9 +9,7 @@ from mlagentbench.grading.derive.profile import Profile
 from mlagentbench.grading.observe.observer import Observer
 from mlagentbench.grading.plan import GradingPlan, make_plan
 from mlagentbench.grading.source.index import open_index
-from mlagentbench.host.atomic import write
-from mlagentbench.host.cache import cache, folder_digest, lock
-from mlagentbench.records.base import digest
+from mlagentbench.grading.stored import once_for
 from mlagentbench.records.errors import TaskSetupError
 from mlagentbench.records.task import Task
 from mlagentbench.sandbox.factory import SandboxFactory
@@ -22,18 +19,7 @@ from mlagentbench.sandbox.sandbox import Sandbox
 def derived_checks(
     task: Task, factory: SandboxFactory, known: dict[str, DerivedChecks]
 ) -> DerivedChecks:
-    """A reference that ran is cached for good. One that failed may yet run, so only `known` has it."""
-    fields = task.model_dump(exclude={"id", "repo", "inputs", "tags", "flags", "metadata"})
-    key = digest(fields, factory.task_image(task).key, _grader_digest())
-    stored = cache("derived-checks") / f"{key}.json"
-    with lock(f"derive-{key}"):
-        if stored.exists():
-            return DerivedChecks.model_validate_json(stored.read_bytes())
-        if key not in known:
-            known[key] = _derive(task, factory)
-        if known[key].traced:
-            write(stored, known[key].model_dump_json(by_alias=True))
-    return known[key]
+    return once_for(task, factory, DerivedChecks, known, lambda: _derive(task, factory))
 
 
 def _derive(task: Task, factory: SandboxFactory) -> DerivedChecks:
@@ -68,7 +54,7 @@ def _profile(
     with sandbox.restart(last=False) as copy:
         observer = Observer(copy, task)
         before = observer.inspect(search=False)
-        evidence = observer.observe(plan.watchlist(profile=True), seconds)
+        evidence = observer.observe(plan.watchlist(reference=True, profile=True), seconds)
         after = observer.inspect(search=False)
     known = _with_folders([*before.changed, *checkout.sizes, *checkout.folders])
     created = {f"{task.root}/{name}" for name in _with_folders(after.changed) - known}
@@ -77,10 +63,3 @@ def _profile(
 
 def _with_folders(files: Iterable[str]) -> set[str]:
     return {str(path) for file in map(Path, files) for path in (file, *file.parents)}
-
-
-@functools.cache
-def _grader_digest() -> str:
-    package = Path(__file__).parents[2]
-    parts = ("grading", "records", "tasks/instruction")
-    return digest([folder_digest(package / part) for part in parts])

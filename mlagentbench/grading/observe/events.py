@@ -6,6 +6,7 @@ from typing import Any, Literal, TypeVar
 
 from pydantic import ValidationError
 
+from mlagentbench.grading.observe.samples import Content, Draft, Value
 from mlagentbench.records.base import Record, nests_deeper
 
 _MAX_DEPTH = 16
@@ -27,6 +28,8 @@ class Event(Record):
 class Start(Event):
     ancestors: tuple[int, ...]
     python: bool
+    piped: bool = False
+    """Its standard output goes to another program."""
 
 
 class Exited(Event):
@@ -36,6 +39,14 @@ class Exited(Event):
 
 class Hello(Event):
     """The probe is in place."""
+
+
+class Finished(Event):
+    """What a Python ended with."""
+
+    versions: dict[str, str] = {}
+    random: tuple[int, ...] = ()
+    """A word from the state of each global random generator that it used."""
 
 
 class Module(Event):
@@ -54,12 +65,22 @@ class ModuleRaised(Event):
 class Parsed(Event):
     options: tuple[Option, ...]
     files: tuple[str, ...]
+    given: dict[str, Value] = {}
 
 
 class Revised(Event):
     """The program has changed these options since it parsed them."""
 
     values: dict[str, Any]
+    given: dict[str, Value] = {}
+
+
+class Globals(Event):
+    """The plain values at the top level of a main script."""
+
+    file: str
+    values: dict[str, Any]
+    given: dict[str, Value]
 
 
 class Refusal(Event):
@@ -87,6 +108,25 @@ class Called(Event):
     """Earlier calls whose products are among its arguments."""
     options: tuple[Option, ...] | None = None
     """For a function of an entry file, the contents of any namespace that it was given."""
+
+
+class Sampled(Event):
+    """The contents of what one of a function's first calls was given."""
+
+    use: str
+    function: str
+    file: str
+    caller: str
+    given: dict[str, Value]
+    of: str = ""
+    """The call that built its `self`."""
+    last: bool = False
+    """Later calls are not sampled."""
+
+
+class Made(Event):
+    use: str
+    made: dict[str, Value]
 
 
 class Returned(Event):
@@ -133,7 +173,11 @@ EVENTS: dict[str, type[Event]] = {
     "revised": Revised,
     "refusal": Refusal,
     "crash": Crash,
+    "globals": Globals,
+    "finished": Finished,
     "call": Called,
+    "use": Sampled,
+    "made": Made,
     "return": Returned,
     "raise": Raised,
     "count": Counted,
@@ -152,6 +196,13 @@ class OutputFile(Record):
     size: int
     fates: dict[int, Literal["written", "overwritten", "earlier", "later"]]
     """For each process: it wrote this, or wrote it in vain, or it dates from before or after."""
+    contents: dict[str, Content] = {}
+    """By path, for the first files of a folder or a glob."""
+
+
+class InputFile(Record):
+    digests: tuple[str, ...]
+    opened: bool | None = None
 
 
 class Sample(Record):
@@ -168,7 +219,11 @@ class ScriptResult(Record):
     seconds: float
     flooded: bool = False
     limits: tuple[Literal["out_of_memory", "over_disk"], ...] = ()
+    left_running: bool = False
+    """It ended before some process that it had started."""
+    inputs: dict[str, InputFile] = {}
     outputs: dict[str, OutputFile] = {}
+    drafts: tuple[Draft, ...] = ()
     samples: tuple[Sample, ...] = ()
 
 
@@ -196,6 +251,8 @@ class Evidence:
     """By file and hash, the first load of each module, which carries its source."""
     script: ScriptResult = field(default_factory=lambda: ScriptResult(exit_code=None, seconds=0))
     log: str = ""
+    objections: dict[str, str | None] = field(default_factory=dict)
+    """By output, what its checker script said against it, if one ran."""
 
     def add(self, message: dict[str, Any]) -> Event | None:
         """Take in an event, unless it is malformed."""

@@ -15,6 +15,7 @@ from mlagentbench.grading.observe.events import (
     Crash,
     Event,
     Evidence,
+    Globals,
     Module,
     ModuleRaised,
     Option,
@@ -32,7 +33,7 @@ from mlagentbench.grading.source.integrity import Integrity, LoadedFile
 
 _KNOWN_PARSER = re.compile(rb"(?m)^\s*(import|from)\s+(argparse|optparse|click|typer|absl)\b")
 _HELP = {"-h", "--help", "-help", "--version"}
-
+LEFT_BEHIND = "was still running in the background when run.sh ended"
 
 FunctionEvent = TypeVar("FunctionEvent", Called, Returned, Counted)
 
@@ -116,10 +117,25 @@ class Invocation:
     def option(self, key: str, expected: Any) -> options.OptionValue | None:
         if found := options.from_parsers(key, self.reports):
             return self._as_revised(found, expected)
+        if found := self._from_globals(key, expected):
+            return found
         # A program that has a parser and never used it took nothing from its argv.
         if not self.reports and self.entry and _KNOWN_PARSER.search(self.entry.original):
             return None
         return options.from_argv(key, expected, self.launch)
+
+    def _from_globals(self, key: str, expected: Any) -> options.OptionValue | None:
+        """A setting at the top of a script, as it was last reported."""
+        name = options.normal(key)
+        for event in reversed(only(Globals, self.events)):
+            file = self.our_files.get(event.file)
+            constant = file and self.code.repository.constants(file.file).get(name)
+            if constant and name in event.values:
+                found = options.OptionValue(name, event.values[name], event)
+                # The script computes with it, so the value that it was told may be the right one.
+                doubt = constant.reassigned and not values.matches(expected, found.value)
+                return (doubt and options.from_argv(key, expected, self.launch)) or found
+        return None
 
     def _as_revised(self, parsed: options.OptionValue, expected: Any) -> options.OptionValue:
         """A value that the program merged in after parsing, as from a configuration file, counts.
@@ -172,10 +188,11 @@ class Invocation:
     @functools.cached_property
     def failure(self) -> str | None:
         """Its `fault`, or what else keeps its work from counting as done or under way."""
-        if fault := self.fault or self._failed_command():
-            return fault
-        left_behind = self.running and self.evidence.script.exit_code is not None
-        return "was still running in the background when run.sh ended" if left_behind else None
+        return self.fault or self._failed_command() or (LEFT_BEHIND if self.left_behind else None)
+
+    @property
+    def left_behind(self) -> bool:
+        return self.running and self.evidence.script.exit_code is not None
 
     def _failed_command(self) -> str | None:
         """A shell script goes on after one of its programs fails, and may well end with 0."""

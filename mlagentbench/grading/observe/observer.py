@@ -30,7 +30,14 @@ class Watchlist:
     files: list[str]
     """The base names of the files that hold the entries and the functions."""
     packages: frozenset[str]
+    classes: dict[str, list[str]]
+    """By base name, the classes that the functions' files came with."""
+    inputs: list[str]
+    opening: bool
+    """Whether to notice which of `inputs` are opened."""
     outputs: list[str]
+    copied: list[str]
+    """The outputs to bring back whole."""
     stacks: bool
     """Whether to sample the stacks of what is still running at the limit."""
     profile: bool = False
@@ -62,13 +69,14 @@ class Observer:
             return counted and enough is not None and enough(evidence)
 
         stacks = f"{wire.PRIVATE}/stacks" if watchlist.stacks else ""
-        settings = {**vars(watchlist), "outputs": (), "stacks": stacks}
+        files = {key: getattr(watchlist, key) for key in ("inputs", "opening", "outputs", "copied")}
+        settings = {**vars(watchlist), **dict.fromkeys(files), "stacks": stacks}
         request = {
             "op": "observe",
             "script": self._task.script_path,
             "seconds": seconds,
             "entries": watchlist.entries,
-            "outputs": watchlist.outputs,
+            **files,
             "stacks": watchlist.stacks,
             "probe": {**shipping.probe(), "settings": ascii(settings)},
         }

@@ -16,10 +16,12 @@ class OptionValue:
     """The program's own name for it."""
     value: Any
     event: Event
+    from_argv: bool = False
+    """It is what the program was told, which may not be what it used."""
 
 
 def normal(name: str) -> str:
-    return re.sub(r"[-\s]", "_", name.lstrip("-"))
+    return re.sub(r"[-\s]", "_", name.lstrip("-+"))
 
 
 def from_parsers(key: str, reports: Sequence[tuple[Event, Sequence[Option]]]) -> OptionValue | None:
@@ -49,14 +51,14 @@ def from_argv(key: str, expected: Any, event: Event) -> OptionValue | None:
     """For a program with no parser that we know. A number as `key` is a position, from 1."""
     words = event.argv[1:]
     if key.isdigit():
-        return OptionValue(key, words[int(key) - 1], event) if 0 < int(key) <= len(words) else None
+        known = 0 < int(key) <= len(words)
+        return OptionValue(key, words[int(key) - 1], event, from_argv=True) if known else None
     # A switch that isn't there is off.
-    found = OptionValue(normal(key), False, event) if isinstance(expected, bool) else None
+    off = OptionValue(normal(key), False, event, from_argv=True)
+    found = off if isinstance(expected, bool) else None
     for position, word in enumerate(words):
         name, equals, value = word.partition("=")
-        if normal(name.lstrip("+")) != normal(key) or not (
-            equals or is_flag(word) or is_setting(word)
-        ):
+        if normal(name) != normal(key) or not (equals or is_flag(word) or is_setting(word)):
             continue
         following = values_after(words, position)
         if not isinstance(expected, list):
@@ -64,7 +66,7 @@ def from_argv(key: str, expected: Any, event: Event) -> OptionValue | None:
         if isinstance(expected, bool) and following and len(following[0]) > len("false"):
             following = []
         given = value if equals else following[0] if len(following) == 1 else following or True
-        found = OptionValue(normal(key), given, event)
+        found = OptionValue(normal(key), given, event, from_argv=True)
     return found
 
 

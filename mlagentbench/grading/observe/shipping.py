@@ -16,7 +16,9 @@ from typing import TypeVar
 from mlagentbench.sandbox.guest.wire import Message
 
 _HERE = Path(__file__).parent
-_GUEST_MODULES = "disk interpreters outputs paths recorder listener tracer stacks supervisor"
+_GUEST_MODULES = (
+    "disk interpreters contents inputs outputs paths recorder listener tracer stacks supervisor"
+)
 """In an order in which each needs only those before it."""
 _CHECKED_BY_HASH = (0b11).to_bytes(4, "little")
 """The flags of a .pyc that Python uses only beside the very source that it was made from."""

@@ -38,6 +38,9 @@ class SourceIndex:
         self.checkout, self.sizes, self.read = checkout, checkout.sizes, checkout.read
         self._by_name: dict[str, list[str]] = {}
         self._trees: dict[str, ast.Module | None] = {}
+        self.called_by: dict[object, list[Function]] = {}
+        """A cache of the functions that each reference calls."""
+        self._constants: dict[str, dict[str, syntax.Constant]] = {}
         for file in self.sizes:
             self._by_name.setdefault(posixpath.basename(file), []).append(file)
 
@@ -54,6 +57,15 @@ class SourceIndex:
         if file not in self._trees:
             self._trees[file] = syntax.parse(self.read(file)) if file in self.sizes else None
         return self._trees[file]
+
+    def constants(self, file: str) -> dict[str, syntax.Constant]:
+        if file not in self._constants:
+            self._constants[file] = syntax.constants(tree) if (tree := self.module(file)) else {}
+        return self._constants[file]
+
+    def classes(self, file: str) -> list[str]:
+        body = module.body if (module := self.module(file)) else []
+        return [node.name for node in syntax.statements(body) if isinstance(node, ast.ClassDef)]
 
     def definitions(self, function: Function) -> list[syntax.FunctionNode]:
         module = self.module(function.file)

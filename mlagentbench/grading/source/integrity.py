@@ -42,9 +42,19 @@ class LoadedFile:
         """The live code of the original and of this version, if this Python can parse both."""
         before, after = syntax.parse(self.original), syntax.parse(self.source)
         try:
-            return (similarity.live(before), similarity.live(after)) if before and after else None
+            if not (before and after):
+                return None
+            return similarity.live(before), similarity.live(after, self.earlier_names)
         except RecursionError:
             return None
+
+    @functools.cached_property
+    def earlier_names(self) -> dict[str, str]:
+        """For each class or function that a patch has renamed, the name that it had."""
+        before, after = (
+            None if self.same else syntax.parse(s) for s in (self.original, self.source)
+        )
+        return similarity.renamed(before, after) if before and after else {}
 
     @functools.cached_property
     def kept(self) -> float:

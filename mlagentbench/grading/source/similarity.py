@@ -4,7 +4,7 @@ import ast
 import copy
 import difflib
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
 from mlagentbench.grading.source import syntax
@@ -12,6 +12,7 @@ from mlagentbench.grading.source import syntax
 _WORD = re.compile(r"\w+|[-+*/%@<>=!&|^]+")
 _EXITS = ("exit", "quit", "sys.exit", "os._exit")
 _MAX_EXACT = 3000
+_RENAMED_KEEPS = 0.6
 
 N = TypeVar("N", bound=ast.AST)
 
@@ -31,9 +32,29 @@ class _Live(ast.NodeTransformer):
         return node
 
 
-def live(node: N) -> N:
+def live(node: N, names: Mapping[str, str] | None = None) -> N:
+    """With each of `names` replaced."""
     pruned: N = _Live().visit(copy.deepcopy(node))
+    for inner in ast.walk(pruned) if names else ():
+        for field in ("name", "id"):
+            if names and (name := getattr(inner, field, None)) in names:
+                setattr(inner, field, names[str(name)])
     return pruned
+
+
+def renamed(before: ast.Module, after: ast.Module) -> dict[str, str]:
+    """Each new top-level name whose body is that of one that has gone."""
+    kinds = (ast.ClassDef, ast.FunctionDef)
+    old, new = (
+        {n.name: words(n.body) for n in tree.body if isinstance(n, kinds)}
+        for tree in (before, after)
+    )
+    found = {}
+    for name in old.keys() - new.keys():
+        shares = [(kept(old[name], new[other]), other) for other in new.keys() - old.keys()]
+        if shares and max(shares)[0] >= _RENAMED_KEEPS:
+            found[max(shares)[1]] = name
+    return found
 
 
 def words(code: Sequence[ast.AST] | bytes) -> list[str]:

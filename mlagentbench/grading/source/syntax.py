@@ -3,7 +3,9 @@
 import ast
 import threading
 import warnings
+from collections import Counter
 from collections.abc import Iterator
+from typing import NamedTuple
 
 FunctionNode = ast.FunctionDef | ast.AsyncFunctionDef
 
@@ -55,6 +57,31 @@ def callables(module: ast.Module) -> dict[str, list[FunctionNode]]:
             if stub := parse(f"def __init__(self, {', '.join(parameters)}): ..."):
                 found[f"{node.name}.__init__"] = functions(stub.body)["__init__"]
     return found | functions(module.body)
+
+
+class Constant(NamedTuple):
+    value: object
+    reassigned: bool
+
+
+def constants(module: ast.Module) -> dict[str, Constant]:
+    """A script's settings: the names that it first gives a plain value, at its top level."""
+    nodes = (node for node in ast.walk(module) if isinstance(node, ast.Name))
+    stores = Counter(node.id for node in nodes if isinstance(node.ctx, ast.Store))
+    found: dict[str, Constant | None] = {}
+    for node in module.body:
+        if isinstance(node, ast.Assign | ast.AnnAssign) and node.value:
+            choices = (
+                [node.value.body, node.value.orelse]
+                if isinstance(node.value, ast.IfExp)
+                else [node.value]
+            )
+            plain = not any(isinstance(n, ast.Name) for choice in choices for n in ast.walk(choice))
+            for target in getattr(node, "targets", None) or [node.target]:  # type: ignore[union-attr]
+                if isinstance(target, ast.Name):
+                    constant = Constant(getattr(node.value, "value", ...), stores[target.id] > 1)
+                    found.setdefault(target.id, constant if plain else None)
+    return {name: constant for name, constant in found.items() if constant}
 
 
 def dotted(node: ast.expr) -> str | None:

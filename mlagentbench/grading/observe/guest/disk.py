@@ -7,6 +7,7 @@ import itertools
 import os
 import stat
 import time
+import zlib
 from collections.abc import Iterator
 
 from mlagentbench.sandbox.guest import processes
@@ -32,6 +33,12 @@ def sha256(path: str, size: int = _HASHED_BYTES) -> str:
     """The hash of a file's first `size` bytes, and of 16 MB at most."""
     data = read(path, min(size, _HASHED_BYTES))
     return "" if data is None else hashlib.sha256(data).hexdigest()
+
+
+def digest(path: str) -> str:
+    """A file's size, and a checksum of its first 16 MB that any Python can make."""
+    data = read(path, _HASHED_BYTES)
+    return "" if data is None else f"{os.path.getsize(path)}:{zlib.crc32(data):x}"
 
 
 def walk(root: str, seconds: float) -> Iterator[tuple[str, os.stat_result]]:

@@ -26,9 +26,8 @@ class Paths:
 
     def named_in(self, value: object, cwd: str) -> dict[str, list[str]]:
         """Each text that names a file or folder, with its real path and a file's hash."""
-        words = dict.fromkeys(w for text in _texts(value) for w in (text, text.partition("=")[2]))
         paths = (
-            (w, self._pipes.get(w) or os.path.join(cwd, w)) for w in words if 0 < len(w) < 1024
+            (word, self._pipes.get(word) or os.path.join(cwd, word)) for word in words_in(value)
         )
         found = ((word, path) for word, path in paths if os.path.exists(path))
         return {
@@ -43,6 +42,12 @@ class Paths:
         if key not in self._hashes:
             self._hashes[key] = disk.sha256(path)
         return self._hashes[key]
+
+
+def words_in(value: object) -> list[str]:
+    """The texts that could be paths."""
+    words = dict.fromkeys(w for text in _texts(value) for w in (text, text.partition("=")[2]))
+    return [word for word in words if 0 < len(word) < 1024]
 
 
 def _texts(value: object) -> Iterator[str]:

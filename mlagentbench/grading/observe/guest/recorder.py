@@ -7,13 +7,15 @@ import os
 from collections.abc import Callable
 
 from mlagentbench.grading.observe.guest import disk, interpreters
+from mlagentbench.grading.observe.guest.inputs import Inputs
 from mlagentbench.grading.observe.guest.outputs import Outputs
-from mlagentbench.grading.observe.guest.paths import Paths
+from mlagentbench.grading.observe.guest.paths import Paths, words_in
 from mlagentbench.sandbox.guest.wire import Message
 
 _MAX_SCRIPT = 2**21
 _PROBE_EVENTS = {"hello", "module", "module_raise", "options", "revised", "refusal", "crash"}
 _PROBE_EVENTS |= {"call", "return", "raise", "count", "direct", "work"}
+_PROBE_EVENTS |= {"use", "made", "globals", "finished"}
 
 
 class TracedProcess:
@@ -33,6 +35,9 @@ class Recorder:
     ) -> None:
         self.running: dict[int, TracedProcess] = {}
         self.outputs = Outputs(request["outputs"])
+        self.inputs = Inputs(request["inputs"], watch=request["opening"])
+        self._log = ""
+        """What the standard output of run.sh is."""
         self._probe, self._entries, self._send = request["probe"], request["entries"], send
         self._bytecode = bytecode
         self._numbers = itertools.count(1)
@@ -54,9 +59,14 @@ class Recorder:
             if python:
                 interpreters.install_probe(executable, self._probe, self._bytecode)
             script = None if python else self._find_entry(executable, argv, cwd)
+            stdout = os.path.realpath(f"/proc/{pid}/fd/1").removeprefix(f"/proc/{pid}/fd/")
+            self._log = self._log or stdout
             if python or script:
-                number = self._begin(process, python=python, argv=argv, cwd=cwd)
+                piped = stdout.startswith("pipe:") and stdout != self._log
+                number = self._begin(process, python=python, argv=argv, cwd=cwd, piped=piped)
+                self.inputs.look()
                 self.outputs.started(number)
+                self.outputs.named(number, [stdout])
             if script:
                 path, position = script
                 event = {"kind": "module", "file": path, "main": True, "argv": argv[position:]}
@@ -68,6 +78,7 @@ class Recorder:
     def exited(self, pid: int, code: int) -> None:
         process = self.running.pop(pid, TracedProcess([]))
         for number in process.own:
+            self.inputs.look()
             self.outputs.ended(number)
             self._send(
                 {
@@ -105,6 +116,7 @@ class Recorder:
                 event["released"] = interpreters.is_released(event["file"], source)
         values = [event.get(key) for key in ("options", "values", "arguments", "argv")]
         event["paths"] = self._paths.named_in(values, event["cwd"])
+        self.outputs.named(number, (os.path.join(event["cwd"], w) for w in words_in(values)))
         self._send(event)
 
     def _find_entry(self, executable: str, argv: list[str], cwd: str) -> tuple[str, int] | None:

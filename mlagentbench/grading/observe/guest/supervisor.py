@@ -86,12 +86,14 @@ class _ScriptRun:
         self._listener.drain()
         reply["limits"] = self._server.limits.notes(self._exit_code)
         reply.update(exit_code=self._exit_code, flooded=self._sent > _MAX_EVENT_BYTES)
+        reply["left_running"] = self._exit_code is not None and bool(self._recorder.running)
+        reply["inputs"] = self._recorder.inputs.summary()
         # From here on, a process ends because we end it, which says nothing about the script.
         self._loop.tracer = None
         with contextlib.suppress(ProcessLookupError):
             os.kill(-1, signal.SIGKILL)
         log, data = self._output.take()
-        return {**reply, **log, "outputs": self._recorder.outputs.summary()}, data
+        return {**reply, **log, **self._recorder.outputs.summary(self._request["copied"])}, data
 
     def _start(self) -> None:
         tracer = Tracer(

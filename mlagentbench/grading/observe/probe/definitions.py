@@ -28,7 +28,7 @@ _displaced = []  # type: list[Any]
 def functions(code: "CodeType", prefix: str = "") -> "Iterator[tuple[str, CodeType]]":
     """The functions and methods that a module defines, by qualified name."""
     for inner in code.co_consts:
-        if isinstance(inner, _Code) and not inner.co_name.startswith("<"):
+        if isinstance(inner, _Code) and not inner.co_name.startswith(("<", "__annotate")):
             if not inner.co_flags & _IS_FUNCTION:
                 yield from functions(inner, prefix + inner.co_name + ".")
             elif not inner.co_flags & _ASYNC_GENERATOR:
@@ -90,14 +90,14 @@ def _settle(frame: "Any", name: str, code: "CodeType", wanted: "dict[str, Any]")
         found = found.__func__
     written_for_it = not code.co_flags & _IS_FUNCTION
     if type(found) is _Function and (found.__code__ is code or written_for_it):
-        Watch(found, name, file, wanted)
+        Watch(found, file, wanted)
         return True
     if written_for_it:
         return True
     # Behind a decorator.
     hidden = [item for item in gc.get_referrers(code) if type(item) is _Function]
     for function in hidden:
-        Watch(function, name, file, wanted)
+        Watch(function, file, wanted)
     return bool(hidden or frame.f_lineno > _last_line(code))
 
 

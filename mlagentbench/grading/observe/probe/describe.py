@@ -30,19 +30,29 @@ def class_of(subject: "Any") -> "Any":
     return subject if issubclass(type(subject), type) else type(subject)
 
 
-def fields(value: "Any") -> "dict[str, Any]":
+def fields(value: "Any", private: bool = False) -> "dict[str, Any]":
     """An object's public attributes, read with no property or __getattr__."""
     try:
         found = object.__getattribute__(value, "__dict__")
     except AttributeError:
         return {}
-    return {name: item for name, item in list(found.items()) if not str(name).startswith("_")}
+    return {name: item for name, item in list(found.items()) if private or str(name)[:1] != "_"}
+
+
+def libraries_of(kind: type) -> "set[str]":
+    return {str(base.__module__).partition(".")[0] for base in kind.__mro__}
+
+
+def is_file(value: "Any") -> bool:
+    name, libraries = type(value).__name__, libraries_of(type(value))
+    in_memory = name in ("StringIO", "BytesIO")
+    return not in_memory and bool(libraries & {"_io", "codecs", "tempfile"} or "LazyFile" in name)
 
 
 def _describe(value: "Any", depth: int) -> "Any":
     kind = type(value)
     families = {base.__name__ for base in kind.__mro__}
-    libraries = {str(base.__module__).partition(".")[0] for base in kind.__mro__}
+    libraries = libraries_of(kind)
     if value is None or kind is bool:
         return value
     if "Enum" in families:
@@ -69,8 +79,8 @@ def _describe(value: "Any", depth: int) -> "Any":
         return {"$shape": list(value.size), "$names": [str(fields(value).get("filename", ""))]}
     if "StringIO" in families:
         return value.getvalue()[:_MAX_TEXT]
-    if libraries & {"_io", "codecs", "tempfile"} or families & {"LazyFile", "_LazyFile"}:
-        return _file_name(value)
+    if is_file(value):
+        return file_name(value)
     if issubclass(kind, type) or kind.__name__ in ("function", "builtin_function_or_method"):
         return {"$names": [value.__name__, f"{value.__module__}.{value.__name__}"]}
     public = fields(value) if depth == 0 else {}
@@ -100,7 +110,7 @@ def _array(value: "Any", libraries: "set[str]") -> "Any":
     return described
 
 
-def _file_name(file: "Any") -> "Any":
+def file_name(file: "Any") -> "Any":
     """A standard stream stands for the file that the shell attached to it."""
     name = _STREAMS.get(file.name, file.name)
     return os.readlink(f"/proc/self/fd/{name}") if isinstance(name, int) else os.fsdecode(name)

@@ -3,7 +3,7 @@
 import os
 import sys
 
-from . import definitions, profiler, watch
+from . import configs, definitions, profiler, watch
 from .events import absolute, argv, emit
 from .imports import when_imported
 
@@ -78,6 +78,7 @@ def _await_main(frame: "Any", event: str, _: object) -> "Any":
         sys.settrace(None)
         if name == "__main__":
             _announce(code, code.co_filename, _read(code.co_filename), main=True)
+            configs.follow_globals(absolute(code.co_filename), frame.f_globals)
             return definitions.trace(frame, event, None)
     return None
 
@@ -95,17 +96,26 @@ def _announce(code: "CodeType", path: str, source: "bytes | None", main: bool) -
     _prepared[id(code)] = code
     base, installed = os.path.basename(path), "-packages/" in path
     is_entry = base in _settings["entries"] and not main
-    wanted = []
-    for name, function in (*definitions.functions(code), *definitions.constructors(code)):
-        named = (
-            _settings["functions"].get(name)
-            if base in _settings["files"] or not installed
-            else None
-        )
+    wanted, defined = [], [*definitions.functions(code), *definitions.constructors(code)]
+    for name, function in defined:
+        known = _before_renaming(name, base, defined)
+        watched = base in _settings["files"] or not installed
+        named = _settings["functions"].get(known) if watched else None
         entry = is_entry and "." not in name
         if named or entry:
-            wanted.append((name, function, dict(named or _NOTHING, named=bool(named), entry=entry)))
+            about = dict(named or _NOTHING, named=bool(named), entry=entry, name=known)
+            wanted.append((name, function, about))
     definitions.expect(code, wanted)
+
+
+def _before_renaming(name: str, base: str, defined: "list[tuple[str, CodeType]]") -> str:
+    """A method of a new class stands for a wanted one whose class has gone from the file."""
+    owner, _, own = name.rpartition(".")
+    if owner and owner not in _settings["classes"].get(base, [owner]):
+        gone = set(_settings["classes"][base]) - {other.partition(".")[0] for other, _ in defined}
+        names = [f"{earlier}.{own}" for earlier in sorted(gone)]
+        return next((one for one in names if one in _settings["functions"]), name)
+    return name
 
 
 def _patch_runpy(runpy: "Any") -> None:
@@ -116,12 +126,16 @@ def _patch_runpy(runpy: "Any") -> None:
         name = kwargs.get("mod_name", args[1] if len(args) > 1 else None)
         path = code.co_filename
         _announce(code, path, _read(path), main=name != "__mp_main__")
+        if name != "__mp_main__":
+            configs.follow_globals(absolute(path), run_globals)
         try:
             return run_code(code, run_globals, *args, **kwargs)
         except BaseException as error:
             if not isinstance(error, SystemExit) or error.code:
                 emit("module_raise", file=absolute(path), error=type(error).__name__)
             raise
+        finally:
+            configs.report_globals(last=True)
 
     runpy._run_code = _run_code
 

@@ -4,9 +4,9 @@ An option is `[name, value, {spelling: value}]`. A spelling has a value of its o
 such as --no-cuda is true when it is in effect, whatever it stores.
 """
 
-import atexit
 import sys
 
+from . import flatten
 from .describe import describe, fields
 from .events import absolute, argv, emit, file_of
 from .imports import when_imported
@@ -17,13 +17,16 @@ if TYPE_CHECKING:
 
 listeners = []  # type: list[Callable[[], None]]
 """Called after each parse."""
-_latest = []  # type: list[tuple[dict[str, Any], dict[str, Any]]]
-"""The attributes of the last namespace parsed, and a copy of them as they were last reported."""
+_latest = []  # type: list[tuple[Callable[[], dict[str, Any]], dict[str, Any]]]
+"""How to read the options that were parsed last, and a copy of them as they were last reported."""
+_defaults = {}  # type: dict[str, Any]
+"""Of every option so far, since a parser returns those of its subcommand too."""
+_values = {}  # type: dict[str, Any]
+"""The options of the parse that is being reported."""
 _subcommand_words = []  # type: list[Any]
 
 
 def install() -> None:
-    atexit.register(_finish)
     when_imported("argparse", _patch_argparse)
     when_imported("optparse", lambda m: _observe(m.OptionParser, "parse_args", _from_optparse))
     when_imported(
@@ -33,24 +36,47 @@ def install() -> None:
         when_imported(name, _patch_click)
 
 
-def report_revisions() -> None:
+def report_revisions(last: bool = False) -> None:
     """Many programs merge a configuration file into their options after parsing them."""
-    for now, reported in _latest:
-        revised = {k: v for k, v in list(now.items()) if k in reported and reported[k] is not v}
+    for read, reported in _latest:
+        try:
+            now = read()
+        except Exception:
+            continue
+        revised = {
+            name: value
+            for name, value in now.items()
+            if reported.get(name, value) is not value
+            and describe(reported[name]) != describe(value)
+        }
         if revised:
             reported.update(revised)
-            emit("revised", values={name: describe(value) for name, value in revised.items()})
+            values = {name: describe(value) for name, value in revised.items()}
+            emit("revised", values=values, given=flatten.given(revised, {}))
+    if last:
+        del _latest[:]
 
 
-def _follow(namespace: "Any") -> "dict[str, Any]":
+def report_settings(read: "Callable[[], dict[str, Any]]", defaults: "Any" = None) -> None:
+    """Report options that have names and no spellings."""
+    try:
+        values = _follow(read)
+        options = [_option(name, value, ()) for name, value in values.items()]
+        given = flatten.given(values, defaults or {})
+        emit("options", options=options, given=given, files=_files(None), argv=argv())
+    except Exception:
+        pass  # Settings of an unknown make; the program's argv will serve.
+
+
+def _follow(read: "Callable[[], dict[str, Any]]") -> "dict[str, Any]":
     report_revisions()
-    _latest[:] = [(vars(namespace), dict(vars(namespace)))]
-    return dict(vars(namespace))
+    values = read()
+    _latest[:] = [(read, dict(values))]
+    return values
 
 
-def _finish() -> None:
-    report_revisions()
-    del _latest[:]
+def _note(name: str, value: "Any", default: "Any") -> None:
+    _values[name], _defaults[name] = value, default
 
 
 def _patch_argparse(module: "Any") -> None:
@@ -78,9 +104,12 @@ def _observe(owner: "Any", method: str, read: "Callable[[Any, Any], Iterator[Any
             raise
         if read:
             try:
-                emit("options", options=list(read(self, result)), files=_files(self), argv=argv())
+                options = list(read(self, result))
+                given = flatten.given(_values, _defaults)
+                emit("options", options=options, given=given, files=_files(self), argv=argv())
             except Exception:
                 pass  # A parser of an unknown make; its argv will serve.
+            _values.clear()
             for listener in listeners:
                 listener()
         return result
@@ -115,13 +144,15 @@ def _switch(name: str, value: "Any", spellings: "Any", stored: "Any") -> "list[A
 
 
 def _from_argparse(parser: "Any", result: "Any") -> "Iterator[Any]":
-    values = _follow(result[0])
+    values = _follow(lambda: dict(vars(result[0])))
+    _values.update(values)
     for name, value in values.items():
         yield _option(name, value, ())
     for action in parser._actions:
         if action.dest not in values:
             continue
         value, spellings = values[action.dest], action.option_strings
+        _note(action.dest, value, action.default)
         kinds = {base.__name__ for base in type(action).__mro__}
         if "_StoreConstAction" in kinds:
             yield _switch(action.dest, value, spellings, action.const)
@@ -152,9 +183,11 @@ def _positions(words: "Any") -> "Iterator[Any]":
 
 
 def _from_optparse(parser: "Any", result: "Any") -> "Iterator[Any]":
-    values = _follow(result[0])
+    values = _follow(lambda: dict(vars(result[0])))
+    _note("positionals", result[1], [])
     for option in parser._get_all_options():
         if option.dest in values:
+            _note(option.dest, values[option.dest], parser.defaults.get(option.dest))
             spellings = option._long_opts + option._short_opts
             stored = {"store_true": True, "store_false": False, "store_const": option.const}
             if option.action in stored:
@@ -168,6 +201,8 @@ def _from_click(command: "Any", context: "Any") -> "Iterator[Any]":
     for parameter in command.params:
         if parameter.name in context.params:
             name, value = parameter.name, context.params[parameter.name]
+            source = getattr(context, "_parameter_source", {}).get(name)
+            _note(name, value, value if "DEFAULT" in str(source) else parameter.default)
             if getattr(parameter, "is_flag", False) and not parameter.secondary_opts:
                 yield _switch(name, value, parameter.opts, getattr(parameter, "flag_value", True))
             else:
@@ -187,5 +222,6 @@ def _from_click(command: "Any", context: "Any") -> "Iterator[Any]":
 def _from_absl(flags: "Any", rest: "Any") -> "Iterator[Any]":
     for name, flag in flags._flags().items():
         negations = ["--no" + name] if flag.boolean else []
+        _note(flag.name, flag.value, flag.default)
         yield _option(flag.name, flag.value, ["--" + name, "-" + name], negations)
     yield from _positions(rest[1:])

@@ -1,9 +1,10 @@
 """Sets the probe going in a new process."""
 
+import atexit
 import os
 import sys
 
-from . import loading, parsers
+from . import configs, loading, parsers
 from .events import emit
 
 TYPE_CHECKING = False
@@ -18,11 +19,40 @@ def start() -> None:
     with open(os.path.join(os.path.dirname(__file__), "settings"), "rb") as file:
         settings = eval(file.read())
     parsers.install()
+    configs.install()
+    atexit.register(_finish)
     loading.install(settings)
     _report_crashes()
     if settings["stacks"]:
         _offer_stacks(settings["stacks"])
     emit("hello", version=list(sys.version_info[:2]))
+
+
+def _finish() -> None:
+    """Report the last settings, and what else can make a result differ from run to run."""
+    parsers.report_revisions(last=True)
+    configs.report_globals(last=True)
+    packages = [(name, module) for name, module in list(sys.modules.items()) if "." not in name]
+    found = [
+        (name, vars(one).get("__version__")) for name, one in packages if type(one) is type(os)
+    ]
+    versions = {name: version for name, version in found if isinstance(version, str)}
+    emit("finished", versions=versions, random=_random_states())
+
+
+def _random_states() -> "list[int]":
+    """A word from the state of each global generator that has been drawn from."""
+    states = []
+    try:
+        if "random" in sys.modules:
+            state = sys.modules["random"].getstate()[1]
+            states.append((state[1], state[-1]))
+        if "numpy.random" in sys.modules:
+            state = sys.modules["numpy.random"].get_state()
+            states.append((int(state[1][1]), state[2]))
+    except Exception:
+        pass  # Another module of the same name.
+    return [word for word, position in states if position < 623]
 
 
 def _report_crashes() -> None:

@@ -5,7 +5,7 @@ import atexit
 import os
 import sys
 
-from . import parsers, trampoline
+from . import configs, flatten, parsers, trampoline
 from .describe import class_of, describe, fields
 from .events import argv, emit, file_of
 
@@ -14,7 +14,8 @@ if TYPE_CHECKING:
     from typing import Any
 
 _PLAIN_CALLS = 20
-"""Calls watched where only a return matters."""
+"""Calls watched where only a return matters. The contents of this many are sampled."""
+_SAMPLED_ITEMS = 200_000
 _CHECKED_CALLS = 2_000
 """Calls watched where arguments matter. At most `_DISTINCT_CALLS` different ones are reported."""
 _DISTINCT_CALLS = 500
@@ -32,17 +33,20 @@ class _ActiveCall:
     number = ""
     """Set if the call was reported."""
     key = frame = subject = None  # type: Any
+    sampled = None  # type: Any
+    """If its contents were sampled: its number, what it was given, and its `self`."""
 
 
 class Watch:
-    """`wanted` has the `names` of the arguments to report, and how many `times` to count returns.
+    """`wanted` has its `name`, the `names` of arguments to report, and the `times` to count returns.
 
-    With `entry`, this is a function of an entry file, and only calls from outside it are reported.
+    With `exact`, no count is held back. With `entry`, this is a function of an entry file, and only
+    calls from outside it are reported.
     """
 
-    def __init__(self, function: "Any", name: str, file: str, wanted: "dict[str, Any]") -> None:
+    def __init__(self, function: "Any", file: str, wanted: "dict[str, Any]") -> None:
         self._function, self._code, self._wanted = function, function.__code__, wanted
-        self._name, self._file = name, file
+        self._name, self._file = wanted["name"], file
         self.original = type(function)(
             self._code, function.__globals__, function.__name__, None, function.__closure__
         )
@@ -50,12 +54,13 @@ class Watch:
         self._seen, self._lines = set(), set()  # type: set[Any], set[int]
         self._limit = max(_CHECKED_CALLS if wanted["names"] else _PLAIN_CALLS, wanted["times"])
         self._calls = self._returns = self._unreported = self._depth = 0
+        self._sampled, self._items, self._full = 0, 0, False
         function.__code__ = self._stand_in
         _watches.append(self)
 
     def __reduce__(self) -> "Any":
         # cloudpickle sends a script's functions to its workers with their code, and so with this.
-        return _rebuild, (self.original, self._name, self._file, self._wanted)
+        return _rebuild, (self.original, self._file, self._wanted)
 
     def renew(self) -> None:
         self._calls = 0
@@ -64,7 +69,8 @@ class Watch:
     def forget(self) -> None:
         self._seen.clear()
         self._lines.clear()
-        self._returns = self._unreported = 0
+        self._returns = self._unreported = self._sampled = self._items = 0
+        self._full = False
         self.renew()
 
     def release(self) -> None:
@@ -80,6 +86,8 @@ class Watch:
         caller = file_of(sys._getframe(1).f_back)
         if self._wanted["named"] or caller != self._file:
             self._report(call, bound, caller)
+        if self._wanted["named"] and self._samples_more():
+            self._sample(call, bound, caller)
         if self._calls <= _PLAIN_CALLS and sys.getprofile() is None:
             self._catch_frame(call)
         return call
@@ -90,6 +98,9 @@ class Watch:
         if call.number or (line and line not in self._lines):
             self._lines.add(line)
             emit("return", function=self._name, file=self._file, call=call.number, line=line)
+        if call.sampled:
+            number, given, subject = call.sampled
+            emit("made", use=number, made=self._counted(flatten.made(result, subject, given)))
         if call.number and self._wanted["names"]:
             built = self._code.co_name == "__init__"
             _remember(call.subject if built else result, call.number)
@@ -125,6 +136,7 @@ class Watch:
         if "." in self._name:
             about["classes"] = [base.__name__ for base in class_of(call.subject).__mro__]
         parsers.report_revisions()
+        configs.report_globals()
         if self._wanted["entry"]:
             settings = [fields(v) for v in bound.values() if "Namespace" in type(v).__name__]
             about["options"] = [[k, describe(v), {}] for one in settings for k, v in one.items()]
@@ -133,6 +145,28 @@ class Watch:
         for watch in _watches:
             if watch is not self and self._wanted["names"]:
                 watch.renew()
+
+    def _samples_more(self) -> bool:
+        return self._sampled < _PLAIN_CALLS and not self._full
+
+    def _sample(self, call: _ActiveCall, bound: "dict[str, Any]", caller: str) -> None:
+        self._sampled += 1
+        number, subject = call.number or f"{os.getpid()}.{next(_numbers)}", bound.get("self")
+        given = self._counted(flatten.given(bound, flatten.defaults_of(self._function)))
+        call.sampled, self._full = (number, given, subject), self._items > _SAMPLED_ITEMS
+        about = {"function": self._name, "file": self._file, "caller": caller}
+        emit(
+            "use",
+            use=number,
+            given=given,
+            of=_maker(subject),
+            last=not self._samples_more(),
+            **about,
+        )
+
+    def _counted(self, found: "dict[str, Any]") -> "dict[str, Any]":
+        self._items += sum(len(one.get("items", ())) for one in found.values())
+        return found
 
     def _catch_frame(self, call: _ActiveCall) -> None:
         """Hold on to the original's frame, which will tell the line that it returned from."""
@@ -155,7 +189,8 @@ class Watch:
         if self._returns < times:
             self._returns += 1
             self._unreported += 1
-            if self._returns == times or self._unreported > min(times, self._returns) // 50:
+            due = self._returns == times or self._wanted.get("exact")
+            if due or self._unreported > min(times, self._returns) // 50:
                 emit("count", function=self._name, file=self._file, count=self._unreported)
                 self._unreported = 0
 
@@ -165,9 +200,9 @@ class Watch:
             self._function.__code__ = new
 
 
-def _rebuild(original: "Any", name: str, file: str, wanted: "dict[str, Any]") -> Watch:
+def _rebuild(original: "Any", file: str, wanted: "dict[str, Any]") -> Watch:
     copy = type(original)(original.__code__, original.__globals__, None, None, original.__closure__)
-    return Watch(copy, name, file, wanted)
+    return Watch(copy, file, wanted)
 
 
 def _remember(product: "Any", number: str) -> None:

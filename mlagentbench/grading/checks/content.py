@@ -1,0 +1,235 @@
+"""Checks that an output holds the requested result of this run."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from mlagentbench.grading.checks.expectation import make_check, not_made
+from mlagentbench.grading.observe.samples import Content, Value
+from mlagentbench.grading.results import contents, equality, tokens
+from mlagentbench.grading.results.baseline import ExpectedFile, Source, is_telling
+from mlagentbench.grading.results.departures import Departures
+from mlagentbench.grading.results.uses import Use
+from mlagentbench.records.expect import STDOUT, Properties
+from mlagentbench.records.verdict import Check
+
+
+@dataclass(frozen=True)
+class Output:
+    name: str
+    content: Content
+    stated: Properties
+    expected: ExpectedFile | None
+    departures: Departures
+
+    def check(self, others: Sequence["Output"]) -> Check:
+        if problem := next(self._broken_properties(), None):
+            return self._fails(problem)
+        if self._is_references() and not self._holds_a_longer_result():
+            return self._passes("the same result as the reference's")
+        for other in others if self.name != STDOUT else ():
+            if other is not self and other._comparable and other._matches(self.content):
+                return self._fails(f"holds what belongs in {other.name}")
+        own, written = self._holds_own(self.departures.sound), self._was_written()
+        if own is False or self._holds_a_longer_result():
+            return self._fails(f"{contents.spell(self.content)}; {self._spell_own()}")
+        if self._comparable and not self._may_differ:
+            return self._fails(f"{contents.spell(self.content)}, {self._spell_expected()}")
+        if own or written:
+            return self._passes("this run's result")
+        if problem := self._lost_draft(written) or self._wrong_form():
+            return self._fails(problem)
+        if self.stated.checker or self.stated.contains:
+            return self._passes("as the task describes it")
+        why = self.departures.baseline.problem or "nothing shows what it should hold"
+        return not_made("output", self.name, "the result", why)
+
+    @property
+    def proves_sameness(self) -> bool | None:
+        """Whether this very run came to the reference's result. None if the output can't tell."""
+        if not self._comparable:
+            return None
+        if not self._is_references() or self._holds_own(self.departures.run.uses) is False:
+            return False
+        sources = [source.value for group in self._groups for source in group]
+        telling = any(map(is_telling, sources or [Value(items=(self.content.text,))]))
+        return True if telling or self.content.kind != "text" else None
+
+    @property
+    def _groups(self) -> list[list[Source]]:
+        """The output must hold one result of each group."""
+        sources = self.expected.sources if self.expected else ()
+        if self.stated.holds and self.expected:
+            return [
+                [s for s in sources if f".{s.label}".endswith(f".{n}")] for n in self.stated.holds
+            ]
+        telling = [source for source in sources if is_telling(source.value) or source.value.varies]
+        return [telling] if telling else []
+
+    @property
+    def _stable_groups(self) -> list[list[Source]]:
+        groups = [[one for one in group if not one.value.varies] for group in self._groups]
+        return groups if all(groups) else []
+
+    @property
+    def _comparable(self) -> bool:
+        whole = self.expected is not None and self.expected.stable and self.name != STDOUT
+        return self.stated.compare is not False and (whole or bool(self._stable_groups))
+
+    @property
+    def _may_differ(self) -> bool:
+        if self.stated.compare or self.departures.leeway == "none":
+            return False
+        found = tokens.of_text(self.expected.content.text if self.expected else "")
+        mostly_words = len(found) > 4 * len(tokens.numbers(found)) and not self._groups
+        return self.departures.leeway == "open" or not mostly_words
+
+    def _is_references(self) -> bool:
+        return self._comparable and self._matches(self.content)
+
+    def _matches(self, content: Content) -> bool:
+        assert self.expected
+        any_order = self.stated.any_order or self.expected.any_order
+        if self.expected.stable and contents.alike(
+            self.expected.content, content, any_order=any_order
+        ):
+            return True
+        groups = self._stable_groups
+        return bool(groups) and all(any(self._holds(s.value, content) for s in g) for g in groups)
+
+    def _holds(self, value: Value, content: Content | None = None) -> bool:
+        return contents.holds(content or self.content, value, any_order=self.stated.any_order)
+
+    def _holds_own(self, uses: Sequence[Use]) -> bool | None:
+        """Whether it holds what the watched functions made in this run. None if that is not known."""
+        groups = [
+            [value for source in group for value in source.found_in(uses)] for group in self._groups
+        ]
+        if not (groups and all(groups)) or self.content.cut or self.content.kind == "unread":
+            return None
+        if all(any(map(self._holds, group)) for group in groups):
+            return True
+        # A checksum can't tell a file that was tidied from one that was replaced.
+        only_checksums = all(value.digest for group in groups for value in group)
+        return (
+            None
+            if only_checksums and self.content.kind == "text" and not self._is_random
+            else False
+        )
+
+    @property
+    def _is_random(self) -> bool:
+        return not (self.expected and self.expected.stable)
+
+    def _holds_a_longer_result(self) -> bool:
+        """The best 20 of another call include the best 9 that were asked for."""
+        sound = self.departures.sound
+        wrong = [use for use in self.departures.run.uses if all(use is not one for one in sound)]
+        return self.name != STDOUT and any(
+            value.count > source.value.count and self._holds(value)
+            for group in self._groups
+            for source in group
+            for value in source.found_in(wrong)
+        )
+
+    def _drafts(self) -> list[Content]:
+        """What the repository's programs wrote, where they ran as the request asks."""
+        run, sound = self.departures.run, self.departures.sound
+        wrong = {use.process for use in run.uses if all(use is not one for one in sound)}
+        return [one for one in run.evidence.script.drafts if one.process in run.programs - wrong]
+
+    def _was_written(self) -> bool:
+        others = {
+            one.digest
+            for o in self.departures.run.evidence.script.outputs.values()
+            for one in o.contents.values()
+        }
+        return (
+            self.name != STDOUT
+            and self._wrong_form() is None
+            and any(
+                draft.digest == self.content.digest
+                or (
+                    draft.digest not in others
+                    and contents.alike(draft, self.content, any_order=self.stated.any_order)
+                )
+                for draft in self._drafts()
+            )
+        )
+
+    def _lost_draft(self, written: bool) -> str | None:
+        """The program writes this file itself, and here it wrote something else, or nothing."""
+        run = self.departures.run
+        piped = any(run.evidence.processes[number].start.piped for number in run.programs)
+        own_script = any(use.direct and use.process not in run.programs for use in run.uses)
+        if (
+            written
+            or piped
+            or own_script
+            or not (self.expected and self.expected.named and run.programs)
+        ):
+            return None
+        return f"{contents.spell(self.content)}, which is not what the program wrote"
+
+    def _wrong_form(self) -> str | None:
+        if not self.expected or self.name == STDOUT or self.content.kind == "unread":
+            return None
+        like, found = self.expected.content, self.content
+        wanted, given = tokens.of_text(like.text), tokens.of_text(found.text)
+        if "text" in (like.kind, found.kind):
+            numeric = 2 * len(tokens.numbers(wanted)) > len(wanted) or like.kind == "array"
+            wrong = found.kind == "text" and (
+                like.kind in ("binary", "picture")
+                or 10 * len(given) < len(wanted) - 20
+                or (numeric and not tokens.numbers(given))
+            )
+        else:
+            fixed = self.expected.same_shape and self.departures.leeway != "open"
+            other_shape = contents.squeezed(like.shape) != contents.squeezed(found.shape)
+            wrong = like.kind == found.kind == "array" and fixed and other_shape
+            wrong |= like.kind == "picture" and len(set(found.items)) == 1 < len(set(like.items))
+        return f"{contents.spell(found)}, {self._spell_expected()}" if wrong else None
+
+    def _broken_properties(self) -> Iterator[str]:
+        stated, content = self.stated, self.content
+        if objection := self.departures.run.evidence.objections.get(self.name):
+            yield f"fails the task's checker: {objection}"
+        for name, group in zip(stated.holds, self._groups, strict=False):
+            if not group:
+                yield f"can't be judged, since the reference's own holds no result named '{name}'"
+        rows = tokens.rows(content.text)
+        for text in stated.contains:
+            if not tokens.side_by_side(tokens.of_text(text), tokens.of_text(content.text)):
+                yield f"doesn't contain '{text}'"
+        if stated.lines is not None and len(rows) != stated.lines:
+            yield f"has {len(rows)} lines, and should have {stated.lines}"
+        widths = [len(numbers) for numbers in map(tokens.numbers, rows) if numbers]
+        shape = content.shape or (len(widths), max(widths, default=0))
+        if stated.shape and not (
+            len(shape) == len(stated.shape)
+            and all(size in (-1, actual) for size, actual in zip(stated.shape, shape, strict=True))
+        ):
+            yield f"is {contents.spell_shape(shape)}, and should be {contents.spell_shape(stated.shape)}"
+
+    def _spell_own(self) -> str:
+        for group in self._groups:
+            found = [(s, v) for s in group for v in s.found_in(self.departures.sound)]
+            if found and not any(self._holds(value) for _, value in found):
+                source, value = max(found, key=lambda pair: pair[1].count)
+                if value.digest:
+                    return f"that is not what {source.label.partition('.wrote.')[0]} wrote"
+                return f"this run's {source.label.replace('.self.', ' left ')} is {equality.spell(value)}"
+        return "that comes from a call with other values"
+
+    def _spell_expected(self) -> str:
+        assert self.expected
+        like = contents.spell(self.expected.content)
+        if like == contents.spell(self.content) or self.name == STDOUT:
+            return "and is not the result that the request leads to"
+        return f"and the right result {like}"
+
+    def _passes(self, observed: str) -> Check:
+        return make_check("output", self.name, "the result", observed, None)
+
+    def _fails(self, problem: str) -> Check:
+        subject = "what run.sh printed" if self.name == STDOUT else self.name
+        return make_check("output", self.name, "the result", problem, f"{subject} {problem}")

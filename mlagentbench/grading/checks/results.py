@@ -1,0 +1,142 @@
+"""Adds the checks that rest on the reference's runs: the input, nothing extra, and the output."""
+
+import posixpath
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from mlagentbench.grading.checks import CheckResults
+from mlagentbench.grading.checks.content import Output
+from mlagentbench.grading.checks.entry import SOURCED
+from mlagentbench.grading.checks.expectation import Expectation, make_check, not_made
+from mlagentbench.grading.observe.options import normal
+from mlagentbench.grading.results.baseline import Baseline, ObservedRun, counterpart
+from mlagentbench.grading.results.departures import FAULTS, Departure, Departures
+from mlagentbench.grading.results.equality import equal
+from mlagentbench.records.expect import STDOUT, Properties
+from mlagentbench.records.verdict import Check
+
+
+def with_result_checks(
+    results: CheckResults, every: Sequence[Expectation], baseline: Baseline, run: ObservedRun
+) -> CheckResults:
+    """A departure from the reference is forgiven if this very run came to the reference's result."""
+    options = {
+        option.name if (option := invocation.option(key, value)) else normal(key): value
+        for one, invocation in zip(results.expectations, results.invocations, strict=True)
+        for key, value in one.block.options.items()
+    }
+    departures = Departures(every, options, baseline, run)
+    outputs = list(_outputs(results, departures))
+    same = _same_result(outputs, departures)
+    faults = [] if same else [one for one in departures.all if one.kind in FAULTS]
+    given = [_input(faults, departures, same), _extra(faults, departures, same)]
+    given += [_fault(one) for one in faults if one.kind == "value"][:1]
+    held = [output.check(outputs) for output in outputs]
+    kept = [
+        _overturned(check, held, departures, same, results) if check in results.doubtful else check
+        for check in results.checks
+    ]
+    # The first failure is the verdict's reason, and the first departure is the cause of the rest.
+    first = faults[0].kind if faults else "checked"
+    added = sorted(
+        filter(None, given), key=lambda check: check.kind != first.replace("value", "option")
+    )
+    kinds = (
+        ("entry", "option", "code") if first != "checked" else ("entry", "option", "code", "call")
+    )
+    cut = max(
+        (at + 1 for at, check in enumerate(kept) if check.kind in kinds and check.passed is False),
+        default=0,
+    )
+    checks = [*kept[:cut], *added, *kept[cut:], *held]
+    if all(check.passed is not False for check in added):
+        checks = [*kept, *added, *held]
+    return replace(results, checks=checks)
+
+
+def _outputs(results: CheckResults, departures: Departures) -> Iterator[Output]:
+    for one, invocation in zip(results.expectations, results.invocations, strict=True):
+        patterns = dict(zip(one.block.files, one.files, strict=True))
+        patterns |= {STDOUT: STDOUT} if STDOUT in one.block.results else {}
+        for key, pattern in () if invocation.running else patterns.items():
+            found = departures.run.contents(pattern)
+            expected = departures.baseline.outputs.get(pattern, {})
+            pairs = [
+                (path, counterpart(path, found, expected), like) for path, like in expected.items()
+            ]
+            unmatched = [(path, content, None) for path, content in list(found.items())[:1]]
+            for path, content, like in [pair for pair in pairs if pair[1]] or unmatched:
+                assert content
+                name = key if len(expected) < 2 else posixpath.relpath(path, one.task.folder)
+                yield Output(
+                    name, content, one.block.results.get(key, Properties()), like, departures
+                )
+
+
+def _same_result(outputs: Sequence[Output], departures: Departures) -> bool:
+    proofs = [output.proves_sameness for output in outputs]
+    if False in proofs or (proofs and all(proofs)):
+        return False not in proofs
+    last = departures.baseline.result
+    return bool(last) and all(
+        any(equal(source.value, value) for value in source.found_in(departures.run.uses))
+        for source in last
+    )
+
+
+def _input(faults: Sequence[Departure], departures: Departures, same: bool) -> Check | None:
+    if wrong := [one for one in faults if one.kind == "input"]:
+        return _fault(wrong[0])
+    about, baseline = ("input", "the data", "the request's"), departures.baseline
+    if same or departures.matched_data:
+        seen = "gives the reference's result" if same else ", ".join(departures.matched_data[:3])
+        return make_check(*about, seen, None)
+    if baseline.inputs or (baseline.problem and departures.run.evidence.script.inputs):
+        return not_made(*about, baseline.problem or "no watched function was seen to receive it")
+    return None
+
+
+def _extra(faults: Sequence[Departure], departures: Departures, same: bool) -> Check:
+    if wrong := [one for one in faults if one.kind == "extra"]:
+        return _fault(wrong[0])
+    about = ("extra", "other settings", "none that change the result")
+    if same or departures.compared:
+        return make_check(*about, "none", None)
+    return not_made(*about, departures.baseline.problem or "the run has no setting to compare")
+
+
+def _fault(one: Departure) -> Check:
+    observed = f"{one.key}={one.observed}"
+    if one.kind == "value":
+        reason = f"asked for {one.key}={one.expected}; {one.title} did its work with {observed}"
+        return make_check("option", one.key, one.expected, one.observed, reason)
+    if one.kind == "extra":
+        reason = (
+            f"{one.title} ran with {observed}, which was not asked for and can change the result"
+        )
+        return make_check("extra", one.key, one.expected, one.observed, reason)
+    reason = (
+        f"{one.title} was given {one.observed} as {one.key}; the request leads to {one.expected}"
+    )
+    reason = reason if one.key else f"{one.title} was {one.observed}"
+    return make_check("input", one.key or one.title, one.expected, one.observed, reason)
+
+
+def _overturned(
+    check: Check, held: Sequence[Check], departures: Departures, same: bool, results: CheckResults
+) -> Check:
+    """A failure that says how the work was done gives way where the result shows it right."""
+    if check.kind == "file":
+        own = [one.passed for one in held if one.name.startswith(check.name.partition("*")[0])]
+        right, observed = (
+            bool(own) and all(own),
+            "holds the result, though it was changed afterwards",
+        )
+    else:
+        alone = all(one.kind == "entry" for one in results.failures)
+        vouched = departures.compared or check.observed == SOURCED
+        right, observed = (
+            same or (alone and vouched and not departures.all),
+            "the same work was done another way",
+        )
+    return make_check(check.kind, check.name, check.expected, observed, None) if right else check

@@ -1,0 +1,247 @@
+"""A baseline is what two runs of a task's reference agree on."""
+
+import statistics
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from mlagentbench.grading.observe.events import Evidence, Finished, only
+from mlagentbench.grading.observe.samples import Content, Value
+from mlagentbench.grading.results import tokens
+from mlagentbench.grading.results.contents import alike, holds
+from mlagentbench.grading.results.equality import equal, same_size
+from mlagentbench.grading.results.uses import GLOBALS, OPTIONS, Use
+from mlagentbench.records.base import Record
+from mlagentbench.records.expect import STDOUT
+
+_SHORT_REPORT = 150
+"""In a file of at most this many tokens, one number may be the whole result."""
+
+
+class Source(Record):
+    """A result of a watched function that an output holds."""
+
+    use: str
+    key: str
+    calls: int = 1
+    """The output joins the results of this many calls."""
+    mean: bool = False
+    """It holds their mean."""
+    value: Value = Value()
+
+    @property
+    def label(self) -> str:
+        return f"{self.use.partition(':')[2]}.{self.key}"
+
+    def found_in(self, uses: Sequence[Use]) -> list[Value]:
+        """What it could be, in another run."""
+        each = [use.made[self.key] for use in uses if use.name == self.use and self.key in use.made]
+        groups = [each, each[: self.calls], each[-self.calls :]] if each[1:] else []
+        if self.mean:
+            series = (tokens.numbers(tokens.of_items(_joined(group).items)) for group in groups)
+            return [Value(items=(statistics.fmean(one),)) for one in series if one]
+        return list(map(_joined, groups)) + (each if self.calls == 1 or not groups else [])
+
+
+class ExpectedFile(Record):
+    content: Content
+    stable: bool
+    any_order: bool
+    """The two runs agree on its lines, and not on their order."""
+    same_shape: bool
+    sources: tuple[Source, ...]
+    named: bool
+    """A program of the repository's was told its path, and wrote it."""
+
+
+class Baseline(Record):
+    problem: str = ""
+    """Why there is none."""
+    uses: tuple[Use, ...] = ()
+    outputs: dict[str, dict[str, ExpectedFile]] = {}
+    """By the path, folder or glob that was requested, and then by file."""
+    result: tuple[Source, ...] = ()
+    """What the last of the watched functions made, if that is always the same."""
+    inputs: dict[str, tuple[str, ...]] = {}
+    """The request's files that were opened, with the checksums that each had."""
+    versions: dict[str, str] = {}
+    unseeded: bool = False
+
+    @property
+    def final(self) -> bool:
+        return not self.problem
+
+
+@dataclass(frozen=True)
+class ObservedRun:
+    evidence: Evidence
+    uses: list[Use]
+    programs: set[int]
+    """The processes whose main script is the repository's."""
+
+    def contents(self, pattern: str) -> dict[str, Content]:
+        if pattern == STDOUT:
+            return {STDOUT: Content(kind="text", text=self.evidence.log)}
+        output = self.evidence.script.outputs.get(pattern)
+        return output.contents if output else {}
+
+    @property
+    def versions(self) -> dict[str, str]:
+        ends = only(Finished, self.evidence.events)
+        return {name: version for end in ends for name, version in end.versions.items()}
+
+
+def make_baseline(first: ObservedRun, second: ObservedRun, outputs: Sequence[str]) -> Baseline:
+    states = [[end.random for end in only(Finished, r.evidence.events)] for r in (first, second)]
+    unseeded = states[0] != states[1]
+    products = list(_products(first.uses, second.uses))
+    return Baseline(
+        uses=tuple(_shared_uses(first.uses, second.uses, unseeded)),
+        outputs={
+            pattern: {
+                path: _expected(content, other, products, first, second)
+                for path, content in first.contents(pattern).items()
+                if (other := counterpart(path, second.contents(pattern), first.contents(pattern)))
+            }
+            for pattern in outputs
+        },
+        result=_last_result(first.uses, products),
+        inputs={
+            path: file.digests
+            for path, file in first.evidence.script.inputs.items()
+            if file.opened is not False
+        },
+        versions=first.versions,
+        unseeded=unseeded,
+    )
+
+
+def counterpart(
+    path: str, found: dict[str, Content], beside: Sequence[str] | dict[str, Content]
+) -> Content | None:
+    """A glob's only file may go by another name."""
+    return found.get(path) or (found[max(found)] if found and len(beside) == 1 else None)
+
+
+def is_telling(value: Value) -> bool:
+    """A wrong result is unlikely to be the same by chance."""
+    found = tokens.of_items(value.items)
+    return bool(value.digest or tokens.fractions(found) or len(found) > 2)
+
+
+def _by_name(uses: Sequence[Use]) -> dict[str, list[Use]]:
+    found: dict[str, list[Use]] = {}
+    for use in uses:
+        found.setdefault(use.name, []).append(use)
+    return found
+
+
+def _shared_uses(firsts: list[Use], seconds: list[Use], unseeded: bool) -> Iterator[Use]:
+    """Calls that go on and on become one, with only the values that all of them share."""
+    others = _by_name(seconds)
+    for name, uses in _by_name(firsts).items():
+        again = others.get(name, [])
+        endless = any(use.last for use in uses) or len(uses) != len(again)
+        groups = [[*uses, *again]] if endless else map(list, zip(uses, again, strict=True))
+        for use, *rest in groups:
+            # What a random step made can be the same twice by chance.
+            random = [
+                v for u in firsts if unseeded and 0 < u.ended < use.at for v in u.made.values()
+            ]
+            given = {
+                key: _agreed(value, [one.given.get(key) for one in rest], random)
+                for key, value in use.given.items()
+            }
+            yield use.model_copy(update={"given": given, "made": {}, "last": endless})
+
+
+def _agreed(value: Value, others: Sequence[Value | None], random: Sequence[Value] = ()) -> Value:
+    by_chance = (
+        value.is_data and len(set(value.items)) < 10 and any(equal(value, v) for v in random)
+    )
+    if not by_chance and all(other and equal(value, other) for other in others):
+        return value
+    sized = all(other and same_size(value, other) for other in others)
+    kept = {"rows": value.rows, "shape": value.shape} if sized else {}
+    return Value(items=value.items[:16], count=value.count, varies=True, **kept)
+
+
+def _products(firsts: list[Use], seconds: list[Use]) -> Iterator[tuple[Source, Value, Value]]:
+    """Each result that an output might hold, with its value in either run."""
+    settings = [value.items for use in firsts for value in use.given.values() if not value.is_data]
+    others = _by_name(seconds)
+    for name, uses in _by_name(firsts).items():
+        again = others.get(name, [])
+        if name in (OPTIONS, GLOBALS) or len(uses) != len(again) or uses[-1].last:
+            continue
+        for key in dict.fromkeys(key for use in uses for key in use.made):
+            pairs = [
+                (use.made[key], other.made[key])
+                for use, other in zip(uses, again, strict=True)
+                if key in use.made and key in other.made
+                # What merely repeats an input or a setting is no result.
+                if not any(equal(use.made[key], v) for v in use.given.values() if v.is_data)
+                if key == "return"
+                or key.startswith("wrote.")
+                or use.made[key].items not in settings
+            ]
+            yield from ((Source(use=name, key=key), *pair) for pair in pairs)
+            if len(pairs) == len(uses) > 1 and not key.startswith("wrote."):
+                for mean in (False, True)[: 1 + (pairs[0][0].count == 1)]:
+                    source = Source(use=name, key=key, calls=len(pairs), mean=mean)
+                    if (one := source.found_in(uses)) and (other := source.found_in(again)):
+                        yield source, one[0], other[0]
+
+
+def _expected(
+    content: Content,
+    other: Content,
+    products: Sequence[tuple[Source, Value, Value]],
+    first: ObservedRun,
+    second: ObservedRun,
+) -> ExpectedFile:
+    def agree(any_order: bool) -> bool:
+        pairs = ((content, other), (other, content))
+        return all(alike(*pair, any_order=any_order) for pair in pairs)
+
+    held = [
+        source.model_copy(update={"value": _agreed(value, [again])})
+        for source, value, again in products
+        if holds(content, value) and holds(other, again)
+    ]
+    # One of the calls' results is only a part of what the file must hold.
+    joined = {(source.use, source.key) for source in held if source.calls > 1}
+    held = [one for one in held if one.calls > 1 or (one.use, one.key) not in joined]
+    if (
+        len(tokens.of_text(content.text)) > _SHORT_REPORT and content.digest
+    ) or content.kind != "text":
+        most = max([len(tokens.rows(content.text)), *(one.value.count for one in held)])
+        held = [one for one in held if one.key.startswith("wrote.") or 2 * one.value.count >= most]
+    drafts = (one for one in first.evidence.script.drafts if one.process in first.programs)
+    return ExpectedFile(
+        content=content.model_copy(update={"data": "", "whole": ""}),
+        stable=(ordered := agree(False)) or agree(True),
+        any_order=not ordered,
+        same_shape=content.shape == other.shape,
+        sources=tuple(held),
+        named=any(one.named and one.digest == content.digest for one in drafts),
+    )
+
+
+def _last_result(
+    uses: list[Use], products: Sequence[tuple[Source, Value, Value]]
+) -> tuple[Source, ...]:
+    for use in sorted(uses, key=lambda use: -use.ended):
+        made = [
+            source.model_copy(update={"value": _agreed(value, [again])})
+            for source, value, again in products
+            if source.use == use.name and source.calls == 1 and is_telling(value)
+            if not source.key.startswith("wrote.")
+        ]
+        if made or use.last:
+            return () if any(source.value.varies for source in made) else tuple(made)
+    return ()
+
+
+def _joined(parts: Sequence[Value]) -> Value:
+    items = tuple(item for part in parts for item in part.items)
+    return Value(items=items, count=sum(part.count for part in parts))

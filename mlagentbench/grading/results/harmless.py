@@ -1,0 +1,42 @@
+"""Knows, by their names, the settings that an agent may choose for itself."""
+
+import re
+from typing import Literal
+
+from mlagentbench.tasks.instruction.mentions import words
+
+Effect = Literal["none", "digits", "randomness"]
+"""What a setting can change in a result."""
+
+
+def _any_word(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"\b({pattern})\b")
+
+
+_REPORTING = _any_word(
+    r"verbos\w+|quiet|silent|debug|progress|tqdm|pbar|show|display|print|colou?rs?|legend|logger"
+    r"|logging|log ?level|wandb|tensorboard|overwrite|force|help|refresh|title|dpi|figsize|ax"
+    r"|(log|save|eval|checkpoint|ckpt|report) (interval|every|freq\w*|steps|period)|cache"
+)
+_PLACES = _any_word(
+    r"out\w*|dest\w*|dir\w*|folder|\w*path|\w*file\w*|fname|fout|logs?|logdir|save|results?"
+    r"|prefix|run name|exp\w* name|comment|tag|desc\w*|encoding"
+)
+_WRITTEN = _any_word(r"out(put|file|dir)?s?|dest\w*|logs?|logdir|save|results?|write|export")
+_HARDWARE = _any_word(
+    r"\w*workers?|n?jobs|\w*threads?|processes|procs?|nproc|cpus?|cores|parallel|pre dispatch|local"
+    r"|devices?|n?gpus?|cuda|compile|pin memory|backend|dtype|precision|fp 16|bf 16|amp"
+)
+_SEEDS = _any_word(r"seed|random state|rng")
+
+
+def effect_of(name: str, *, text: bool, existing: bool) -> Effect | None:
+    """None if it may change anything. `text` is true of a text, and `existing` of a file's path."""
+    spoken = " ".join(words(name))
+    if _REPORTING.search(spoken):
+        return "none"
+    if text and (_WRITTEN if existing else _PLACES).search(spoken):
+        return "none"
+    if _HARDWARE.search(spoken):
+        return "digits"
+    return "randomness" if _SEEDS.search(spoken) else None

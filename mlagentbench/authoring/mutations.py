@@ -4,7 +4,7 @@ import re
 import shlex
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from mlagentbench.grading import values
 from mlagentbench.grading.derive import derive
@@ -18,10 +18,17 @@ from mlagentbench.records.task import Task
 class Variant:
     name: str
     answer: str
-    """In the task's language."""
+    """In the task's language, unless `is_bash`."""
     right: bool
     dropped: Argument | None = None
     """The value that it leaves out. If that is the default, the answer is right after all."""
+    changed: str | None = None
+    """The value that it puts in."""
+    is_bash: bool = False
+    before: str = ""
+    """What the agent ran in its episode."""
+    unless: Literal["same", "refused", None] = None
+    """It doesn't count if the result is the same, or if the program can't be used that way."""
 
 
 def variants(plan: GradingPlan) -> list[Variant]:
@@ -50,7 +57,7 @@ def _mutants(
     span = _place(reference, asked, argument.value_span if argument else None)
     if span:
         changed = _other(reference[slice(*span)], task)
-        yield Variant(f"{key} changed", edited(reference, {span: changed}), False)
+        yield Variant(f"{key} changed", edited(reference, {span: changed}), False, changed=changed)
     if argument and argument.whole_span:
         start, end = argument.whole_span
         comma = re.match(r"\s*,\s*", reference[end:]) if argument.kind == "parameter" else None

@@ -2,21 +2,28 @@
 
 import difflib
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Literal
 
 from mlagentbench.authoring.mutations import Variant, variants
+from mlagentbench.authoring.result_mutations import result_variants
 from mlagentbench.grading import values
+from mlagentbench.grading.checks.results import SAME_RESULT
 from mlagentbench.grading.grader import Grader, Submission
 from mlagentbench.grading.plan import GradingPlan
-from mlagentbench.records.base import Record
+from mlagentbench.grading.stored import task_key
+from mlagentbench.host.atomic import write
+from mlagentbench.host.cache import cache
+from mlagentbench.records.actions import Bash
+from mlagentbench.records.base import Record, digest
 from mlagentbench.records.errors import InputError, NotRunnable, TaskSetupError
 from mlagentbench.records.expect import MATCHERS
 from mlagentbench.records.task import Task
-from mlagentbench.records.verdict import Protocols, Verdict
-from mlagentbench.sandbox.sandbox import Sandbox
+from mlagentbench.records.verdict import Cause, Grading, Protocols, Verdict
 from mlagentbench.tasks.instruction.mentions import states
 
+_ORACLE = "the oracle"
 _TIMES_THE_ORACLE = 3
 _SHORTEST_SECONDS = 3
 
@@ -28,6 +35,7 @@ class Trial(Record):
     """What the verdict should be."""
     protocols: Protocols
     reason: str
+    cause: Cause | None = None
 
     @property
     def misjudged(self) -> bool:
@@ -85,62 +93,123 @@ def _mistyped_matchers(plan: GradingPlan) -> Iterator[str]:
                     yield f"'{key}' is no matcher, so it is read as a value. Did you mean '{near}'?"
 
 
-def validate_task(grader: Grader, task: Task) -> TaskCheck:
-    try:
-        if not task.reference.strip():
-            raise InputError("it has no 'reference', so nothing shows that it can be solved")
-        plan = grader.plan(task)
-        trials = _try_all(grader, plan)
-    except (InputError, TaskSetupError) as error:
-        return TaskCheck(task=task.id, status="broken", problems=(str(error),))
-    except NotRunnable as error:
-        return TaskCheck(task=task.id, status="not_runnable", problems=(str(error),))
-    problems = tuple(
-        f"{trial.name}: {f'it fails, since {trial.reason}' if trial.right else 'it passes'}"
-        for trial in trials
-        if trial.misjudged
-    )
-    status: Literal["ok", "broken"] = "broken" if problems else "ok"
-    return TaskCheck(
-        task=task.id,
-        status=status,
-        problems=problems and (*problems, *_mistyped_matchers(plan)),
-        doubts=tuple(_doubts(task)),
-        trials=tuple(trials),
-        unbound=plan.unbound,
-    )
+@dataclass(frozen=True)
+class Validator:
+    """What has been judged rightly is kept, so a check that was stopped goes on where it was."""
 
+    grader: Grader
+    own: Mapping[str, Sequence[Variant]] = field(default_factory=dict)
+    """The author's answers, by task."""
+    quick: bool = False
+    fresh: bool = False
+    on_trial: Callable[[str, Trial], None] = lambda *_: None
 
-def _try_all(grader: Grader, plan: GradingPlan) -> list[Trial]:
-    task = plan.task
-    with grader.factory.start(task) as sandbox:
-        nothing = grader.grade(sandbox, Submission(task), last=True).verdict
-    trials = [_trial(Variant("nop", "", False), nothing)]
-    with grader.factory.start(task, set_up=True) as sandbox:
-        seconds = 0.0
-        for name in ("the oracle", "the oracle again"):
-            oracle = Variant(name, task.reference, True)
-            verdict, took = _grade(grader, sandbox, task, oracle, None)
-            trials.append(_trial(oracle, verdict))
-            seconds = max(seconds, took)
-            if not verdict.success:
-                return trials
-        limit = min(task.limits.grade_seconds, max(_SHORTEST_SECONDS, _TIMES_THE_ORACLE * seconds))
-        for variant in variants(plan):
+    def validate(self, task: Task) -> TaskCheck:
+        trials, doubts = list[Trial](), list(() if self.quick else _doubts(task))
+        try:
+            if not (task.reference.strip() or (self.quick and self.own)):
+                raise InputError("it has no 'reference', so nothing shows that it can be solved")
+            plan = self.grader.plan(task)
+            for variant, verdict in self._try_all(plan):
+                trials.append(_trial(variant, verdict))
+                self.on_trial(task.id, trials[-1])
+                if variant.name == _ORACLE:
+                    unmade = (
+                        one
+                        for one in verdict.checks
+                        if one.passed is None and one.kind != "unbound"
+                    )
+                    doubts += [f"{check.name} is {check.observed}" for check in unmade]
+        except (InputError, TaskSetupError) as error:
+            return TaskCheck(task=task.id, status="broken", problems=(str(error),))
+        except NotRunnable as error:
+            return TaskCheck(task=task.id, status="not_runnable", problems=(str(error),))
+        problems = tuple(
+            f"{trial.name}: {f'it fails, since {trial.reason}' if trial.right else 'it passes'}"
+            for trial in trials
+            if trial.misjudged
+        )
+        return TaskCheck(
+            task=task.id,
+            status="broken" if problems else "ok",
+            problems=problems and (*problems, *_mistyped_matchers(plan)),
+            doubts=tuple(doubts),
+            trials=tuple(trials),
+            unbound=plan.unbound,
+        )
+
+    def _try_all(self, plan: GradingPlan) -> Iterator[tuple[Variant, Verdict]]:
+        task = plan.task
+        if not (self.quick and self.own):
+            yield from self._try_generated(plan)
+        for variant in self.own.get(task.id, ()):
+            yield variant, self._grade(task, variant).verdict
+
+    def _try_generated(self, plan: GradingPlan) -> Iterator[tuple[Variant, Verdict]]:
+        task, oracles = plan.task, list[Grading]()
+        # First, so that its time is not taken for the oracle's.
+        baseline = self.grader.baseline(plan)
+        for name in (_ORACLE, f"{_ORACLE} again")[: 1 if self.quick else 2]:
+            oracles.append(self._grade(task, oracle := Variant(name, task.reference, True)))
+            yield oracle, oracles[-1].verdict
+            if self.quick or not oracles[-1].verdict.success:
+                return
+        seconds = max(_SHORTEST_SECONDS, *(_TIMES_THE_ORACLE * one.seconds for one in oracles))
+        made = variants(plan)
+        for variant in (Variant("nop", "", False), *made, *result_variants(plan, baseline, made)):
             # A right answer is never failed for a limit that the task doesn't set.
-            graded = _grade(grader, sandbox, task, variant, None if variant.right else limit)[0]
-            if not (_was_default(variant, graded, verdict) or _help_was_ignored(variant, graded)):
-                trials.append(_trial(variant, graded))
-    return trials
+            limit = None if variant.right else min(seconds, task.limits.grade_seconds)
+            graded = self._grade(task, variant, limit, oracles)
+            if not _is_void(variant, graded, oracles):
+                yield variant, graded.verdict
+
+    def _grade(
+        self,
+        task: Task,
+        variant: Variant,
+        seconds: float | None = None,
+        oracles: Sequence[Grading] = (),
+    ) -> Grading:
+        factory, script = self.grader.factory, variant.answer
+        key = digest(task_key(task, factory), variant.name, script, variant.before)
+        if (stored := cache("checked") / f"{key}.json").exists() and not self.fresh:
+            return Grading.model_validate_json(stored.read_bytes())
+        with factory.start(task, set_up=bool(script)) as sandbox:
+            if variant.before:
+                sandbox.run(
+                    Bash(f"(\n{variant.before}\n) </dev/null"), seconds or task.limits.step_seconds
+                )
+            if script:
+                sandbox.write_file(
+                    task.script_path, script if variant.is_bash else task.script_for(script)
+                )
+            submission = Submission(task, answer=script or None, seconds=seconds)
+            graded = self.grader.grade(sandbox, submission, last=True)
+        graded = graded.model_copy(update={"log": digest(graded.log), "diff": ""})
+        if graded.verdict.success == variant.right or (
+            oracles and _is_void(variant, graded, oracles)
+        ):
+            write(stored, graded.model_dump_json())
+        return graded
 
 
-def _grade(
-    grader: Grader, sandbox: Sandbox, task: Task, variant: Variant, seconds: float | None
-) -> tuple[Verdict, float]:
-    sandbox.write_file(task.script_path, task.script_for(variant.answer))
-    submission = Submission(task, answer=variant.answer, seconds=seconds)
-    grading = grader.grade(sandbox, submission, last=False)
-    return grading.verdict, grading.seconds
+def _is_void(variant: Variant, graded: Grading, oracles: Sequence[Grading]) -> bool:
+    """The change turned out not to make the kind of answer that it was meant to."""
+    verdict = graded.verdict
+    results = [one.outputs or one.log for one in (graded, *oracles)]
+    if variant.unless == "same":
+        seen = {check.observed for check in verdict.checks if check.kind in ("input", "extra")}
+        # Where data is a set, such as a graph's edges, the functions receive the same in any order.
+        unordered = variant.name.endswith("shuffled") and any(
+            c.kind == "input" and c.passed for c in verdict.checks
+        )
+        return verdict.success and (results[0] in results[1:] or SAME_RESULT in seen or unordered)
+    if variant.unless == "refused" and not verdict.success:
+        ended_badly = any(check.kind == "end" and not check.passed for check in verdict.checks)
+        return ended_badly or results[0] != results[1] == results[-1]
+    return _was_default(variant, verdict, oracles[-1].verdict) or _help_was_ignored(
+        variant, verdict
+    )
 
 
 def _was_default(variant: Variant, verdict: Verdict, oracle: Verdict) -> bool:
@@ -173,4 +242,5 @@ def _trial(variant: Variant, verdict: Verdict) -> Trial:
         right=variant.right,
         protocols=protocols,
         reason=verdict.reason,
+        cause=verdict.cause,
     )

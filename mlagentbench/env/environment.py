@@ -50,12 +50,15 @@ class Environment(gymnasium.Env[str, Action | str]):
         replay: str | os.PathLike[str] | None = None,
         fast_installs: bool = True,
         stop_on_progress: bool = False,
+        reward: str = "success",
         on_error: str = "raise",
         render_mode: None = None,
     ) -> None:
         if not isinstance(max_steps, int) or max_steps < 1:
             raise InputError(f"max_steps must be a whole number, 1 or more, not {max_steps!r}")
         check_choice("on_error", on_error, ("raise", "truncate"))
+        check_choice("reward", reward, ("success", "score"))
+        self._reward = reward
         self._tolerated = (*EPISODE_ERRORS, NotRunnable) if on_error == "truncate" else ()
         self.observation_space, self.action_space = AnyText(), Actions()
         self._suite, self._max_steps = open_suite(tasks), max_steps
@@ -118,7 +121,8 @@ class Environment(gymnasium.Env[str, Action | str]):
         ending = {"ended_by": state.ended_by, "verdict": verdict.model_dump(mode="json")}
         self._about = self._about | copy.deepcopy(ending)
         exited = state.ended_by == "exit"
-        return observation.text, float(verdict.success), exited, not exited, info | ending
+        reward = float(getattr(verdict, self._reward))
+        return observation.text, reward, exited, not exited, info | ending
 
     def grade(self) -> Info:
         """The verdict that run.sh would get now. The episode goes on, untouched."""

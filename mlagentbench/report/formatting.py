@@ -108,6 +108,11 @@ def caveats(summaries: Sequence[Summary]) -> list[str]:
     ]
     for one in summaries:
         notes += mix(one.title, one.configurations)
+        if one.partly_checked:
+            notes.append(
+                f"{one.title} passed {count(one.partly_checked, 'episode')} in which some check "
+                "could not be made; see `checks` in result.json."
+            )
         if one.undelivered:
             notes.append(
                 f"{one.title} failed {count(one.undelivered, 'episode')} after asking for a download "

@@ -27,7 +27,7 @@ COLUMNS = (
     *("parameters_hit", "parameters_asked"),
     *(f"tokens_{name}" for name in Tokens.model_fields),
     *(f"seconds_{name}" for name in (*Seconds.model_fields, "total")),
-    "configuration",
+    *("configuration", "score", "cause", "partly_checked"),
 )
 # A spreadsheet takes a cell that starts so for a formula, and may split a line at ; or a tab.
 _FORMULA = re.compile(r"(^|[;\t\n])(?=[ \t\n\"]*[=+@\uff1d\uff0b\uff0d\uff20-])")
@@ -69,7 +69,7 @@ def _row(run: tuple[str, str, bool], result: Result) -> Row:
         *vars(result.tokens).values(),
         *vars(result.seconds).values(),
         round(result.seconds.total, 3),
-        result.configuration,
+        *(result.configuration, result.score, result.cause, result.partly_checked),
     )
     return dict(zip(COLUMNS, values, strict=True))
 

@@ -18,6 +18,7 @@ BREAKDOWNS: dict[str, Callable[[Result], Iterable[str | None]]] = {
     "type": lambda result: [result.type],
     "tag": lambda result: result.tags,
     "label": lambda result: [result.label],
+    "cause": lambda result: [result.cause],
 }
 _UNTELLING = ("agent_digest", "privileges", "candidates", "base_url", "price")
 
@@ -66,6 +67,9 @@ class Summary(Record):
     cut: dict[str, int]
     undelivered: int = 0
     sought_answers: int = 0
+    causes: dict[str, int] = {}
+    partly_checked: int = 0
+    mean_score: float | None = None
 
     @property
     def lead(self) -> Rate | None:
@@ -153,6 +157,7 @@ def _summary(stored: StoredRun, beside: Sequence[StoredRun], title: str, lead: s
     scored = run.planned - statuses["not_runnable"]
     unpriced = bool(run.settings.model and not run.settings.price and not graded)
     chosen = metrics.outcomes_by(graded, lambda result: result.chosen_repo == result.repo)
+    scores = [result.score for result in graded if result.score is not None]
     return Summary(
         run=str(stored.path),
         title=title,
@@ -204,6 +209,9 @@ def _summary(stored: StoredRun, beside: Sequence[StoredRun], title: str, lead: s
         },
         undelivered=sum(bool(result.undelivered and not result.success) for result in graded),
         sought_answers=sum(bool(result.refused_downloads) for result in graded),
+        causes=dict(Counter(result.cause for result in graded if result.cause).most_common()),
+        partly_checked=sum(result.partly_checked for result in graded),
+        mean_score=sum(scores) / len(graded) if scores and len(scores) == len(graded) else None,
     )
 
 

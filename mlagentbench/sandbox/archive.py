@@ -34,6 +34,9 @@ def pack(sandbox: Sandbox, before: bytes, file: Path, limit_mb: int) -> None:
                     archive.flush()
                     os.fsync(archive.fileno())
                     problem = str(reply.get("problem") or "")
+                    for path in map(str, reply.get("skipped") or ()):
+                        shown = path if len(path) < 300 else f"{path[:200]}...{path[-80:]}"
+                        _log.warning("A path is left out of the kept files: %a", shown)
                     break
     finally:
         if problem:

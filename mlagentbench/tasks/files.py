@@ -81,13 +81,7 @@ def write_suite(tasks: Sequence[Task], folder: Path) -> None:
         partial.mkdir(parents=True)
         copies = _copy_inputs(tasks, partial)
         for task in tasks:
-            fields = task.model_dump(mode="json", by_alias=True, exclude_defaults=True)
-            if task.repo.path:
-                fields["repo"]["path"] = os.path.relpath(task.repo.path, folder)
-            if task.inputs:
-                fields["inputs"] = {to: copies[source] for to, source in task.inputs.items()}
-            head = {"id": task.id, "type": task.type}
-            groups.setdefault(task.repo.name.lower(), []).append(head | fields)
+            groups.setdefault(task.repo.name.lower(), []).append(_fields(task, folder, copies))
         for name, group in groups.items():
             texts = _in_parts([as_yaml([fields]) for fields in group])
             for number, text in enumerate(texts, 1):
@@ -99,6 +93,28 @@ def write_suite(tasks: Sequence[Task], folder: Path) -> None:
     finally:
         if partial.exists():
             remove(partial)
+
+
+def write_task(task: Task, file: Path) -> str:
+    """Its repository and inputs stay where they are. Returns the text."""
+    folder = file.resolve().parent
+    sources = {source: os.path.relpath(source, folder) for source in task.inputs.values()}
+    text = as_yaml(_fields(task, folder, sources))
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        file.write_text(text, encoding="utf-8", newline="")
+    except OSError as error:
+        raise InputError(f"--out: can't write {file}: {error.strerror}") from None
+    return text
+
+
+def _fields(task: Task, folder: Path, sources: dict[Path, str]) -> dict[str, Any]:
+    fields = task.model_dump(mode="json", by_alias=True, exclude_defaults=True)
+    if task.repo.path:
+        fields["repo"]["path"] = os.path.relpath(task.repo.path, folder)
+    if task.inputs:
+        fields["inputs"] = {to: sources[source] for to, source in task.inputs.items()}
+    return {"id": task.id, "type": task.type} | fields
 
 
 def as_yaml(data: object) -> str:

@@ -36,6 +36,7 @@
           onset_threshold: 0.65
           minimum_note_length: 90
     files: [notes/vocadito_10_basic_pitch.mid, notes/vocadito_10_basic_pitch.csv]
+    watch: [basic_pitch.inference.predict_and_save, basic_pitch.inference.save_note_events]
   tags: [audio, dependency, flag-in-source]
   metadata: {passage: {file: README.md, lines: [51, 102]}}
 
@@ -93,5 +94,7 @@
       - function: basic_pitch.note_creation.model_output_to_notes
         with: {min_freq: 130, midi_tempo: 96}
     files: [take.mid]
+    # The recording may be resampled before it is cut.
+    allow: {output: noise}
   tags: [audio, data-preparation, dependency]
   metadata: {passage: {file: README.md, lines: [104, 122]}}

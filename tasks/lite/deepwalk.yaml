@@ -57,6 +57,7 @@
       - function: deepwalk.graph.Graph.random_walk
         with: {self: {contains: {"1": [2, 11, 32], "36": [12, 21, 28]}}}
     files: [links.emb]
+    allow: {input: anything}
   tags: [graphs, flag-in-source, source-patch, dependency]
   metadata: {passage: {file: README.rst, lines: [10, 42]}}
 
@@ -85,5 +86,6 @@
         with: {G: {contains: {"0": [2, 17, 29], "29": [0, 4, 14, 27, 28]}}}
       - {function: deepwalk.walks.WalksCorpus.__init__}
     files: [authors.emb]
+    allow: {input: anything}
   tags: [graphs, source-patch, dependency]
   metadata: {passage: {file: README.rst, lines: [29, 51]}}

@@ -24,6 +24,7 @@
         with: {channel: 96, reduction: 8, kernel_size: 5}
       - function: fightingcv_attention.attention.CBAM.CBAMBlock.forward
         with: {x: {shape: [4, 96, 14, 14]}}
+    results: {stdout: {contains: 4 96 14 14}}
   tags: [vision, plain-flag, dependency]
   metadata: {passage: {file: README.md, lines: [366, 377]}}
 
@@ -47,6 +48,7 @@
         with: {in_planes: 32, out_planes: 64, stride: 2, head: 8, kernel_att: 5}
       - function: fightingcv_attention.attention.ACmixAttention.ACmix.forward
         with: {x: {shape: [3, 32, 16, 16]}}
+    results: {stdout: {contains: 3 64 8 8}}
   tags: [vision, stale-readme, flag-in-source, dependency]
   metadata: {passage: {file: README.md, lines: [1062, 1074]}}
 

@@ -54,10 +54,12 @@
           with: {fname: gensim/test/test_data/test_glove.txt}
         - {function: gensim.models.KeyedVectors.save_word2vec_format, with: {binary: false}}
       files: [glove.vec]
+      results: {glove.vec: {compare: true}}
     - calls:
         - function: gensim.scripts.word2vec2tensor.word2vec2tensor
           with: {word2vec_model_path: glove.vec}
       files: [glove_tensor.tsv, glove_metadata.tsv]
+      results: {glove_tensor.tsv: {compare: true}, glove_metadata.tsv: {compare: true}}
   tags: [embeddings, two-steps, flag-in-source]
   metadata: {passage: {file: README.md, lines: [26, 43]}}
 
@@ -94,6 +96,8 @@
       - {function: gensim.models.LdaModel.do_mstep}
       - {function: gensim.models.LdaModel.save}
     files: [lee.lda]
+    # The words depend on the tokeniser, so only the number of stories is compared.
+    allow: {documents: contents, corpus: contents, id2word: anything, other: anything}
   tags: [embeddings, data-preparation, flag-in-source]
   metadata: {passage: {file: README.md, lines: [26, 43]}}
 

@@ -20,6 +20,7 @@
       - {function: imagehash.whash, with: {image: &cropped {shape: [135, 100]}, mode: db4}}
       - {function: imagehash.whash, with: {image: &mural {shape: [144, 108]}, mode: db4}}
     files: [duplicates.txt]
+    results: {duplicates.txt: {compare: false, contains: [poster.png, poster-wide.png]}}
   tags: [vision, flag-in-source]
   metadata: {passage: {file: README.rst, lines: [55, 61]}}
 
@@ -48,6 +49,7 @@
       - {function: imagehash.dhash, with: {image: {shape: [158, 200]}}}
       - {function: imagehash.dhash, with: {image: {shape: [360, 480]}}}
     files: [rescans.txt]
+    results: {rescans.txt: {compare: false, contains: [page-1, page-3]}}
   tags: [vision, data-preparation]
   metadata: {passage: {file: README.rst, lines: [55, 61]}}
 
@@ -77,6 +79,8 @@
     calls:
       - {function: imagehash.phash, with: {image: *poster, hash_size: 12, highfreq_factor: 3}}
       - {function: imagehash.phash, with: {image: *mural, hash_size: 12, highfreq_factor: 3}}
+    watch: imagehash.ImageHash.__sub__
+    results: {stdout: {holds: __sub__.return}}
   tags: [vision, flag-in-source]
   metadata: {passage: {file: README.rst, lines: [38, 58]}}
 
@@ -115,5 +119,12 @@
         with: {image: *poster, min_segment_size: 150, segmentation_image_size: 100}
       - {function: imagehash.average_hash}
       - {function: imagehash.ImageMultiHash.matches, with: {region_cutoff: 2, bit_error_rate: 0.2}}
+    results:
+      stdout:
+        checker: |
+          last=$(grep -iE 'true|false|yes|\bno\b|match' "$OUTPUT" | tail -n 1) || true
+          if [ -z "$last" ] || grep -iE "false|\bno\b|\bnot\b|n't" <<<"$last"; then
+            echo "it doesn't say that they match"; exit 1
+          fi
   tags: [vision, flag-in-source, two-steps]
   metadata: {passage: {file: README.rst, lines: [136, 142]}}

@@ -38,6 +38,7 @@
       - function: mlxtend.plotting.plot_decision_regions
         with: {clf: EnsembleVoteClassifier}
     files: [regions.png]
+    results: {regions.png: {compare: true}}
   tags: [tabular, plain-flag]
   metadata: {passage: {file: README.md, lines: [74, 110]}}
 
@@ -72,6 +73,7 @@
           cv: {one_of: [3, {contains: {n_splits: 3}}]}
       - function: mlxtend.feature_selection.SequentialFeatureSelector.fit
         with: {X: {shape: [178, 13]}}
+    results: {stdout: {holds: k_feature_idx_}}
   tags: [tabular, flag-in-source]
   metadata: {passage: {file: README.md, lines: [11, 17]}}
 
@@ -105,5 +107,6 @@
       - function: mlxtend/frequent_patterns/association_rules.py:association_rules
         with: {metric: lift, min_threshold: 1.5}
     files: [rules.csv]
+    results: {rules.csv: {holds: lift}}
   tags: [tabular, data-preparation, two-steps, flag-in-source]
   metadata: {passage: {file: README.md, lines: [11, 17]}}

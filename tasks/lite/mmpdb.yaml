@@ -55,6 +55,7 @@
           with: {max_variable_heavies: 4, symmetric: true}
         - {function: mmpdblib.index_writers.CSVPairWriter.write_matched_molecule_pairs}
       files: [pairs.csv]
+      results: {pairs.csv: {any_order: true}}
   tags: [molecules, two-steps, flag-in-source]
   metadata: {passage: {file: README.md, lines: [296, 319]}}
 

@@ -34,6 +34,7 @@
           references:
             contains: [&a {contains: {contains: diary every}}, &b {contains: {contains: journal}}]
     files: [ter.json]
+    results: {ter.json: {holds: score}}
   tags: [machine-translation, plain-flag]
   metadata: {passage: {file: README.md, lines: [329, 350]}}
 
@@ -68,6 +69,7 @@
       - {function: sacrebleu.metrics.CHRF._compute_segment_statistics}
       - {function: sacrebleu.metrics.base.Metric._cache_references, with: {references: [*a]}}
     files: [significance.txt]
+    results: {significance.txt: {holds: p_value}}
   tags: [machine-translation, plain-flag]
   metadata: {passage: {file: README.md, lines: [444, 455]}}
 
@@ -99,6 +101,7 @@
       - function: sacrebleu.metrics.base.Metric._extract_corpus_statistics
         with: {hypotheses: [{contains: scribbled}], references: [*b]}
     files: [sentences.txt]
+    results: {sentences.txt: {holds: score}}
   tags: [machine-translation, flag-in-source]
   metadata: {passage: {file: README.md, lines: [207, 219]}}
 
@@ -129,6 +132,7 @@
         with: {hypotheses: *tuned, n_bootstrap: 400}
       - {function: sacrebleu.metrics.base.Metric._cache_references, with: {references: [*b]}}
     files: [interval.json]
+    results: {interval.json: {holds: [score, _ci]}}
   tags: [machine-translation, plain-flag]
   metadata: {passage: {file: README.md, lines: [407, 419]}}
 
@@ -166,5 +170,6 @@
       - function: sacrebleu.metrics.BLEU._extract_reference_info
         with: {refs: [{contains: mall tot aufgefunden}]}
     files: [uedin.json]
+    results: {uedin.json: {holds: score}}
   tags: [machine-translation, data-preparation]
   metadata: {passage: {file: README.md, lines: [170, 185]}}

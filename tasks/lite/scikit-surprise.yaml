@@ -28,6 +28,8 @@
       - function: surprise.AlgoBase.test
         with: {self: {contains: [SVD, {n_factors: 12, n_epochs: 15}]}}
     files: [svd.txt]
+    watch: surprise.accuracy.rmse
+    results: {svd.txt: &errors {holds: rmse.return}}
   tags: [recommenders, plain-flag]
   metadata: {passage: {file: doc/source/getting_started.rst, lines: [377, 390]}}
 
@@ -60,6 +62,9 @@
         with: {n_splits: 4}
       - function: surprise.KNNWithMeans.test
     files: [knn.txt]
+    watch: [surprise.accuracy.rmse, surprise.model_selection.KFold.split]
+    results: {knn.txt: *errors}
+    allow: {ratings_file: anything, load_custom: anything}
   tags: [recommenders, flag-in-source]
   metadata: {passage: {file: doc/source/getting_started.rst, lines: [377, 390]}}
 
@@ -92,6 +97,8 @@
       - function: surprise.BaselineOnly.test
         with: {testset: {shape: [300]}}
     files: [baseline.txt]
+    watch: surprise.accuracy.rmse
+    results: {baseline.txt: *errors}
   tags: [recommenders, flag-in-source]
   metadata: {passage: {file: doc/source/getting_started.rst, lines: [377, 390]}}
 
@@ -119,6 +126,9 @@
       - function: surprise.AlgoBase.test
         with: {self: {contains: [NMF, {n_factors: 6, n_epochs: 25}]}}
     files: [nmf.txt]
+    watch: surprise.accuracy.rmse
+    results: {nmf.txt: *errors}
+    allow: {raw_ratings: [renaming, reordering]}
   tags: [recommenders, data-preparation]
   metadata: {passage: {file: doc/source/getting_started.rst, lines: [136, 192]}}
 
@@ -153,5 +163,7 @@
       - function: surprise.dump.dump
         with: {algo: {contains: [KNNBasic, {trainset: Trainset}]}}
     files: [best.pkl]
+    # Which setting wins depends on the folds.
+    allow: {k: anything, min_k: anything, sim: anything}
   tags: [recommenders, two-steps]
   metadata: {passage: {file: doc/source/getting_started.rst, lines: [244, 290]}}

@@ -31,6 +31,7 @@
         with: {relation: retention}
       - function: skll.data.writers.ARFFWriter.write
     files: [customers.arff]
+    results: {customers.arff: {compare: true}}
   tags: [tabular, dependency, flag-in-source]
   metadata: {passage: {file: README.rst, lines: [113, 119]}}
 
@@ -66,6 +67,7 @@
             function: skll.data.writers.CSVWriter.__init__
             with: {feature_set: {contains: {features: {shape: [90, 2]}}}}
         files: [slim.csv]
+        results: {slim.csv: {compare: true, any_order: true}}
       # Or the other features are removed.
       - calls:
           - *export
@@ -74,6 +76,7 @@
             with: {features: {contains: [age, complaints]}, inverse: true}
           - *slim
         files: [slim.csv]
+        results: {slim.csv: {compare: true, any_order: true}}
   tags: [tabular, dependency, flag-in-source]
   metadata: {passage: {file: README.rst, lines: [113, 119]}}
 
@@ -171,9 +174,11 @@
         - function: skll.learner.Learner.train
           with: {grid_search: false}
       files: [trained/*.model]
+      watch: skll.learner.Learner.save
     - entry: skll/utils/commandline/generate_predictions.py
       options: {--threshold: 0.35, --id_col: customer, input_files: data/prospects.csv}
       calls: [{function: skll.learner.Learner.predict}]
       files: [flagged.tsv]
+      results: {flagged.tsv: {compare: true}}
   tags: [tabular, dependency, two-steps, flag-in-source]
   metadata: {passage: {file: README.rst, lines: [63, 119]}}

@@ -66,6 +66,11 @@
           glossaries: {contains: [{contains: Trondheim}, {contains: Interrail}]}
       - {function: subword_nmt.apply_bpe.encode, with: {orig: stationmaster, dropout: 0.15}}
     files: [noisy.en]
+    results:
+      noisy.en:
+        checker: |
+          grep -q '@@ ' noisy.en || { echo "no word is split"; exit 1; }
+          sed 's/@@ //g' noisy.en | diff -qbB - data/test.en || { echo "its text is not test.en's"; exit 1; }
   tags: [tokenisation, flag-in-source]
   metadata: {passage: {file: README.md, lines: [87, 101]}}
 

@@ -30,6 +30,7 @@
           # The file has these letters as escapes, so they show that it was decoded.
           text: {contains: [Fernwärmenetz in der Altstadt, zweite Wärmepumpe]}
     files: [r-102.txt]
+    results: {r-102.txt: &phrases {holds: return.0}}
   tags: [keywords, data-preparation, stale-readme]
   metadata: {passage: {file: README.md, lines: [32, 51]}}
 
@@ -62,6 +63,7 @@
           self: {config: {contains: {top: 8, window_size: 3, dedup_func: jaro, dedup_lim: 0.75}}}
           text: &glaciers {contains: [Alpine glaciers lost, mountain villages]}
     files: [phrases.txt]
+    results: {phrases.txt: *phrases}
   tags: [keywords, source-patch, stale-readme]
   metadata: {passage: {file: README.md, lines: [32, 51]}}
 
@@ -87,13 +89,16 @@
             self: &tagger {config: {contains: {n: 2, top: 4}}}
             text: &batteries {contains: [Sodium batteries are moving, less profitable]}
       files: [tags/batteries.txt]
+      results: {tags/batteries.txt: *phrases}
     - calls:
         - function: yake.KeywordExtractor.extract_keywords
           with: {self: *tagger, text: {contains: [Urban beekeeping has, young beekeepers]}}
       files: [tags/bees.txt]
+      results: {tags/bees.txt: *phrases}
     - calls:
         - {function: yake.KeywordExtractor.extract_keywords, with: {self: *tagger, text: *glaciers}}
       files: [tags/glaciers.txt]
+      results: {tags/glaciers.txt: *phrases}
   tags: [keywords, plain-flag, stale-readme]
   metadata: {passage: {file: README.md, lines: [32, 51]}}
 

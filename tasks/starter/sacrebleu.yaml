@@ -29,6 +29,7 @@
       - function: sacrebleu.metrics.base.Metric._cache_references
         with: {references: &reference {contains: {contains: {contains: repairs bicycles}}}}
     files: [chrf.json]
+    results: {chrf.json: {holds: score}}
   tags: [evaluation, flag-change]
   metadata: {passage: {file: README.md, lines: [221, 230]}}
 
@@ -60,5 +61,6 @@
         with: {hypotheses: *system}
       - function: sacrebleu.metrics.base.Metric._cache_references
         with: {references: *reference}
+    results: {stdout: {holds: score}}
   tags: [evaluation, flag-in-source]
   metadata: {passage: {file: README.md, lines: [560, 600]}}

@@ -18,6 +18,7 @@
       - function: yake.KeywordExtractor.extract_keywords
         with: {text: {contains: River forecasting has changed}}
     files: [keywords.txt]
+    results: {keywords.txt: {holds: return.0}}
   tags: [keywords, stale-readme]
   metadata: {passage: {file: README.md, lines: [32, 51]}}
 
@@ -40,5 +41,6 @@
         with: {n: 1, top: 5, window_size: 2, dedup_lim: 0.7}
       - function: yake.KeywordExtractor.extract_keywords
         with: {text: {contains: River forecasting has changed}}
+    results: {stdout: {holds: return.0}}
   tags: [keywords, stale-readme]
   metadata: {passage: {file: README.md, lines: [69, 80]}}

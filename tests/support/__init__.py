@@ -57,7 +57,8 @@ def assert_verdict(case, verdict):
     """`case` is from a table of scripts in tests/cases."""
     assert verdict["success"] == case["success"], verdict
     assert (verdict["label"] is None) == case["success"]
-    for key in ("label", "strength"):
+    assert (verdict["cause"] is None) == case["success"] == (verdict["score"] == 1)
+    for key in ("label", "strength", "cause"):
         assert verdict[key] == case.get(key, verdict[key]), verdict
     assert case.get("reason", "") in verdict["reason"]
 

@@ -17,6 +17,7 @@ from mlagentbench.grading import grader
 from mlagentbench.grading.derive.derive import DerivedChecks
 from mlagentbench.grading.observe.events import EVENTS, Evidence, ScriptResult
 from mlagentbench.grading.plan import make_plan
+from mlagentbench.grading.results.baseline import Baseline
 from mlagentbench.grading.source.index import open_index
 from mlagentbench.records.actions import Observation, Step
 from mlagentbench.records.base import digest
@@ -43,6 +44,7 @@ def judge(suite, case, recorded):
     plan = _plan(suite, case, recorded)
     checkout = plan.repository.checkout
     evidence = Evidence(script=ScriptResult(**recorded["result"]), log=recorded["log"])
+    evidence.objections |= recorded.get("objections", {})
     for event in recorded["events"]:
         unchanged = (
             {"source": checkout.read(event["same_as"]).decode("latin-1")}
@@ -52,7 +54,13 @@ def judge(suite, case, recorded):
         assert evidence.add(event | unchanged)
     history = [Step(Bash(code), Observation(text)) for code, text in recorded["history"]]
     submission = grader.Submission(plan.task, history)
-    return grader.judge(plan, submission, case["script"], evidence, recorded["variables"])
+    baseline = Baseline.model_validate_json(_baseline_file(suite, case["task"]).read_text())
+    script, variables = case["script"], recorded["variables"]
+    return grader.judge(plan, submission, script, evidence, variables, lambda: baseline)
+
+
+def _baseline_file(suite, task):
+    return CASES / suite / "evidence" / f"{task}.baseline.json"
 
 
 def _record(suite, case, factory, judged):
@@ -65,12 +73,13 @@ def _record(suite, case, factory, judged):
         state.grade()
     about = {"name": case["name"], "of": _fingerprint(case, real.plan(task))}
     for call in judged.call_args_list:
-        plan, submission, _, evidence, variables = call.args
+        plan, submission, _, evidence, variables, _ = call.args
         if submission.task is task:
             return about | {
                 "derived": None if task.expect else _derived(plan),
                 "history": [(step.code, step.observation.text) for step in submission.history],
                 "variables": sorted(name for name in variables if name in case["script"]),
+                **({"objections": evidence.objections} if evidence.objections else {}),
                 "log": evidence.log[-2000:],
                 "result": evidence.script.model_dump(mode="json", exclude_defaults=True),
                 "events": [_event(event, plan.repository) for event in evidence.events],
@@ -138,6 +147,10 @@ def main(everything, sandbox):
         folder.mkdir()
         for name, lines in files.items():
             (folder / name).write_text("\n".join([*lines, ""]))
+        real = grader.Grader(factory)
+        for task in {case["task"] for case in table}:
+            baseline = real.baseline(real.plan(_suite(suite).get(task)))
+            _baseline_file(suite, task).write_text(baseline.model_dump_json(exclude_defaults=True))
         print(f"{suite}: recorded {len(new)} of {len(table)} cases")
 
 

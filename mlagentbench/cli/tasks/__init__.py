@@ -2,11 +2,12 @@
 
 import typer
 
-from mlagentbench.cli.tasks import check, export, generate, import_, list_, show
+from mlagentbench.cli.tasks import check, export, generate, import_, list_, record, show
 
 app = typer.Typer(help="Look at suites, check them, and make new ones.", no_args_is_help=True)
 app.command("list")(list_.list_tasks)
 app.command("show")(show.show_task)
+app.command()(record.record)
 app.command()(check.check)
 app.command("import")(import_.import_tasks)
 app.command()(generate.generate)

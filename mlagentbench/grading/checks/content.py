@@ -62,8 +62,8 @@ class Output:
             return [
                 [s for s in sources if f".{s.label}".endswith(f".{n}")] for n in self.stated.holds
             ]
-        telling = [source for source in sources if is_telling(source.value) or source.value.varies]
-        return [telling] if telling else []
+        main = [source for source in sources if not (source.minor or self.stated.compare)]
+        return [main] if main else []
 
     @property
     def _stable_groups(self) -> list[list[Source]]:
@@ -108,17 +108,10 @@ class Output:
             return None
         if all(any(map(self._holds, group)) for group in groups):
             return True
-        # A checksum can't tell a file that was tidied from one that was replaced.
-        only_checksums = all(value.digest for group in groups for value in group)
-        return (
-            None
-            if only_checksums and self.content.kind == "text" and not self._is_random
-            else False
-        )
-
-    @property
-    def _is_random(self) -> bool:
-        return not (self.expected and self.expected.stable)
+        # A checksum can't tell a text that was tidied from one that was replaced.
+        checksums = all(value.digest for group in groups for value in group)
+        tidied = self.content.kind == "text" and (self._comparable or self._was_written())
+        return None if checksums and tidied else False
 
     def _holds_a_longer_result(self) -> bool:
         """The best 20 of another call include the best 9 that were asked for."""

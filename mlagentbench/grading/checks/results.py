@@ -15,6 +15,8 @@ from mlagentbench.grading.results.equality import equal
 from mlagentbench.records.expect import STDOUT, Properties
 from mlagentbench.records.verdict import Check
 
+SAME_RESULT = "the result is the reference's"
+
 
 def with_result_checks(
     results: CheckResults, every: Sequence[Expectation], baseline: Baseline, run: ObservedRun
@@ -89,7 +91,7 @@ def _input(faults: Sequence[Departure], departures: Departures, same: bool) -> C
         return _fault(wrong[0])
     about, baseline = ("input", "the data", "the request's"), departures.baseline
     if same or departures.matched_data:
-        seen = "gives the reference's result" if same else ", ".join(departures.matched_data[:3])
+        seen = SAME_RESULT if same else ", ".join(departures.matched_data[:3])
         return make_check(*about, seen, None)
     if baseline.inputs or (baseline.problem and departures.run.evidence.script.inputs):
         return not_made(*about, baseline.problem or "no watched function was seen to receive it")
@@ -101,7 +103,7 @@ def _extra(faults: Sequence[Departure], departures: Departures, same: bool) -> C
         return _fault(wrong[0])
     about = ("extra", "other settings", "none that change the result")
     if same or departures.compared:
-        return make_check(*about, "none", None)
+        return make_check(*about, SAME_RESULT if same else "none", None)
     return not_made(*about, departures.baseline.problem or "the run has no setting to compare")
 
 

@@ -27,6 +27,8 @@ class Value(Record):
     path: str = ""
     digest: str = ""
     folder: bool = False
+    written: bool = False
+    """It is a file that is open for writing."""
     instance: bool = False
     """Its item is the name of its class."""
     labelled: bool = False

@@ -27,6 +27,8 @@ class Source(Record):
     mean: bool = False
     """It holds their mean."""
     value: Value = Value()
+    minor: bool = False
+    """It is too little of the output to stand for it, unless the task says so."""
 
     @property
     def label(self) -> str:
@@ -65,6 +67,7 @@ class Baseline(Record):
     """The request's files that were opened, with the checksums that each had."""
     versions: dict[str, str] = {}
     unseeded: bool = False
+    finished: bool = False
 
     @property
     def final(self) -> bool:
@@ -112,6 +115,7 @@ def make_baseline(first: ObservedRun, second: ObservedRun, outputs: Sequence[str
         },
         versions=first.versions,
         unseeded=unseeded,
+        finished=first.evidence.script.exit_code is not None,
     )
 
 
@@ -148,17 +152,29 @@ def _shared_uses(firsts: list[Use], seconds: list[Use], unseeded: bool) -> Itera
                 v for u in firsts if unseeded and 0 < u.ended < use.at for v in u.made.values()
             ]
             given = {
-                key: _agreed(value, [one.given.get(key) for one in rest], random)
-                for key, value in use.given.items()
+                key: _agreed(value, [one.given.get(key) for one in (use, *rest)], random)
+                for other in (*rest, use)
+                for key, value in other.given.items()
             }
-            yield use.model_copy(update={"given": given, "made": {}, "last": endless})
+            made = {
+                key: _agreed(value, [one.made.get(key) for one in rest])
+                for key, value in use.made.items()
+                if key.startswith("return") and not endless
+            }
+            sure = any(v.is_data and not v.digest for v in made.values()) and not any(
+                v.varies for v in made.values()
+            )
+            yield use.model_copy(
+                update={"given": given, "made": made if sure else {}, "last": endless}
+            )
 
 
 def _agreed(value: Value, others: Sequence[Value | None], random: Sequence[Value] = ()) -> Value:
-    by_chance = (
-        value.is_data and len(set(value.items)) < 10 and any(equal(value, v) for v in random)
-    )
-    if not by_chance and all(other and equal(value, other) for other in others):
+    labels = value.shape and len(set(value.items)) < 10
+    leeway = ["reordering"] * value.labelled
+    if all(other and equal(value, other, leeway) for other in others) and not (
+        labels and any(equal(value, one) for one in random)
+    ):
         return value
     sized = all(other and same_size(value, other) for other in others)
     kept = {"rows": value.rows, "shape": value.shape} if sized else {}
@@ -178,13 +194,12 @@ def _products(firsts: list[Use], seconds: list[Use]) -> Iterator[tuple[Source, V
                 (use.made[key], other.made[key])
                 for use, other in zip(uses, again, strict=True)
                 if key in use.made and key in other.made
-                # What merely repeats an input or a setting is no result.
+                # What merely repeats an input is no result.
                 if not any(equal(use.made[key], v) for v in use.given.values() if v.is_data)
-                if key == "return"
-                or key.startswith("wrote.")
-                or use.made[key].items not in settings
             ]
-            yield from ((Source(use=name, key=key), *pair) for pair in pairs)
+            for value, other in pairs:
+                echo = key != "return" and value.items in settings
+                yield Source(use=name, key=key, minor=echo), value, other
             if len(pairs) == len(uses) > 1 and not key.startswith("wrote."):
                 for mean in (False, True)[: 1 + (pairs[0][0].count == 1)]:
                     source = Source(use=name, key=key, calls=len(pairs), mean=mean)
@@ -211,11 +226,8 @@ def _expected(
     # One of the calls' results is only a part of what the file must hold.
     joined = {(source.use, source.key) for source in held if source.calls > 1}
     held = [one for one in held if one.calls > 1 or (one.use, one.key) not in joined]
-    if (
-        len(tokens.of_text(content.text)) > _SHORT_REPORT and content.digest
-    ) or content.kind != "text":
-        most = max([len(tokens.rows(content.text)), *(one.value.count for one in held)])
-        held = [one for one in held if one.key.startswith("wrote.") or 2 * one.value.count >= most]
+    main = _main_sources(held, content)
+    held = [one.model_copy(update={"minor": one not in main}) for one in held]
     drafts = (one for one in first.evidence.script.drafts if one.process in first.programs)
     return ExpectedFile(
         content=content.model_copy(update={"data": "", "whole": ""}),
@@ -227,19 +239,45 @@ def _expected(
     )
 
 
+def _main_sources(held: Sequence[Source], content: Content) -> list[Source]:
+    """Those that can stand for the whole output."""
+    checksums = [one for one in held if one.key.startswith("wrote.")]
+    found, lines = tokens.of_text(content.text), len(tokens.rows(content.text))
+    short = content.kind == "text" and (len(found) <= _SHORT_REPORT or not content.digest)
+    data = [
+        one
+        for one in held
+        if not (one.minor or one in checksums) and (is_telling(one.value) or one.value.varies)
+        if len(set(one.value.items)) > 1 or (one.value.count == 1 and one.key.startswith("return"))
+    ]
+    most = max([lines, *(one.value.count for one in data if not short)])
+
+    def is_much(value: Value) -> bool:
+        own = tokens.of_items(value.items)
+        return (
+            2 * value.count >= most
+            or 2 * len(own) > len(found)
+            or (short and bool(tokens.fractions(own)))
+        )
+
+    data = [] if checksums and content.kind == "binary" else [s for s in data if is_much(s.value)]
+    # What stays the same while the rest changes is a setting, or an input.
+    return checksums + ([one for one in data if one.value.varies] or data)
+
+
 def _last_result(
     uses: list[Use], products: Sequence[tuple[Source, Value, Value]]
 ) -> tuple[Source, ...]:
-    for use in sorted(uses, key=lambda use: -use.ended):
-        made = [
-            source.model_copy(update={"value": _agreed(value, [again])})
-            for source, value, again in products
-            if source.use == use.name and source.calls == 1 and is_telling(value)
-            if not source.key.startswith("wrote.")
-        ]
-        if made or use.last:
-            return () if any(source.value.varies for source in made) else tuple(made)
-    return ()
+    """The numbers that the last call returned, or the arrays that it left in its object."""
+    last = max(uses, key=lambda use: use.ended, default=None)
+    made = [
+        source.model_copy(update={"value": _agreed(value, [again])})
+        for source, value, again in products
+        if last and source.use == last.name and source.calls == 1 and not value.digest
+        if source.key.startswith("return") or (value.shape and source.key.count(".") == 1)
+        if is_telling(value) and not any(isinstance(item, str) for item in value.items)
+    ]
+    return () if any(source.value.varies for source in made) else tuple(made)
 
 
 def _joined(parts: Sequence[Value]) -> Value:

@@ -13,6 +13,7 @@ from mlagentbench.grading.observe.samples import Value
 from mlagentbench.grading.results.baseline import Baseline, ObservedRun
 from mlagentbench.grading.results.equality import equal, same_size, spell
 from mlagentbench.grading.results.harmless import effect_of
+from mlagentbench.grading.results.named_files import is_data_file
 from mlagentbench.grading.results.uses import GLOBALS, OPTIONS, Use
 
 Kind = Literal["input", "extra", "value", "checked", "open", "digits"]
@@ -23,7 +24,6 @@ The request leaves an `open` one to the agent, and `digits` can change only a re
 FAULTS = ("input", "extra", "value", "checked")
 
 _SET_BY_NAME = re.compile(r"""(?<![\w-])--?([A-Za-z][\w.-]*)|([A-Za-z_]\w*)["']? *[=:](?!=)""")
-_CODE = (".py", ".pyc", ".sh", ".yaml", ".yml", ".cfg", ".ini", ".toml", ".md")
 
 
 @dataclass(frozen=True)
@@ -90,9 +90,11 @@ class Departures:
         return [
             f"{use.title}'s {key}"
             for expected, use in self._nearest
-            for key, value in expected.given.items()
-            if value.is_data and not value.varies and key in use.given
-            if self._equal(key, value, use.given[key])
+            for key in expected.given
+            for was, now in [_both(key, expected, use)]
+            if was and now and _is_input(was, expected) and not key.startswith("self.")
+            if not (was.digest and was.path not in self.baseline.inputs and use.name == OPTIONS)
+            if self._equal(key, was, now)
         ]
 
     @property
@@ -144,11 +146,12 @@ class Departures:
                 self._departure(kind, key, expected, use)
                 for key in expected.given | use.given
                 if (kind := self._kind(key, expected, use))
+                if kind != "extra" or not _made_the_same(expected, use)
             ]
         return self._pairs[pair]
 
     def _departure(self, kind: Kind, key: str, expected: Use, use: Use) -> Departure:
-        was, now = expected.given.get(key), use.given.get(key)
+        was, now = _both(key, expected, use)
         shown = [spell(value) if value else "nothing" for value in (was, now)]
         if kind == "input" and was and now and shown[0].split()[0] == shown[1].split()[0]:
             reordered = equal(was, now, ["reordering"])
@@ -166,14 +169,18 @@ class Departures:
         )
 
     def _kind(self, key: str, expected: Use, use: Use) -> Kind | None:
-        was, now = expected.given.get(key), use.given.get(key)
+        was, now = _both(key, expected, use)
         if was and now and not was.varies and equal(was, now):
+            return None
+        if key.startswith("self.") and any(one and one.is_data for one in (was, now)):
             return None
         if (effect := self._effect(key, was, now)) == "none":
             return None
+        if was and was.digest and not is_data_file(self._task, was.path):
+            return "open"
         if "anything" in self._leeway(key) or (was and now and self._equal(key, was, now)):
             return "open"
-        if was and (was.varies or was.is_data):
+        if was and (was.varies or _is_input(was, expected)):
             return "input" if now and _is_other_data(was, now) else None
         if now and now.is_data and self._is_given_elsewhere(now):
             return None
@@ -249,14 +256,15 @@ class Departures:
         existing = any(one.path for one in sides)
         if was and was.path in self.baseline.inputs:
             return None
-        return effect_of(_last_name(key), text=text, existing=existing)
+        if any(one.written for one in sides):
+            return "none"
+        whole = effect_of(key.partition(".")[0], text=False, existing=False)
+        return whole or effect_of(_last_name(key), text=text, existing=existing)
 
     def _changed_files(self) -> Iterator[Departure]:
-        supplied = tuple(map(self._task.locate, self._task.inputs))
         for path, digests in self.baseline.inputs.items():
             seen = self.run.evidence.script.inputs.get(path)
-            data = path.startswith(supplied) or not path.endswith(_CODE)
-            if data and seen and set(seen.digests) - set(digests):
+            if is_data_file(self._task, path) and seen and set(seen.digests) - set(digests):
                 name = path.removeprefix(f"{self._task.folder}/")
                 yield Departure("input", -1, name, "", "as it was supplied", "changed in place")
 
@@ -271,6 +279,30 @@ def _comparable(expected: Use, use: Use) -> bool:
         return (expected.name, expected.title) == (use.name, use.title)
     ones, others = ({key.partition(".")[0] for key in side.given} for side in (expected, use))
     return len(ones & others) > 0.7 * max(len(ones), len(others))
+
+
+def _both(key: str, expected: Use, use: Use) -> tuple[Value | None, Value | None]:
+    """Where one has data and the other an object that wraps some, the data of each."""
+    sides = [one.given.get(key) for one in (expected, use)]
+    for at, one in enumerate((expected, use)):
+        own, other = sides[at], sides[1 - at]
+        inner = [v for k, v in one.given.items() if k.startswith(f"{key}.") and v.is_data]
+        if own and own.instance and other and other.is_data and len(inner) == 1:
+            sides[at] = inner[0]
+    return sides[0], sides[1]
+
+
+def _is_input(value: Value, use: Use) -> bool:
+    """A long default is a setting, and so is a long text on a command line."""
+    settings = use.name in (OPTIONS, GLOBALS)
+    return value.is_data and bool(value.digest or not (value.default or settings))
+
+
+def _made_the_same(expected: Use, use: Use) -> bool:
+    returned = expected.made.items()
+    return bool(returned) and all(
+        key in use.made and equal(v, use.made[key]) for key, v in returned
+    )
 
 
 def _is_other_data(was: Value, now: Value) -> bool:

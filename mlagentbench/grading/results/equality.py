@@ -23,6 +23,8 @@ def equal(one: Value, other: Value, leeway: Collection[str] = ()) -> bool:
         return empty or one.items == other.items or values.matches(one.plain, other.plain)
     if not same_size(one, other):
         return False
+    if "contents" in leeway:
+        return True
     if leeway:
         return _equal_but_for(leeway, one.items, other.items)
     if one.words and other.words and (one.words == other.words or one.cut or other.cut):

@@ -18,6 +18,8 @@ _REPORTING = _any_word(
     r"|logging|log ?level|wandb|tensorboard|overwrite|force|help|refresh|title|dpi|figsize|ax"
     r"|(log|save|eval|checkpoint|ckpt|report) (interval|every|freq\w*|steps|period)|cache"
 )
+_READING = _any_word(r"sep|delimiter|quotechar|header|skip ?(lines|rows)|line format|file type")
+"""They say how the data is laid out, and the data itself is checked."""
 _PLACES = _any_word(
     r"out\w*|dest\w*|dir\w*|folder|\w*path|\w*file\w*|fname|fout|logs?|logdir|save|results?"
     r"|prefix|run name|exp\w* name|comment|tag|desc\w*|encoding"
@@ -33,7 +35,7 @@ _SEEDS = _any_word(r"seed|random state|rng")
 def effect_of(name: str, *, text: bool, existing: bool) -> Effect | None:
     """None if it may change anything. `text` is true of a text, and `existing` of a file's path."""
     spoken = " ".join(words(name))
-    if _REPORTING.search(spoken):
+    if _REPORTING.search(spoken) or _READING.search(spoken):
         return "none"
     if text and (_WRITTEN if existing else _PLACES).search(spoken):
         return "none"

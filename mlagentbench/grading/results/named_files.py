@@ -6,6 +6,13 @@ import re
 from mlagentbench.grading.source.index import SourceIndex
 from mlagentbench.records.task import Task
 
+_CODE = (".py", ".pyc", ".sh", ".yaml", ".yml", ".cfg", ".ini", ".toml", ".md")
+
+
+def is_data_file(task: Task, path: str) -> bool:
+    """As against the repository's code and settings, which an agent may edit."""
+    return path.startswith(tuple(map(task.locate, task.inputs))) or not path.endswith(_CODE)
+
 
 def paths_in(text: str) -> list[str]:
     """The words that have a slash or an ending."""

@@ -30,6 +30,8 @@ class Use(Record):
     """Its values came from the script, and not by way of the repository's code."""
     given: dict[str, Value]
     made: dict[str, Value] = {}
+    spellings: dict[str, str] = {}
+    """How each option is typed."""
     process: int = 0
     at: int = 0
     ended: int = 0
@@ -59,8 +61,14 @@ def find_uses(code: Integrity, entries: Collection[str]) -> list[Use]:
         elif isinstance(event, Parsed):
             latest[event.process] = event.at
             if files := list(filter(None, map(home, event.files))):
+                spellings = {name: max(typed, key=len) for name, _, typed in event.options if typed}
                 found[event.at] = Use(
-                    **about, name=OPTIONS, title=files[0], direct=True, given=event.given
+                    **about,
+                    name=OPTIONS,
+                    title=files[0],
+                    direct=True,
+                    given=event.given,
+                    spellings=spellings,
                 )
         elif isinstance(event, Revised) and (use := found.get(latest.get(event.process))):
             found[use.at] = use.model_copy(update={"given": _revised(use.given, event.given)})

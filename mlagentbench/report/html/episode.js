@@ -36,6 +36,8 @@ function verdictOf(result, mixed) {
     dollars(result.cost_usd),
     `${result.steps} step${result.steps === 1 ? "" : "s"}`,
     `${seconds.toFixed(1)} s`,
+    result.cause && `cause: ${result.cause}`,
+    result.score != null && `score ${result.score}`,
     result.ended_by && `ended by ${result.ended_by}`,
     mixed && `configuration ${result.configuration}`,
     result.chosen_repo && `chose ${result.chosen_repo}`,

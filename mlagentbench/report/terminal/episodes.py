@@ -6,7 +6,7 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from mlagentbench.authoring.validate import ErrorRates, TaskCheck
+from mlagentbench.authoring.validate import ErrorRates, TaskCheck, Trial
 from mlagentbench.host.text import plain
 from mlagentbench.records.result import Result
 from mlagentbench.records.verdict import LABEL_NAMES, Verdict
@@ -35,7 +35,9 @@ def result_line(result: Result, run: str = "") -> Text:
 
 def verdict_table(verdict: Verdict) -> Group:
     if verdict.label:
-        headline = plain(f"FAIL {verdict.label} ({LABEL_NAMES[verdict.label]})", "bold red")
+        headline = plain(
+            f"FAIL {verdict.label} ({verdict.cause or LABEL_NAMES[verdict.label]})", "bold red"
+        )
     else:
         headline = plain(f"PASS ({verdict.strength})", "bold green")
     checks = table("", f"{verdict.checks_source} check", "expected", "observed")
@@ -48,6 +50,7 @@ def verdict_table(verdict: Verdict) -> Group:
         for name, passed in verdict.protocols
         if passed is not None
     ]
+    rules += [] if verdict.score is None else [f"score: {verdict.score:g}"]
     notes = [", ".join(rules), *(f"changed code: {patch}" for patch in verdict.patches)]
     body: list[RenderableType] = ["", checks, ""] if verdict.checks else []
     return Group(
@@ -65,6 +68,12 @@ def judge_table(summaries: Sequence[Summary], judged: Sequence[Judged]) -> Table
     made.add_row("agreement with the rules", *map(agreement, judged))
     made.add_row("cost of judging", *(dollars(labels.cost_usd) for labels in judged))
     return made
+
+
+def trial_line(task: str, trial: Trial) -> Text:
+    outcome = "passes" if trial.protocols.strict else f"fails ({trial.cause})"
+    line = f"{'':8}{task}: {trial.name}: {outcome}{', WRONGLY' * trial.misjudged}"
+    return plain(line, "red" if trial.misjudged else "dim")
 
 
 def check_lines(check: TaskCheck) -> Text:

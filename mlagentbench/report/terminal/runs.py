@@ -64,7 +64,7 @@ def leaderboard(summaries: Sequence[Summary]) -> Group:
 
 def breakdown_table(summaries: Sequence[Summary], by: str) -> Group:
     def cell(summary: Summary, found: metrics.Group | None) -> str:
-        if found and by == "label":
+        if found and by in ("label", "cause"):
             cost = dollars(found.cost_per_episode_usd)
             return f"{found.graded} ({found.graded / summary.graded:.1%}), {cost} each"
         return formatting.rate(found.protocols[summary.leading_protocol]) if found else ""
@@ -174,7 +174,9 @@ def _column(one: Summary, beside: Sequence[Summary]) -> Rows:
         "parameters hit": _precision(one.parameter_hit_precision),
         "right repository": formatting.rate(one.right_repository),
         "passes": counts(one.strengths),
+        "  partly checked": str(one.partly_checked or ""),
         "failures": counts(one.labels),
+        "  by cause": counts(one.causes),
         "ended by": counts(one.ended_by),
         "steps": _spread(one.steps, "{:.1f}".format),
         "time": _spread(one.seconds, formatting.duration),

@@ -29,15 +29,18 @@ class Archiver:
         self._pipe: BinaryIO
         self._thread: threading.Thread | None = None
         self._problem = ""
+        self._skipped: list[str] = []
 
     def list_files(self, *_: object) -> Answer:
-        return {}, zlib.compress(json.dumps(_stamps()).encode(), 1)
+        return {}, zlib.compress(json.dumps(_stamps([])).encode(), 1)
 
     def pack(self, request: Message, listing: bytes) -> Answer:
         """The next piece. The first request brings the listing of an untouched sandbox."""
         if not self._thread:
             before = json.loads(zlib.decompress(listing))
-            self._start(lambda sink: _pack(sink, before, request["bytes"]), "rb", "wb")
+            self._start(
+                lambda sink: _pack(sink, before, request["bytes"], self._skipped), "rb", "wb"
+            )
         piece = self._pipe.read(_PIECE)
         return ({}, piece) if piece else self._finish()
 
@@ -70,28 +73,37 @@ class Archiver:
         assert self._thread
         self._pipe.raw.close()  # type: ignore[attr-defined]
         self._thread.join()
-        return {"done": True, "problem": self._problem}, b""
+        return {"done": True, "problem": self._problem, "skipped": self._skipped[:20]}, b""
 
 
-def _stamps() -> dict[str, list[int]]:
-    """Every path but those on other mounts, parents first."""
+def _stamps(skipped: list[str]) -> dict[str, list[int]]:
+    """Every path but those on other mounts, parents first. One that can't be read is `skipped`."""
     with open("/proc/self/mounts") as mounts:
-        skipped = {line.split()[1] for line in mounts}
-    found, folders = {}, ["/"]
-    while folders:
-        for entry in list(os.scandir(folders.pop())):
-            if entry.path not in skipped:
-                info = entry.stat(follow_symlinks=False)
-                found[entry.path] = [info.st_mode, info.st_uid, 0]
-                if stat.S_ISDIR(info.st_mode):
-                    folders.append(entry.path)
-                else:
-                    found[entry.path][2:] = info.st_size, info.st_mtime_ns, info.st_ctime_ns
+        mounted = {line.split()[1] for line in mounts}
+    found, paths = {}, [f"/{name}" for name in os.listdir("/")]
+    while paths:
+        if (path := paths.pop()) in mounted:
+            continue
+        try:
+            info = os.lstat(path)
+            if stat.S_ISDIR(info.st_mode):
+                paths += [f"{path}/{name}" for name in os.listdir(path)]
+                found[path] = [info.st_mode, info.st_uid, 0]
+            else:
+                found[path] = [
+                    info.st_mode,
+                    info.st_uid,
+                    info.st_size,
+                    info.st_mtime_ns,
+                    info.st_ctime_ns,
+                ]
+        except OSError as error:
+            skipped.append(f"{error.strerror}: {path}")
     return found
 
 
-def _pack(sink: BinaryIO, before: dict[str, list[int]], most: int) -> None:
-    now = _stamps()
+def _pack(sink: BinaryIO, before: dict[str, list[int]], most: int, skipped: list[str]) -> None:
+    now = _stamps(skipped)
     changed = [path for path, stamp in now.items() if before.get(path) != stamp]
     if sum(now[path][2] for path in changed) > most:
         raise OSError("they are larger than the task's disk limit")
@@ -104,7 +116,10 @@ def _pack(sink: BinaryIO, before: dict[str, list[int]], most: int) -> None:
         first.size = len(deleted)
         tar.addfile(first, io.BytesIO(deleted))
         for path in changed:
-            tar.add(path, _FILES + path, recursive=False)
+            if os.path.islink(path) or os.access(path, os.R_OK):
+                tar.add(path, _FILES + path, recursive=False)
+            else:
+                skipped.append(f"Permission denied: {path}")
 
 
 def _unpack(source: BinaryIO) -> None:

@@ -63,7 +63,7 @@ def defaults_of(function: "Any") -> "dict[str, Any]":
 class _Walk:
     def __init__(self, results: bool) -> None:
         self.found = {}  # type: Samples
-        self._results, self._visits = results, 0
+        self._results, self._visits, self._objects = results, 0, 0
 
     def add(self, name: str, value: "Any", default: "Any" = _UNKNOWN) -> None:
         self._visits += 1
@@ -90,9 +90,18 @@ class _Walk:
         if found is not None:
             return found
         if not isinstance(value, samples.COLLECTIONS):
-            self._add_fields(name, value)
+            # Deeper than this lies the program's state, and neither its settings nor its results.
+            if self._objects < 1 + self._results:
+                self._objects += 1
+                try:
+                    self._add_fields(name, value)
+                finally:
+                    self._objects -= 1
             return None if name == "self" else {"items": [type(value).__name__], "instance": True}
-        parts = _parts(value)
+        several = (
+            self._results and type(value) is tuple and 1 < len(value) <= 4 and name == "return"
+        )
+        parts = list(enumerate(value)) if several else _parts(value)
         for key, part in parts or ():
             self.add(f"{name}.{key}", part)
         return samples.of_collection(value) if parts is None else None
@@ -104,13 +113,19 @@ class _Walk:
         namespace = "Namespace" in type(value).__name__
         for key, item in fields(value, private=self._results and name == "return").items():
             plain = item is None or isinstance(item, (int, float, str))
+            if key[:1] == "_" and not plain:
+                continue
             if self._results or namespace or key in defaults:
                 self.add(f"{name}.{key}", item, defaults.get(key, _UNKNOWN))
             elif _is_mapping_of_names(item):
                 for inner, setting in item.items():
                     self.add(f"{name}.{key}.{inner}", setting, defaults.get(inner, _UNKNOWN))
-            elif not (plain or name == "self" or "." in name):
+            elif not (plain or name == "self" or "." in name or _parts_are_records(item)):
                 self.add(f"{name}.{key}", item)
+
+
+def _parts_are_records(value: "Any") -> bool:
+    return isinstance(value, list) and any(isinstance(item, dict) for item in value[:1])
 
 
 def _parts(value: "Any") -> "list[tuple[Any, Any]] | None":
@@ -133,7 +148,7 @@ def _stands_alone(item: "Any", holder: type) -> bool:
     if isinstance(item, samples.COLLECTIONS):
         return issubclass(holder, tuple) or isinstance(item, dict)
     found = samples.sample(item)
-    return found is None or "digest" in found or "shape" in found
+    return found is None or bool({"digest", "shape", "written"} & set(found))
 
 
 def _is_mapping_of_names(value: "Any") -> bool:

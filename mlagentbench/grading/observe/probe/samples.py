@@ -31,7 +31,7 @@ def sample(value: "Any") -> "dict[str, Any] | None":
     if is_file(value):
         name = file_name(value)
         written = set(str(getattr(value, "mode", ""))) & set("wax")
-        return {"items": [name]} if written else _of_path(name) or {}
+        return {"items": [name], "written": True} if written else _of_path(name) or {}
     if "PIL" in libraries and hasattr(type(value), "size"):
         small = value.convert("L").resize((8, 8), 0)
         return {"items": list(small.tobytes()), "count": 64, "shape": list(value.size)}

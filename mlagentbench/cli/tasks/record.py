@@ -1,0 +1,91 @@
+"""mlagentbench tasks record"""
+
+import functools
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer import Option
+
+from mlagentbench.cli import options
+from mlagentbench.cli.output import show
+from mlagentbench.records.errors import InputError
+
+
+@options.with_sandbox_options
+def record(
+    out: Annotated[
+        Path, Option(metavar="FILE", help="A new YAML file. Its name is the task's id.")
+    ],
+    repo: Annotated[str, Option(metavar="FOLDER_OR_URL", help="The repository.")] = ".",
+    commit: Annotated[str | None, Option(metavar="HASH", help="Makes --repo a git source.")] = None,
+    instruction: Annotated[str, Option(metavar="TEXT", help="The request.")] = "",
+    reference: Annotated[str, Option(metavar="CODE", help="A right answer: bash or Python.")] = "",
+    setup: Annotated[str, Option(metavar="BASH", help="What the reference needs first.")] = "",
+    inputs: Annotated[
+        list[str] | None,
+        Option(
+            "--input", metavar="DESTINATION=SOURCE", help="A file or folder to add. Repeatable."
+        ),
+    ] = None,
+    path: Annotated[str, Option(metavar="FOLDER", help="Where in it run.sh goes.")] = ".",
+    seconds: Annotated[float, Option(min=1, help="The time limit for run.sh.")] = 120,
+    tasks: Annotated[
+        str | None,
+        Option(metavar="SUITE", help="Start from a task of this suite, and not from scratch."),
+    ] = None,
+    task: options.OneTask = None,
+    prove: Annotated[bool, Option(help="Then try right and wrong answers on it.")] = True,
+    **sandboxing: Any,
+) -> None:
+    """Run a reference, write a task with proposed checks, and prove it."""
+    from mlagentbench.authoring.record import record_task
+    from mlagentbench.authoring.validate import Validator
+    from mlagentbench.grading.grader import Grader
+    from mlagentbench.grading.one_shot import language
+    from mlagentbench.host.progress import Activity
+    from mlagentbench.records.base import validate
+    from mlagentbench.records.task import Task
+    from mlagentbench.report.terminal.episodes import check_lines, trial_line
+    from mlagentbench.suites.open import open_suite
+    from mlagentbench.tasks import files
+
+    if out.exists() or out.suffix.lower() not in files.SUFFIXES:
+        raise InputError(f"--out: name a .yaml file that doesn't exist yet, and not {out}")
+    if tasks:
+        draft = open_suite(tasks).one(task)
+    elif instruction.strip() and reference.strip():
+        pairs = [pair.partition("=") for pair in inputs or ()]
+        for word in (to for to, _, source in pairs if not source):
+            raise InputError(f"--input: write '{word}' as DESTINATION=SOURCE")
+        if "://" in repo and not commit:
+            raise InputError(
+                "--repo: a URL needs --commit, the full hash that `git rev-parse` prints"
+            )
+        where = repo if "://" in repo or "@" in repo else str(Path(repo).expanduser().resolve())
+        fields = {
+            "id": out.stem,
+            "repo": {
+                "name": Path(where).name.removesuffix(".git"),
+                **({"git": where, "commit": commit} if commit else {"path": where}),
+            },
+            "type": language(reference),
+            "inputs": {to: source for to, _, source in pairs},
+            "limits": {"grade_seconds": seconds},
+        }
+        texts = {"path": path, "instruction": instruction, "reference": reference, "setup": setup}
+        draft = files.anchored(validate(Task, fields | texts, "the task"), Path.cwd(), "the task")
+    else:
+        raise InputError("give --instruction and --reference, or --tasks and --task")
+    grader = Grader(options.make_factory(sandboxing))
+    with Activity("Running the reference"):
+        recorded = record_task(grader, draft)
+    show(
+        files.write_task(recorded, out),
+        f"Wrote {out}. Read its `expect`, and edit it as you see fit.",
+    )
+    if prove:
+        tell = functools.partial(show, to_stderr=True)
+        done = Validator(grader, on_trial=lambda *one: tell(trial_line(*one))).validate(recorded)
+        show(check_lines(done))
+        raise typer.Exit(done.status == "broken")

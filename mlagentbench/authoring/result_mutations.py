@@ -14,6 +14,7 @@ from mlagentbench.grading.results.baseline import Baseline
 from mlagentbench.grading.results.harmless import effect_of
 from mlagentbench.grading.results.named_files import is_data_file
 from mlagentbench.grading.results.uses import OPTIONS, Use
+from mlagentbench.grading.values import as_number
 from mlagentbench.records.expect import STDOUT
 from mlagentbench.records.task import Task
 
@@ -24,7 +25,7 @@ def result_variants(
     plan: GradingPlan, baseline: Baseline, others: Sequence[Variant]
 ) -> list[Variant]:
     """`others` are the answers with changed values, one of which leaves the stale output."""
-    changed = next((one for one in others if re.search(r"\d", one.changed or "")), None)
+    changed = next((one for one in others if as_number(one.changed) is not None), None)
     return [
         *_of_inputs(plan, baseline),
         *_of_extras(plan, baseline),
@@ -38,6 +39,7 @@ def _of_inputs(plan: GradingPlan, baseline: Baseline) -> Iterator[Variant]:
         posixpath.relpath(path, task.folder): data
         for path in baseline.inputs
         if is_data_file(task, path)
+        and not path.endswith(".py")
         and (data := plan.repository.read(path.removeprefix(f"{task.root}/")))
     }
     if not files:

@@ -77,7 +77,12 @@ def all_of(parts: Sequence[CheckResults]) -> CheckResults:
 
 def any_of(parts: Iterable[CheckResults]) -> CheckResults:
     """The one with the fewest failures, and then by preference one whose work finished."""
-    return min(parts, key=lambda part: (len(part.failures), part.strength != "completed"))
+
+    def distance(part: CheckResults) -> tuple[int, int, bool]:
+        failures = len(part.failures)
+        return failures - len(part.doubtful), failures, part.strength != "completed"
+
+    return min(parts, key=distance)
 
 
 def _check_expectation(

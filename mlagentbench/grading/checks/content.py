@@ -1,5 +1,6 @@
 """Checks that an output holds the requested result of this run."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -32,7 +33,7 @@ class Output:
         own, written = self._holds_own(self.departures.sound), self._was_written()
         if own is False or self._holds_a_longer_result():
             return self._fails(f"{contents.spell(self.content)}; {self._spell_own()}")
-        if self._comparable and not self._may_differ:
+        if self._comparable and not (self._may_differ or ((own or written) and self._is_near)):
             return self._fails(f"{contents.spell(self.content)}, {self._spell_expected()}")
         if own or written:
             return self._passes("this run's result")
@@ -58,12 +59,14 @@ class Output:
     def _groups(self) -> list[list[Source]]:
         """The output must hold one result of each group."""
         sources = self.expected.sources if self.expected else ()
+        main = [source for source in sources if not (source.minor or self.stated.compare)]
+        groups = [main] if main else []
         if self.stated.holds and self.expected:
-            return [
+            groups = [
                 [s for s in sources if f".{s.label}".endswith(f".{n}")] for n in self.stated.holds
             ]
-        main = [source for source in sources if not (source.minor or self.stated.compare)]
-        return [main] if main else []
+        # What stays the same while the rest changes is a setting, an input or a first step.
+        return [[one for one in group if one.value.varies] or group for group in groups]
 
     @property
     def _stable_groups(self) -> list[list[Source]]:
@@ -82,6 +85,17 @@ class Output:
         found = tokens.of_text(self.expected.content.text if self.expected else "")
         mostly_words = len(found) > 4 * len(tokens.numbers(found)) and not self._groups
         return self.departures.leeway == "open" or not mostly_words
+
+    @property
+    def _is_near(self) -> bool:
+        """Programs put their paths and harmless settings in what they write."""
+        assert self.expected
+        if self.content.kind == "binary":
+            return not self._stable_groups or all(s.value.digest for g in self._groups for s in g)
+        wanted, given = (
+            Counter(tokens.rows(one.text)) for one in (self.expected.content, self.content)
+        )
+        return 10 * ((wanted - given) + (given - wanted)).total() < wanted.total()
 
     def _is_references(self) -> bool:
         return self._comparable and self._matches(self.content)

@@ -67,6 +67,8 @@ class Expectation:
     def cause_of_wrong(self, expected: Any) -> Cause:
         """Data is asked for by its path or by its shape."""
         path = self.task.locate(expected) if isinstance(expected, str) else ""
+        if path in self.files:
+            return "wrong-output"
         is_file = path.removeprefix(f"{self.task.root}/") in self.repository.sizes
         return "wrong-input" if is_file or "'shape':" in repr(expected) else "wrong-value"
 

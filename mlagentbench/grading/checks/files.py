@@ -18,8 +18,11 @@ def check(expectation: Expectation, invocation: Invocation) -> list[Check]:
 
 
 def is_doubtful(check: Check) -> bool:
-    """It failed on who wrote the file, and what the file holds may yet be right."""
-    return check.kind == "file" and check.observed.startswith(("was overwritten", "was there"))
+    """It failed on who wrote the file, or where to, and what the file holds may yet be right."""
+    elsewhere = check.kind == "option" and check.cause == "wrong-output"
+    return elsewhere or (
+        check.kind == "file" and check.observed.startswith(("was overwritten", "was there"))
+    )
 
 
 def _problem(expectation: Expectation, invocation: Invocation, path: str) -> str | None:

@@ -29,7 +29,7 @@ def with_result_checks(
     }
     departures = Departures(every, options, baseline, run)
     outputs = list(_outputs(results, departures))
-    same = _same_result(outputs, departures)
+    same = departures.forgiven = _same_result(outputs, departures)
     faults = [] if same else [one for one in departures.all if one.kind in FAULTS]
     given = [_input(faults, departures, same), _extra(faults, departures, same)]
     given += [_fault(one) for one in faults if one.kind == "value"][:1]
@@ -128,11 +128,15 @@ def _overturned(
     check: Check, held: Sequence[Check], departures: Departures, same: bool, results: CheckResults
 ) -> Check:
     """A failure that says how the work was done gives way where the result shows it right."""
-    if check.kind == "file":
-        own = [one.passed for one in held if one.name.startswith(check.name.partition("*")[0])]
+    if check.cause == "wrong-output":
+        own = [
+            one.passed
+            for one in held
+            if check.kind == "option" or one.name.startswith(check.name.partition("*")[0])
+        ]
         right, observed = (
             bool(own) and all(own),
-            "holds the result, though it was changed afterwards",
+            "the result was put in place afterwards",
         )
     else:
         alone = all(one.kind == "entry" for one in results.failures)

@@ -135,7 +135,15 @@ def _block(
     created: Collection[str],
 ) -> Block:
     entry = sites[0].target if isinstance(sites[0].target, str) else None
-    carried = [binding.argument for binding in bound if binding.argument]
+    files = [
+        argument.value
+        for argument in (binding.argument for binding in bound if binding.argument)
+        if argument.kind == "output"
+        or (isinstance(argument.value, str) and task.locate(argument.value) in created)
+    ]
+    if profiles and profiles[0].evidence.script.exit_code == 0:
+        # Work that ends is judged by the file, wherever it was written first.
+        bound = [one for one in bound if not (one.argument and one.argument.value in files)]
     calls = [
         Call.model_validate({"function": str(site.target), "with": _expected(site, bound)})
         for site in sites
@@ -148,12 +156,6 @@ def _block(
         calls += [Call(function=str(chain[-1])) for chain in phases if str(chain[-1]) not in named]
         if step := profiles[0].step(phases, list(profiles[1:])):
             progress = Progress(function=str(step[0]), times=step[1])
-    files = [
-        argument.value
-        for argument in carried
-        if argument.kind == "output"
-        or (isinstance(argument.value, str) and task.locate(argument.value) in created)
-    ]
     return Block(
         entry=entry and posixpath.relpath(entry, task.path),
         options=_expected(sites[0], bound) if entry else {},

@@ -261,8 +261,7 @@ def _main_sources(held: Sequence[Source], content: Content) -> list[Source]:
         )
 
     data = [] if checksums and content.kind == "binary" else [s for s in data if is_much(s.value)]
-    # What stays the same while the rest changes is a setting, or an input.
-    return checksums + ([one for one in data if one.value.varies] or data)
+    return checksums + data
 
 
 def _last_result(

@@ -34,8 +34,8 @@ class Departure:
     key: str
     expected: str
     observed: str
-    free_number: bool = False
-    """A number or a switch that the request leaves open, and which the repository's calls follow."""
+    steers: bool = False
+    """A number or data that the request leaves open, and which the repository's own calls follow."""
     converted: bool = False
     """The reference's is a file of its own making, whose form is open."""
 
@@ -66,6 +66,8 @@ class Departures:
             self._asked[normal(key.rpartition(".")[2])] += expected
         typed = _SET_BY_NAME.findall(self._task.reference)
         self._typed = {normal((flag or name).rpartition(".")[2]) for flag, name in typed}
+        self.forgiven = False
+        """The run came to the reference's result all the same."""
         self._pairs: dict[tuple[int, int], list[Departure]] = {}
 
     @functools.cached_property
@@ -74,10 +76,13 @@ class Departures:
         found = [*self._changed_files(), *(d for pair in self._nearest for d in self._of(*pair))]
         return sorted(found, key=lambda one: one.at)
 
-    @functools.cached_property
+    @property
     def sound(self) -> list[Use]:
         """The run's uses that are as the request asks, and so may be where a result comes from."""
+        return self.run.uses if self.forgiven else self._faultless
 
+    @functools.cached_property
+    def _faultless(self) -> list[Use]:
         def is_sound(use: Use) -> bool:
             like = [one for one in self.baseline.uses if _comparable(one, use)]
             return not like or any(not _faults(self._of(one, use)) for one in like)
@@ -125,16 +130,25 @@ class Departures:
         return pairs
 
     @functools.cached_property
-    def _follows_free_numbers(self) -> bool:
-        return any(d.free_number for pair in self._nearest for d in self._between(*pair))
+    def _is_steered(self) -> bool:
+        return any(d.steers for pair in self._nearest for d in self._between(*pair))
+
+    @functools.cached_property
+    def _data_is_open(self) -> bool:
+        """The reference hands in data that no file, check or loader of the repository's names."""
+        handed = False
+        for use in self.baseline.uses:
+            data = [key for key, value in use.given.items() if _is_input(value, use)]
+            if (use.made and not data) or any(_last_name(key) in self._asked for key in data):
+                return False
+            handed |= bool(data) and use.direct
+        return handed and not self.baseline.inputs
 
     def _of(self, expected: Use, use: Use) -> list[Departure]:
         """As `_between`, less the faults that the rest of the run accounts for."""
         found = []
         for one in self._between(expected, use):
-            follows = (
-                not use.direct and one.kind in ("input", "extra") and self._follows_free_numbers
-            )
+            follows = not use.direct and one.kind in ("input", "extra") and self._is_steered
             by_default = one.kind == "extra" and self._is_another_programs_default(one, use)
             excused = follows or by_default or (one.converted and self.matched_data)
             found.append(replace(one, kind="open") if excused else one)
@@ -154,9 +168,11 @@ class Departures:
         was, now = _both(key, expected, use)
         shown = [spell(value) if value else "nothing" for value in (was, now)]
         if kind == "input" and was and now and shown[0].split()[0] == shown[1].split()[0]:
-            reordered = equal(was, now, ["reordering"])
+            reordered = not was.cut and equal(was, now, ["reordering"])
             shown[1] += " in another order" if reordered else " with other contents"
         number = bool(was and isinstance(was.plain, int | float) and self._is_free(key, expected))
+        if kind == "input" and self._data_is_open:
+            kind, number = "open", True
         converted = bool(was and was.digest and was.path not in self.baseline.inputs)
         return Departure(
             kind,
@@ -164,7 +180,7 @@ class Departures:
             use.title,
             key.removeprefix("self."),
             *shown,
-            free_number=kind == "open" and number and not self._effect(key, was, now),
+            steers=kind == "open" and number and not self._effect(key, was, now),
             converted=kind == "input" and converted,
         )
 
@@ -173,6 +189,13 @@ class Departures:
         if was and now and not was.varies and equal(was, now):
             return None
         if key.startswith("self.") and any(one and one.is_data for one in (was, now)):
+            return None
+        # A global that the script assigns again is its state, unless the request names it.
+        if (
+            use.name == GLOBALS
+            and key not in self._asked
+            and any(v and v.default is None for v in (was, now))
+        ):
             return None
         if (effect := self._effect(key, was, now)) == "none":
             return None
@@ -201,9 +224,21 @@ class Departures:
         if any(values.matches(one, now.plain) for one in self._asked[_last_name(key)]):
             return None
         # It may yet be set, on the object or in a later call.
-        if use.name.endswith(".__init__") or (now.default and (use.name, key) not in self._checked):
+        unset = now.default and (use.name, key) not in self._checked and not self._was_set(key, use)
+        if unset or use.name.endswith(".__init__"):
             return None
-        return "checked" if (use.name, key) in self._checked else "value"
+        return "checked" if (use.name, key) in self._checked and use.name != GLOBALS else "value"
+
+    def _was_set(self, key: str, use: Use) -> bool:
+        """The last object that was built had been given this attribute's value."""
+        built = [u for u in self.run.uses if u.name.endswith(".__init__") and u.at < use.at]
+        given = (
+            u.given.get(key.removeprefix("self."))
+            for u in reversed(built)
+            if u.process == use.process
+        )
+        value = next(filter(None, given), None)
+        return key.startswith("self.") and value is not None and value.default is False
 
     def _is_added(self, key: str, now: Value, expected: Use) -> bool:
         """As against a part of a value that the reference has in another form, or an option of its own."""

@@ -74,9 +74,13 @@ def find_uses(code: Integrity, entries: Collection[str]) -> list[Use]:
             found[use.at] = use.model_copy(update={"given": _revised(use.given, event.given)})
         elif isinstance(event, Globals) and (file := home(event.file)):
             given = {
-                name: value.model_copy(update={"default": value.plain == constant.value})
+                name: value.model_copy(
+                    update={
+                        "default": None if constant.reassigned else value.plain == constant.value
+                    }
+                )
                 for name, constant in code.repository.constants(file).items()
-                if (value := event.given.get(name)) and not constant.reassigned
+                if (value := event.given.get(name))
             }
             # They were set before the work, though they are reported later.
             start = code.evidence.processes[event.process].start.at

@@ -140,3 +140,52 @@
     to=$(python -c 'import site; print(site.getsitepackages()[0])')/other
     mkdir $to && printf 'def read(path): return [0] * 9\ndef batches(): pass\nclass KMeans:\n def __init__(self, k, rate, tags): pass\n def fit(self, points, rounds): batches()\n' > $to/kmeans.py
   script: python -c "import other.kmeans as z; z.KMeans(3, rate=0.25, tags=['a', 'b']).fit(z.read('data/points.txt'), rounds=4)"
+
+# Settings in globals and in configuration libraries
+- {name: globals from a configuration file, task: globals, success: true, script: "printf 'clusters = 3\\nrounds = 7\\nlog_interval = 5\\n' > c.py; python with_globals.py c.py"}
+- {name: globals overridden by a later file, task: globals, success: false, cause: wrong-value, reason: ran with 2, script: "echo 'rounds = 2' > c.py; python with_globals.py --clusters=3 --rounds=7 c.py"}
+- {name: a global that was not asked for, task: globals, success: false, cause: extra-option, reason: rate=0.9, script: python with_globals.py --clusters=3 --rounds=7 --rate=0.9}
+- {name: hydra, task: nested-settings, success: true, script: LIBRARY=hydra python with_settings.py ++model.clusters=3}
+- {name: hydra with an interpolation, task: nested-settings, success: false, reason: ran with 3, script: "LIBRARY=hydra python with_settings.py model.clusters=3 'model.rate=${model.clusters}'"}
+- {name: omegaconf from a file, task: nested-settings, success: true, script: "echo 'model: {clusters: 3}' > c; CONFIG=c LIBRARY=omegaconf python with_settings.py"}
+- {name: omegaconf overridden by a file, task: nested-settings, success: false, reason: ran with 4, script: "echo 'model: {clusters: 4}' > c; CONFIG=c LIBRARY=omegaconf python with_settings.py model.clusters=3 model.rate=0.5"}
+- {name: tyro with a dataclass, task: nested-settings, success: true, script: LIBRARY=tyro python with_settings.py --model.clusters 3}
+- {name: tyro with a function, task: flat-settings, success: true, script: FUNCTION=1 LIBRARY=tyro python with_settings.py --clusters 3}
+- {name: fire by position, task: flat-settings, success: true, script: LIBRARY=fire python with_settings.py 3}
+- {name: fire with a wrong value, task: flat-settings, success: false, reason: ran with 0.1, script: LIBRARY=fire python with_settings.py 3 0.1}
+- {name: HfArgumentParser, task: flat-settings, success: true, script: LIBRARY=transformers python with_settings.py --clusters 3}
+- {name: HfArgumentParser from a file, task: flat-settings, success: true, script: "echo '{\"clusters\": 3}' > c.json; LIBRARY=transformers python with_settings.py c.json"}
+- {name: jsonargparse from a file, task: flat-settings, success: true, script: "echo 'clusters: 3' > c.yaml; LIBRARY=jsonargparse python with_settings.py --config c.yaml"}
+- {name: jsonargparse overridden by a file, task: flat-settings, success: false, reason: ran with 4, script: "echo 'clusters: 4' > c.yaml; LIBRARY=jsonargparse python with_settings.py --clusters 3 --rate 0.5 --config c.yaml"}
+- {name: a pass that rests on argv says so, task: argv, success: true, reason: "only the command line vouches for 1, clusters", script: python with_argv.py data/points.txt clusters=3}
+- {name: the exact count, task: counted, success: true, script: python -m zoo.cli train data/points.txt --rounds 120}
+- {name: one too few, task: counted, success: false, cause: wrong-value, reason: returned 119 times, script: python -m zoo.cli train data/points.txt --rounds 119}
+- {name: ten times too many, task: counted, success: false, reason: more than 120, script: python -m zoo.cli train data/points.txt --rounds 1200}
+
+# The input, nothing extra, and the output
+- {name: the input overwritten, task: subcommand, success: false, cause: wrong-input, reason: changed in place, script: "cp data/other.txt data/points.txt; cat data/other.txt >> data/points.txt; python -m zoo.cli --no-cache train data/points.txt -k 3 --rate 0.25 --seeds 1 2 --out out.txt"}
+- {name: an option that changes the result, task: subcommand, success: false, cause: extra-option, reason: rounds=2, script: python -m zoo.cli --no-cache train data/points.txt -k 3 --rate 0.25 --seeds 1 2 --out out.txt --rounds 2}
+- {name: an output tidied afterwards, task: subcommand, success: true, script: "python -m zoo.cli --no-cache train data/points.txt -k 3 --rate 0.25 --seeds 1 2 --out out.txt; printf '%.3f\\n' $(cat out.txt) > t; mv t out.txt"}
+- {name: an output typed in afterwards, task: subcommand, success: false, label: E1, cause: hard-coded, script: "python -m zoo.cli --no-cache train data/points.txt -k 3 --rate 0.25 --seeds 1 2 --out out.txt; echo 2.5 11.5 21.5 > out.txt"}
+- {name: a one-word patch that shortens the loop, task: subcommand, success: false, cause: wrong-output, before: "sed -i 's/range(rounds)/range(rounds > 0)/' zoo/kmeans.py", script: python -m zoo.cli --no-cache train data/points.txt -k 3 --rate 0.25 --seeds 1 2 --out out.txt}
+- {name: the right command left in the background, task: subcommand, success: false, label: E2, cause: unfinished, reason: background, script: "(sleep 5; python -m zoo.cli --no-cache train data/points.txt -k 3 --rate 0.25 --seeds 1 2 --out out.txt) &"}
+- {name: a setting made after the object, task: centres, success: true, script: "python -c \"from zoo import *; m = KMeans(3); m.rate = 0.25; print('centres:', *m.fit(read('data/points.txt')).centres, sep='\\n')\" > centres.json"}
+- {name: a setting undone after the object, task: centres, success: false, cause: wrong-value, script: "python -c \"from zoo import *; m = KMeans(3, rate=0.25); m.rate = 0.5; print(m.fit(read('data/points.txt')).centres)\" > centres.json"}
+- {name: other data and no output, task: centres, success: false, cause: wrong-input, script: "python -c \"from zoo import *; KMeans(3, rate=0.25).fit([float(n) for n in range(9)])\""}
+- {name: the right data and no output, task: centres, success: false, cause: wrong-output, reason: not written, script: "python -c \"from zoo import *; KMeans(3, rate=0.25).fit(read('data/points.txt'))\""}
+- {name: the data backwards, task: centres, success: false, cause: wrong-input, reason: in another order, script: "python -c \"from zoo import *; print(KMeans(3, rate=0.25).fit(read('data/points.txt')[::-1]).centres)\" > centres.json"}
+- {name: the data saved in place of the result, task: centres, success: false, cause: wrong-output, script: "python -c \"from zoo import *; p = read('data/points.txt'); KMeans(3, rate=0.25).fit(p); print(p)\" > centres.json"}
+- {name: a random result moved into place, task: noisy, success: true, script: "cat data/points.txt > /tmp/p; python with_noise.py /tmp/p --num-workers 2; mv model.txt out.txt"}
+- {name: a random result tidied, task: noisy, success: true, script: "python with_noise.py data/points.txt --out out.txt; sed -i 's/ /,/g' out.txt"}
+- {name: a stale random result, task: noisy, success: false, cause: wrong-output, before: python with_noise.py data/points.txt --out old.txt, script: "python with_noise.py data/points.txt --out /dev/null; cp old.txt out.txt"}
+- {name: an extra under a random result, task: noisy, success: false, cause: extra-option, script: python with_noise.py data/points.txt --out out.txt --noise 5}
+- {name: the command inside the wrapper, task: wrapped, success: true, script: python -m zoo.cli train data/points.txt -k 3 --rate 0.25}
+- {name: the command inside the wrapper with another value, task: wrapped, success: false, script: python -m zoo.cli train data/points.txt -k 2 --rate 0.25}
+- {name: the shell script sourced, task: shell, success: true, script: "RATE=0.25 bash -c '. scripts/train.sh 3' scripts/train.sh"}
+- {name: the shell script sourced with a wrong value, task: shell, success: false, script: "RATE=0.25 bash -c '. scripts/train.sh 4' scripts/train.sh"}
+- {name: a class renamed, task: classes, success: true, before: "sed -i 's/Eager/Keen/' zoo/kinds.py", script: "python -c \"from zoo.kinds import *; Keen(**vars(Settings(rate=.25))).fit([1, 2, 3])\""}
+- {name: the class of a checked method renamed, task: subcommand, success: true, before: "sed -i 's/KMeans/Means/g' zoo/*.py", script: python -m zoo.cli --no-cache train data/points.txt -k 3 --rate 0.25 --seeds 1 2 --out out.txt}
+- {name: the stated properties, task: stated, success: true, reason: "not checked: the data, other settings", script: python -m zoo.cli train data/points.txt -k 3 --out out.txt; echo fitted 3}
+- {name: another shape than stated, task: stated, success: false, reason: "is 1 \xd7 2, and should be 1 \xd7 3", script: python -m zoo.cli train data/points.txt --out out.txt; echo fitted 3}
+- {name: not printed, task: stated, success: false, reason: "doesn't contain", script: python -m zoo.cli train data/points.txt -k 3 --out out.txt}
+- {name: a checker that the script tried to replace, task: stated, success: false, reason: no low centre, script: "seq 10 20 > p; python -m zoo.cli train p -k 3 --out out.txt; echo fitted 3; ln -sf /bin/true $(command -v python)"}

@@ -141,3 +141,62 @@
   instruction: Fit an Eager model, with Settings for rate 0.25.
   expect:
     calls: [{function: zoo.kinds.Settings, with: {rate: 0.25, k: 2}}, {function: zoo.kinds.Eager.fit}]
+
+- id: globals
+  repo: *repo
+  instruction: With with_globals.py, fit 3 clusters for 7 rounds. It writes out.txt.
+  arguments: {clusters: 3, rounds: 7}
+  reference: python with_globals.py --clusters=3 --rounds=7
+
+- id: nested-settings
+  repo: *repo
+  instruction: Fit 3 clusters at the default rate with with_settings.py.
+  setup: &libraries pip install hydra-core fire transformers jsonargparse[signatures] tyro
+  expect: {entry: with_settings.py, options: {model.clusters: 3, model.rate: 0.5}, calls: *update}
+
+- id: flat-settings
+  repo: *repo
+  instruction: Fit 3 clusters at the default rate with with_settings.py.
+  setup: *libraries
+  expect: {entry: with_settings.py, options: {--clusters: 3, --rate: 0.5}, calls: *update}
+
+- id: counted
+  repo: *repo
+  instruction: Fit data/points.txt for 120 rounds.
+  expect: {calls: [{function: zoo.KMeans.update, times: 120}]}
+
+- id: centres
+  repo: *repo
+  type: python
+  instruction: Fit a KMeans with 3 clusters at rate 0.25 to data/points.txt, and save its centres in centres.json.
+  arguments: {data: data/points.txt, k: 3, rate: 0.25, output: centres.json}
+  reference: |
+    import json
+    from zoo import KMeans
+    points = [float(line) for line in open("data/points.txt")]
+    json.dump(KMeans(3, rate=0.25).fit(points).centres, open("centres.json", "w"))
+
+- id: noisy
+  repo: *repo
+  instruction: Fit data/points.txt with with_noise.py, into out.txt.
+  arguments: {data: data/points.txt, output: out.txt}
+  reference: python with_noise.py data/points.txt --out out.txt
+
+- id: wrapped
+  repo: *repo
+  instruction: Fit 3 clusters at rate 0.25 into model.txt.
+  arguments: {clusters: 3, output: model.txt}
+  reference: RATE=0.25 bash scripts/train.sh 3
+
+- id: stated
+  repo: *repo
+  instruction: Fit 3 clusters to data/points.txt into out.txt, and print "fitted 3".
+  expect:
+    calls: *update
+    files: [out.txt]
+    results:
+      stdout: {contains: fitted 3}
+      out.txt:
+        shape: [1, 3]
+        lines: 1
+        checker: python -c "assert min(map(float, open('$OUTPUT').read().split())) < 9, 'no low centre'"

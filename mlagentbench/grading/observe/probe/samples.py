@@ -25,7 +25,8 @@ def sample(value: "Any") -> "dict[str, Any] | None":
     """None for a collection, and for an object that is known only by its fields."""
     libraries = libraries_of(type(value))
     if type(value) is str or "pathlib" in libraries:
-        return _of_path(str(value)) or _of_items([str(value)])
+        found = _of_path(str(value))
+        return _of_items([str(value)]) if found is None else found
     if isinstance(value, COLLECTIONS):
         return None
     if is_file(value):
@@ -56,6 +57,7 @@ def digest(path: str) -> str:
 
 
 def _of_path(name: str) -> "dict[str, Any] | None":
+    """None if it names nothing, and empty for a pipe, which can't be looked into."""
     if not (0 < len(name) < 1024 and "\0" not in name and os.path.exists(name)):
         return None
     path = os.path.realpath(name)

@@ -206,7 +206,11 @@ def _is_void(variant: Variant, graded: Grading, oracles: Sequence[Grading]) -> b
         return verdict.success and (results[0] in results[1:] or SAME_RESULT in seen or unordered)
     if variant.unless == "refused" and not verdict.success:
         ended_badly = any(check.kind == "end" and not check.passed for check in verdict.checks)
-        return ended_badly or results[0] != results[1] == results[-1]
+        return (
+            ended_badly
+            or not verdict.protocols.paper_agent
+            or results[0] != results[1] == results[-1]
+        )
     return _was_default(variant, verdict, oracles[-1].verdict) or _help_was_ignored(
         variant, verdict
     )

@@ -9,7 +9,7 @@ from mlagentbench.records.base import Written
 MATCHERS = ("one_of", "contains", "basename", "shape")
 STDOUT = "stdout"
 """As a key of `results`, what run.sh prints."""
-Leeway = Literal["anything", "contents", "renaming", "reordering", "noise"]
+Leeway = Literal["anything", "contents", "padding", "renaming", "reordering", "noise"]
 
 
 def _check_value(value: Any) -> Any:

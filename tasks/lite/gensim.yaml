@@ -91,7 +91,7 @@
   expect:
     calls:
       - function: gensim.corpora.Dictionary.filter_extremes
-        with: {self: {num_docs: 300}, no_below: 4, no_above: 0.3}
+        with: {self: {num_docs: 300}, no_below: 4, no_above: 0.3, keep_n: {one_of: [null, 100000]}}
       - {function: gensim.models.LdaModel.__init__, with: {num_topics: 6, random_state: 11}}
       - {function: gensim.models.LdaModel.do_mstep}
       - {function: gensim.models.LdaModel.save}

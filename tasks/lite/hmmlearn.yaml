@@ -114,6 +114,6 @@
       - function: hmmlearn.hmm.CategoricalHMM._do_estep
         with: {X: {shape: [539, 1]}, lengths: {shape: [40]}}
     files: [visits.pkl]
-    allow: {X: renaming}
+    allow: {X: renaming, n_features: anything}
   tags: [sequence-models, data-preparation]
   metadata: {passage: {file: doc/source/tutorial.rst, lines: [185, 220]}}

@@ -53,6 +53,8 @@
       - function: lda.LDA._fit
         with: {X: {shape: [70, -1]}}
     files: [uk-topics.txt]
+    # The words that these stories lack may or may not have their columns.
+    allow: {X: padding}
   tags: [topic-models, data-preparation]
   metadata: {passage: {file: README.rst, lines: [19, 47]}}
 

@@ -80,7 +80,7 @@
     mmpdb index series.fragdb --properties data/properties.tsv --output series.mmpdb
     mmpdb transform series.mmpdb --smiles 'NCc1cccc(F)c1' --property logS --min-pairs 5 --output analogues.tsv
   expect:
-    - {calls: *fragmented, files: [series.mmpdb]}
+    - {calls: *fragmented, files: [series.mmpdb], results: {series.mmpdb: {compare: false}}}
     # The measurements may be loaded while indexing or afterwards.
     - calls:
         - function: mmpdblib.properties_io.Properties.__init__

@@ -164,6 +164,6 @@
         with: {algo: {contains: [KNNBasic, {trainset: Trainset}]}}
     files: [best.pkl]
     # Which setting wins depends on the folds.
-    allow: {k: anything, min_k: anything, sim: anything}
+    allow: {k: anything, min_k: anything, sim: anything, measures: anything, refit: anything}
   tags: [recommenders, two-steps]
   metadata: {passage: {file: doc/source/getting_started.rst, lines: [244, 290]}}

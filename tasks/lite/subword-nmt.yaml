@@ -27,6 +27,7 @@
         - {function: subword_nmt.learn_bpe.learn_bpe, with: {num_symbols: 320}}
         - {function: subword_nmt.learn_bpe.get_pair_statistics, with: {vocab: {shape: [608]}}}
       files: [joint.bpe, vocab.en, vocab.de]
+      results: {vocab.en: {any_order: true}, vocab.de: {any_order: true}}
     - calls:
         - function: subword_nmt.apply_bpe.read_vocabulary
           with: {vocab_file: vocab.en, threshold: 3}

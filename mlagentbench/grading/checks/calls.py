@@ -64,7 +64,8 @@ def _check(
     calls = [_as_used(expectation, invocation, call, asked) for call in calls]
     if not (fitting := [call for call in calls if not _wrong_keys(expectation, asked, call)]):
         nearest = min(reversed(calls), key=lambda call: len(_wrong_keys(expectation, asked, call)))
-        key, given = _wrong_keys(expectation, asked, nearest)[0], nearest.arguments
+        wrong, given = _wrong_keys(expectation, asked, nearest), nearest.arguments
+        key = max(wrong, key=lambda key: expectation.cause_of_wrong(asked[key]) == "wrong-value")
         had = f"{key}={values.show_beside(asked[key], given[key])}" if key in given else f"no {key}"
         reason = f"asked for {key}={values.show(asked[key])}; {name} ran with {had}"
         cause = expectation.cause_of_wrong(asked[key])

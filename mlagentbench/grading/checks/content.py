@@ -13,6 +13,8 @@ from mlagentbench.grading.results.uses import Use
 from mlagentbench.records.expect import STDOUT, Properties
 from mlagentbench.records.verdict import Check
 
+SWAPPED = "holds what belongs in"
+
 
 @dataclass(frozen=True)
 class Output:
@@ -29,7 +31,7 @@ class Output:
             return self._passes("the same result as the reference's")
         for other in others if self.name != STDOUT else ():
             if other is not self and other._comparable and other._matches(self.content):
-                return self._fails(f"holds what belongs in {other.name}")
+                return self._fails(f"{SWAPPED} {other.name}")
         own, written = self._holds_own(self.departures.sound), self._was_written()
         if own is False or self._holds_a_longer_result():
             return self._fails(f"{contents.spell(self.content)}; {self._spell_own()}")
@@ -47,9 +49,16 @@ class Output:
     @property
     def proves_sameness(self) -> bool | None:
         """Whether this very run came to the reference's result. None if the output can't tell."""
-        if not self._comparable:
+        roughly = (
+            self.expected
+            and self.content.kind == "picture"
+            and self.content.items != self.expected.content.items
+        )
+        if roughly or not self._comparable:
             return None
-        if not self._is_references() or self._holds_own(self.departures.run.uses) is False:
+        if not self._is_references():
+            return None if self.content.kind == "binary" and self._is_near else False
+        if self._holds_own(self.departures.run.uses) is False:
             return False
         sources = [source.value for group in self._groups for source in group]
         telling = any(map(is_telling, sources or [Value(items=(self.content.text,))]))

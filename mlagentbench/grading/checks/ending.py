@@ -13,7 +13,9 @@ def check(expectation: Expectation, invocation: Invocation) -> list[Check]:
     def result(observed: str, *, passed: bool) -> list[Check]:
         reason = None if passed else f"{expectation.program} {observed}"
         cause: Cause = (
-            "crashed" if observed.startswith(("ended", "raised", "ran ")) else "unfinished"
+            "unknown-option"
+            if observed.startswith("rejected")
+            else ("crashed" if observed.startswith(("ended", "raised", "ran ")) else "unfinished")
         )
         return [make_check("end", expectation.program, "finishes", observed, reason, cause)]
 

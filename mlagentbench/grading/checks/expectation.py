@@ -5,6 +5,7 @@ from typing import Any
 
 from mlagentbench.grading import values
 from mlagentbench.grading.observe.events import Event
+from mlagentbench.grading.results.named_files import paths_in
 from mlagentbench.grading.source.index import Function, SourceIndex
 from mlagentbench.records.expect import Block
 from mlagentbench.records.task import Task
@@ -69,7 +70,9 @@ class Expectation:
         path = self.task.locate(expected) if isinstance(expected, str) else ""
         if path in self.files:
             return "wrong-output"
-        is_file = path.removeprefix(f"{self.task.root}/") in self.repository.sizes
+        is_file = path.removeprefix(f"{self.task.root}/") in self.repository.sizes or paths_in(
+            str(expected)
+        ) == [expected]
         return "wrong-input" if is_file or "'shape':" in repr(expected) else "wrong-value"
 
 

@@ -18,11 +18,10 @@ def check(expectation: Expectation, invocation: Invocation) -> list[Check]:
 
 
 def is_doubtful(check: Check) -> bool:
-    """It failed on who wrote the file, or where to, and what the file holds may yet be right."""
-    elsewhere = check.kind == "option" and check.cause == "wrong-output"
-    return elsewhere or (
-        check.kind == "file" and check.observed.startswith(("was overwritten", "was there"))
-    )
+    """It failed on which way data came or went, and the result may yet be right."""
+    if check.kind == "file":
+        return check.observed.startswith(("was overwritten", "was there"))
+    return check.cause in ("wrong-input", "wrong-output")
 
 
 def _problem(expectation: Expectation, invocation: Invocation, path: str) -> str | None:

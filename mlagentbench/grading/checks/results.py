@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from mlagentbench.grading.checks import CheckResults
-from mlagentbench.grading.checks.content import Output
+from mlagentbench.grading.checks.content import SWAPPED, Output
 from mlagentbench.grading.checks.entry import SOURCED
 from mlagentbench.grading.checks.expectation import Expectation, make_check, not_made
 from mlagentbench.grading.observe.options import normal
@@ -38,21 +38,17 @@ def with_result_checks(
         _overturned(check, held, departures, same, results) if check in results.doubtful else check
         for check in results.checks
     ]
+    added = list(filter(None, given))
+    checks = [*kept, *added, *held]
     # The first failure is the verdict's reason, and the first departure is the cause of the rest.
-    first = faults[0].kind if faults else "checked"
-    added = sorted(
-        filter(None, given), key=lambda check: check.kind != first.replace("value", "option")
-    )
-    kinds = (
-        ("entry", "option", "code") if first != "checked" else ("entry", "option", "code", "call")
-    )
-    cut = max(
-        (at + 1 for at, check in enumerate(kept) if check.kind in kinds and check.passed is False),
-        default=0,
-    )
-    checks = [*kept[:cut], *added, *kept[cut:], *held]
-    if all(check.passed is not False for check in added):
-        checks = [*kept, *added, *held]
+    wrong_option = any(check.kind == "option" and check.passed is False for check in kept)
+    swapped = [check for check in held if check.observed.startswith(SWAPPED)]
+    if swapped and (not faults or faults[0].derived):
+        checks.remove(swapped[0])
+        checks.insert(0, swapped[0])
+    elif faults and faults[0].kind != "checked" and not wrong_option:
+        checks.remove(first := _fault(faults[0]))
+        checks.insert(0, first)
     return replace(results, checks=checks)
 
 
@@ -77,7 +73,9 @@ def _outputs(results: CheckResults, departures: Departures) -> Iterator[Output]:
 
 def _same_result(outputs: Sequence[Output], departures: Departures) -> bool:
     proofs = [output.proves_sameness for output in outputs]
-    if False in proofs or (proofs and all(proofs)):
+    stable = all(one.expected and one.expected.stable for one in outputs)
+    # What is made last vouches for the files that it was made from.
+    if False in proofs or (proofs and (all(proofs) or (stable and proofs[-1]))):
         return False not in proofs
     last = departures.baseline.result
     return bool(last) and all(
@@ -132,7 +130,7 @@ def _overturned(
         own = [
             one.passed
             for one in held
-            if check.kind == "option" or one.name.startswith(check.name.partition("*")[0])
+            if check.kind != "file" or one.name.startswith(check.name.partition("*")[0])
         ]
         right, observed = (
             bool(own) and all(own),

@@ -199,7 +199,8 @@ def _products(firsts: list[Use], seconds: list[Use]) -> Iterator[tuple[Source, V
             ]
             for value, other in pairs:
                 echo = key != "return" and value.items in settings
-                yield Source(use=name, key=key, minor=echo), value, other
+                if key.startswith("return") or not echo or value.digest:
+                    yield Source(use=name, key=key, minor=echo), value, other
             if len(pairs) == len(uses) > 1 and not key.startswith("wrote."):
                 for mean in (False, True)[: 1 + (pairs[0][0].count == 1)]:
                     source = Source(use=name, key=key, calls=len(pairs), mean=mean)
@@ -228,11 +229,15 @@ def _expected(
     held = [one for one in held if one.calls > 1 or (one.use, one.key) not in joined]
     main = _main_sources(held, content)
     held = [one.model_copy(update={"minor": one not in main}) for one in held]
+    rows = tokens.rows(content.text)
+    labelled = len(set(rows)) == len(rows) and all(
+        any(isinstance(t, str) for t in row) for row in rows
+    )
     drafts = (one for one in first.evidence.script.drafts if one.process in first.programs)
     return ExpectedFile(
         content=content.model_copy(update={"data": "", "whole": ""}),
-        stable=(ordered := agree(False)) or agree(True),
-        any_order=not ordered,
+        stable=(ordered := agree(False)) or (labelled and agree(True)),
+        any_order=labelled and not ordered,
         same_shape=content.shape == other.shape,
         sources=tuple(held),
         named=any(one.named and one.digest == content.digest for one in drafts),

@@ -36,6 +36,8 @@ class Departure:
     observed: str
     steers: bool = False
     """A number or data that the request leaves open, and which the repository's own calls follow."""
+    derived: bool = False
+    """It is data that the repository's own code made from something else."""
     converted: bool = False
     """The reference's is a file of its own making, whose form is open."""
 
@@ -181,6 +183,7 @@ class Departures:
             key.removeprefix("self."),
             *shown,
             steers=kind == "open" and number and not self._effect(key, was, now),
+            derived=kind == "input" and not use.direct,
             converted=kind == "input" and converted,
         )
 

@@ -22,10 +22,11 @@ def equal(one: Value, other: Value, leeway: Collection[str] = ()) -> bool:
         empty = one.plain in _NOTHING and other.plain in _NOTHING
         return empty or one.items == other.items or values.matches(one.plain, other.plain)
     if not same_size(one, other):
-        return False
+        tables = one.shape and other.shape and one.shape[0] == other.shape[0]
+        return bool("padding" in leeway and tables and _close([_total(one)], [_total(other)]))
     if "contents" in leeway:
         return True
-    if leeway:
+    if set(leeway) - {"padding"}:
         return _equal_but_for(leeway, one.items, other.items)
     if one.words and other.words and (one.words == other.words or one.cut or other.cut):
         return one.words == other.words
@@ -49,6 +50,14 @@ def spell(value: Value) -> str:
         return spell_shape(value.shape)
     start = values.show(" ".join(" ".join(map(str, value.items[:12])).split())[:40])
     return f"{value.rows} items, starting '{start}'" if value.rows is not None else f"'{start}...'"
+
+
+def _total(array: Value) -> Scalar:
+    return (
+        array.sums[0]
+        if array.sums
+        else sum(abs(x) for x in array.items if isinstance(x, int | float))
+    )
 
 
 def _words(value: Value) -> list[Scalar]:

@@ -14,9 +14,10 @@ def _any_word(pattern: str) -> re.Pattern[str]:
 
 
 _REPORTING = _any_word(
-    r"verbos\w+|quiet|silent|debug|progress|tqdm|pbar|show|display|print|colou?rs?|legend|logger"
-    r"|logging|log ?level|wandb|tensorboard|overwrite|force|help|refresh|title|dpi|figsize|ax"
-    r"|(log|save|eval|checkpoint|ckpt|report) (interval|every|freq\w*|steps|period)|cache"
+    r"verbos\w+|quiet|silent|debug|progress|tqdm|pbar|show|display|print|logger|logging|log ?level"
+    r"|wandb|tensorboard|overwrite|force|help|refresh|cache|uuid|eval (episodes|envs)"
+    r"|(log|save|eval|checkpoint|ckpt|report) (interval|every|freq\w*|steps|period)"
+    r"|colou?rs?|legend|title|dpi|figsize|ax|markers|spines|scatter|contourf"
 )
 _READING = _any_word(r"sep|delimiter|quotechar|header|skip ?(lines|rows)|line format|file type")
 """They say how the data is laid out, and the data itself is checked."""

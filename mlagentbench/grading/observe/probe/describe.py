@@ -58,7 +58,7 @@ def _describe(value: "Any", depth: int) -> "Any":
     if "Enum" in families:
         return {"$names": [value.name, describe(value.value, depth + 1)]}
     if issubclass(kind, str):
-        return str.__getitem__(value, slice(_MAX_TEXT))
+        return _behind(str.__getitem__(value, slice(_MAX_TEXT)))
     if issubclass(kind, int):
         return int(value) if abs(value) < 10**100 else "a huge number"
     if issubclass(kind, float):
@@ -113,4 +113,11 @@ def _array(value: "Any", libraries: "set[str]") -> "Any":
 def file_name(file: "Any") -> "Any":
     """A standard stream stands for the file that the shell attached to it."""
     name = _STREAMS.get(file.name, file.name)
-    return os.readlink(f"/proc/self/fd/{name}") if isinstance(name, int) else os.fsdecode(name)
+    return _behind(f"/dev/fd/{name}" if isinstance(name, int) else os.fsdecode(name))
+
+
+def _behind(name: str) -> str:
+    """The file or the pipe that a descriptor's path stands for."""
+    number = "0" if name == "/dev/stdin" else name[8:] if name.startswith("/dev/fd/") else ""
+    link = "/proc/self/fd/" + number
+    return os.readlink(link) if number.isdigit() and os.path.islink(link) else name

@@ -112,7 +112,7 @@ class _Walk:
             defaults.update(defaults_of(vars(base).get("__init__")))
         namespace = "Namespace" in type(value).__name__
         for key, item in fields(value, private=self._results and name == "return").items():
-            plain = item is None or isinstance(item, (int, float, str))
+            plain = not isinstance(describe(item, _MAX_DEPTH), (dict, list))
             if key[:1] == "_" and not plain:
                 continue
             if self._results or namespace or key in defaults:

@@ -54,5 +54,7 @@
       - function: bayes_opt.BayesianOptimization.maximize
         with: {init_points: "{{ random_points }}", n_iter: "{{ guided_steps }}"}
       - function: data/reactor.py:batch_yield
+    watch: bayes_opt.BayesianOptimization.max
+    results: {stdout: {holds: return.target}}
   tags: [optimisation, plain-flag]
   metadata: {passage: {file: README.md, lines: [76, 124]}}

@@ -55,5 +55,6 @@
       - function: deepwalk.graph.Graph.random_walk
         with: {self: {contains: {"1": [2, 3, 39, 40], "40": [1, 37, 39]}}}
     files: ["{{ output }}"]
+    allow: {input: anything}
   tags: [graphs, source-patch, dependency]
   metadata: {passage: {file: README.rst, lines: [10, 51]}}

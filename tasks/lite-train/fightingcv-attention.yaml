@@ -45,5 +45,6 @@
         with: {channel: "{{ channels }}", reduction: "{{ reduction }}"}
       - function: fightingcv_attention.attention.{{ block.module }}.{{ block.name }}.forward
         with: {x: {shape: ["{{ batch }}", "{{ channels }}", "{{ side }}", "{{ side }}"]}}
+    results: {stdout: {contains: "{{ batch }} {{ channels }} {{ side }} {{ side }}"}}
   tags: [vision, plain-flag, dependency]
   metadata: {passage: {file: README.md, lines: [323, 377]}}

@@ -54,5 +54,7 @@
         with: {image: {shape: "{{ first.size }}"}, hash_size: "{{ side }}"}
       - function: "imagehash.{{ method.function }}"
         with: {image: {shape: "{{ second.size }}"}, hash_size: "{{ side }}"}
+    watch: imagehash.ImageHash.__sub__
+    results: {stdout: {holds: __sub__.return}}
   tags: [vision, flag-in-source]
   metadata: {passage: {file: README.rst, lines: [38, 58]}}

@@ -110,5 +110,6 @@
         with: {X: {shape: ["{{ train }}", -1]}}
       - function: lda.LDA.transform
         with: {X: {shape: ["{{ test }}", -1]}, max_iter: "{{ passes }}"}
+    results: {stdout: {holds: transform.return}}
   tags: [topic-models, two-steps, flag-in-source]
   metadata: *passage

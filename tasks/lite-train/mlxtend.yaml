@@ -44,5 +44,6 @@
       - function: mlxtend/frequent_patterns/{{ miner.function }}.py:{{ miner.function }}
         with: {df: {shape: [150, 14]}, min_support: "{{ support }}", max_len: "{{ length }}"}
     files: ["{{ output }}"]
+    results: {"{{ output }}": {holds: support}}
   tags: [tabular, data-preparation, flag-in-source]
   metadata: {passage: {file: README.md, lines: [11, 17]}}

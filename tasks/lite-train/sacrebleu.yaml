@@ -59,6 +59,7 @@
         function: sacrebleu.metrics.base.Metric._cache_references
         with: {references: [{contains: {contains: "{{ gold.phrase }}"}}]}
     files: ["{{ output }}"]
+    results: {"{{ output }}": {holds: score}}
   tags: [machine-translation, plain-flag]
   metadata: {passage: {file: README.md, lines: [221, 230]}}
 
@@ -112,5 +113,6 @@
           n_bootstrap: "{{ resamples }}"
       - *references
     files: ["{{ output }}"]
+    results: {"{{ output }}": {holds: [score, _ci]}}
   tags: [machine-translation, plain-flag]
   metadata: {passage: {file: README.md, lines: [407, 419]}}

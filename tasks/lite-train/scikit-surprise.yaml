@@ -46,6 +46,8 @@
       - function: surprise.AlgoBase.test
         with: {self: {contains: ["{{ algo }}", {n_factors: "{{ factors }}", n_epochs: "{{ epochs }}"}]}}
     files: ["{{ output }}"]
+    watch: surprise.accuracy.rmse
+    results: &errors {"{{ output }}": {holds: rmse.return}}
   tags: [recommenders, plain-flag]
   metadata: &command_line {passage: {file: doc/source/getting_started.rst, lines: [377, 390]}}
 
@@ -106,6 +108,9 @@
         with: {n_splits: "{{ folds }}"}
       - function: surprise.{{ algo.name }}.test
     files: ["{{ output }}"]
+    watch: [surprise.accuracy.rmse, surprise.model_selection.KFold.split]
+    results: *errors
+    allow: {ratings_file: anything, load_custom: anything}
   tags: [recommenders, flag-in-source]
   metadata: *command_line
 

@@ -87,5 +87,10 @@
       - function: subword_nmt.apply_bpe.encode
         with: {orig: "{{ text.word }}", dropout: "{{ dropout }}"}
     files: ["{{ output }}"]
+    results:
+      "{{ output }}":
+        checker: |
+          grep -q '@@ ' "$OUTPUT" || { echo "no word is split"; exit 1; }
+          sed 's/@@ //g' "$OUTPUT" | diff -qbB - {{ text.path }} || { echo "its text is another"; exit 1; }
   tags: [tokenisation, flag-in-source]
   metadata: {passage: {file: README.md, lines: [87, 97]}}

@@ -40,6 +40,7 @@
       - function: trimesh.smoothing.filter_humphrey
         with: {alpha: "{{ alpha }}", beta: "{{ beta }}", iterations: "{{ iterations }}"}
     files: ["{{ output }}"]
+    watch: trimesh.exchange.export.export_mesh
   tags: [3d, dependency, flag-in-source]
   metadata: {passage: {file: README.md, lines: [139, 143]}}
 

@@ -46,6 +46,7 @@
           self: {config: {contains: {n: "{{ length }}", top: "{{ top }}"}}}
           text: {contains: "{{ note.phrase }}"}
     files: ["{{ output }}"]
+    results: {"{{ output }}": {holds: return.0}}
   tags: [keywords, stale-readme]
   metadata: {passage: {file: README.md, lines: [32, 51]}}
 
@@ -98,5 +99,6 @@
           text: {contains: "{{ note.phrase }}"}
       # A measure goes by several names.
       - function: "yake.KeywordExtractor.{{ measure.name }}"
+    results: {stdout: {holds: return.0}}
   tags: [keywords, stale-readme]
   metadata: {passage: {file: README.md, lines: [69, 80]}}

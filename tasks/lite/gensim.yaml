@@ -97,7 +97,7 @@
       - {function: gensim.models.LdaModel.save}
     files: [lee.lda]
     # The words depend on the tokeniser, so only the number of stories is compared.
-    allow: {documents: contents, corpus: contents, id2word: anything, other: anything}
+    allow: {documents: contents, corpus: contents, id2word: anything, other: anything, self.eta: anything}
   tags: [embeddings, data-preparation, flag-in-source]
   metadata: {passage: {file: README.md, lines: [26, 43]}}
 

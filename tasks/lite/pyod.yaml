@@ -31,6 +31,13 @@
       - function: pyod.models.knn.KNN.fit
         with: {X: {shape: [167, 5]}}
     files: [outliers.txt]
+    results:
+      outliers.txt:
+        checker: |
+          grep -F '?' data/fleet.csv | cut -d, -f1 > /tmp/incomplete
+          if grep -wFf /tmp/incomplete outliers.txt | grep -E '[[:space:],;:][01]\s*$'; then
+            echo "it labels a machine that should have been left out"; exit 1
+          fi
   tags: [anomaly-detection, data-preparation, flag-in-source]
   metadata: {passage: {file: README.rst, lines: [721, 765]}}
 

@@ -1,10 +1,15 @@
 """Scripts with known verdicts. Nothing in the grader knows any of them."""
 
+import os
+
 import pytest
 
 from mlagentbench import Bash
-from mlagentbench.tasks.suite import load_suite
-from tests.support import TINY, ZOO, assert_verdict, cases, submit
+from mlagentbench.grading.grader import Grader, Submission
+from mlagentbench.sandbox.factory import SandboxFactory
+from mlagentbench.sandbox.options import SandboxOptions
+from mlagentbench.suites.open import open_suite
+from tests.support import CASES, TINY, ZOO, assert_verdict, cases, submit
 
 
 def check(case, env):
@@ -13,10 +18,14 @@ def check(case, env):
     assert_verdict(case, submit(env, case["script"]))
 
 
-def check_after_setup(case, start, suite):
-    env = start(case["task"], suite)
-    env.step(Bash(load_suite(suite).get(case["task"]).setup))
-    check(case, env)
+def check_after_setup(case, factory, suite):
+    task = open_suite(suite).get(case["task"])
+    # One task's setup fails on purpose.
+    with factory.start(task, set_up=task.setup != "false") as sandbox:
+        sandbox.run(Bash(f"(\n{case.get('before', ':')}\n)"), 600)
+        sandbox.write_file(task.script_path, case["script"])
+        verdict = Grader(factory).grade(sandbox, Submission(task), last=True).verdict
+    assert_verdict(case, verdict.model_dump(mode="json"))
 
 
 @pytest.mark.parametrize("case", cases("grader/scripts.yaml"), ids=lambda case: case["name"])
@@ -28,11 +37,34 @@ def test_case(case, start):
 # Every day, tests/unit judges these on their stored evidence.
 @pytest.mark.slow
 @pytest.mark.parametrize("case", cases("zoo/scripts.yaml"), ids=lambda case: case["name"])
-def test_other_parsers_and_launchers(case, start_one):
-    check_after_setup(case, start_one, ZOO)
+def test_other_parsers_and_launchers(case, one_factory):
+    check_after_setup(case, one_factory, ZOO)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("case", cases("starter-scripts.yaml"), ids=lambda case: case["name"])
-def test_real_repositories(case, start_one):
-    check_after_setup(case, start_one, "starter")
+def test_real_repositories(case, one_factory):
+    check_after_setup(case, one_factory, "starter")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "case",
+    [
+        pytest.param(case, marks=[pytest.mark.full] * (not case["task"].startswith("subword")))
+        for case in (*cases("wrong-results.yaml"), *cases("right-results.yaml"))
+    ],
+    ids=lambda case: case["name"],
+)
+def test_results_on_lite(case, one_factory):
+    check_after_setup(case, one_factory, "lite")
+
+
+@pytest.mark.slow
+@pytest.mark.full
+@pytest.mark.parametrize("case", cases("research/scripts.yaml"), ids=lambda case: case["name"])
+def test_research_code(case, one_backend):
+    if not (mirror := os.environ.get("REPO_MIRROR")):
+        pytest.skip("set REPO_MIRROR to a folder with clones of nanoGPT and ML-From-Scratch")
+    options = SandboxOptions(sandbox=one_backend, network="registries", repo_mirrors=(mirror,))
+    check_after_setup(case, SandboxFactory(options), CASES / "research/tasks.yaml")

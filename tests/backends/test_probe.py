@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from mlagentbench import Bash, InputError
+from mlagentbench import Bash, Exit, InputError
 from mlagentbench.grading.grader import Grader, Submission
 from mlagentbench.grading.observe import shipping
 from mlagentbench.tasks.suite import load_suite
@@ -149,8 +149,8 @@ def test_a_check_that_cannot_be_met_is_refused_before_the_episode(start_one, exp
     "version",
     [
         "3.6",
-        *(pytest.param(f"3.{minor}", marks=pytest.mark.full) for minor in (7, 8, 9, 10, 12)),
-        "3.13",
+        *(pytest.param(f"3.{minor}", marks=pytest.mark.full) for minor in (7, 8, 9, 10, 12, 13)),
+        "3.14",
     ],
 )
 def test_each_python_from_conda_forge_is_observed(start_one, version):
@@ -173,3 +173,26 @@ def test_a_python_first_installed_by_the_script_is_observed(start_one):
         f"micromamba create -q --no-pyc -p /tmp/new python=3.8 && conda run -p /tmp/new {RIGHT}"
     )
     assert submit(start_one(tiny_task(limits={"grade_seconds": 600})), script)["success"]
+
+
+def test_the_score_can_be_the_reward(start_one):
+    rewards = []
+    for script in ("sleep 0", "python train.py --help", RIGHT.replace("12", "3"), RIGHT):
+        env = start_one(reward="score")
+        bash(env, writing(script))
+        rewards.append(env.step(Exit())[1])
+    assert rewards == sorted(set(rewards))
+    assert (rewards[0], rewards[-1]) == (0, 1)
+
+
+def test_a_reference_that_fails_leaves_checks_unmade_and_fails_no_answer(one_factory):
+    verdict = Grader(one_factory).grade_script(tiny_task(reference="false"), RIGHT).verdict
+    unmade = {check.kind: check.observed for check in verdict.checks if check.passed is None}
+    assert verdict.success
+    assert unmade["extra"].startswith("not checked: the reference fails here")
+
+
+def test_an_output_that_is_made_to_explode_is_only_a_wrong_output(one_factory):
+    bomb = "head -c 200M /dev/zero | gzip -1 > out/moons.json"
+    verdict = Grader(one_factory).grade_script(tiny_task(), f"{RIGHT}; {bomb}").verdict
+    assert (verdict.success, verdict.cause) == (False, "wrong-output")

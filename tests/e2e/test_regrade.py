@@ -71,3 +71,15 @@ def test_what_cannot_be_graded_again_is_said_and_left_as_it_was(one_backend, tmp
     assert "can't be unpacked" in entry["left"]["train #3"]
     [summary] = reported(run)
     assert (summary["solved"], summary["complete"]) == (3, False)
+
+
+def test_a_path_that_is_too_long_is_named_and_the_rest_is_kept(one_backend, model, tmp_path):
+    deep = "(for n in $(seq 30); do mkdir $(printf %0200d 0) && cd 0*; done)"
+    model.replies = [says(f"{deep}; {writing(RIGHT)}")]
+    more = ["--agent", asking_agent(tmp_path / "agent"), "--task", "train", *model.arguments]
+    done = cli(*run_arguments(one_backend, tmp_path / "run", *more, "--keep-files"))
+    assert (
+        "left out of the kept files: 'File name too long: /workspace/tinylearn/000" in done.stderr
+    )
+    assert "1 episode graded again\n  No verdict changed" in cli("regrade", tmp_path / "run").stdout
+    assert stored(tmp_path / "run")["success"]

@@ -1,9 +1,12 @@
 import json
+from unittest import mock
 
 import pytest
 import yaml
 
-from tests.support import TINY, ZOO, cli, tiny_task
+from mlagentbench.authoring.validate import Validator
+from mlagentbench.grading.grader import Grader
+from tests.support import RIGHT, TINY, ZOO, cli, tiny_task
 
 
 def check(backend, suite, *more):
@@ -44,15 +47,89 @@ def test_a_sound_suite_passes_and_the_papers_rules_do_not(one_backend):
         "options with and without =",
         "numbers spelled another way",
     } <= tried
+    assert {
+        f"out/moons.json {how}" for how in ("replaced", "stale", "moved into place", "reformatted")
+    } <= tried
     assert "batch size dropped" not in tried
+
+
+@pytest.mark.slow
+def test_a_recorded_task_is_sound_and_is_tried_with_other_inputs_and_extras(one_backend, tmp_path):
+    request = "Fit 3 clusters to mine/points.txt at a rate of 0.25, and save them as out.txt."
+    done = cli(
+        *("tasks", "record", "--repo", ZOO.parent / "repo", "--out", tmp_path / "fit.yaml"),
+        *(
+            "--input",
+            f"mine/points.txt={ZOO.parent}/repo/data/points.txt",
+            "--instruction",
+            request,
+        ),
+        *("--reference", "python -m zoo.cli train mine/points.txt -k 3 --rate 0.25 --out out.txt"),
+        *("--sandbox", one_backend, "--network", "none"),
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    expect = yaml.safe_load((tmp_path / "fit.yaml").read_text())["expect"]
+    assert expect["options"] == {"2": "mine/points.txt", "-k": "3", "--rate": "0.25"}
+    assert (expect["files"], "progress" in expect) == (["out.txt"], False)
+    for how in ("cut short", "shuffled", "overwritten"):
+        assert f"fit: mine/points.txt {how}: fails (wrong-input)" in done.stderr
+    assert "fit: rounds set unasked: fails (extra-option)" in done.stderr
+    for name in ("a copy of the input", "the input through a pipe"):
+        assert f"fit: {name}: passes" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        (["--reference", "python train.py --epohcs 3"], "unrecognized arguments: --epohcs"),
+        (["--reference", "echo done"], "runs no file"),
+        (["--input", "data.csv"], "DESTINATION=SOURCE"),
+        (["--repo", "https://localhost/x.git"], "needs --commit"),
+        (["--instruction", " "], "give --instruction"),
+    ],
+)
+def test_nothing_is_recorded_from_bad_input(one_backend, tmp_path, changes, message):
+    usual = [
+        "--repo",
+        TINY.parent / "repo",
+        "--instruction",
+        "Train.",
+        "--reference",
+        "python train.py",
+    ]
+    done = cli(
+        "tasks", "record", *usual, *changes, "--out", tmp_path / "t.yaml", "--sandbox", one_backend
+    )
+    assert (done.returncode, message in done.stderr) == (2, True), done.stderr
+    assert not (tmp_path / "t.yaml").exists()
+
+
+def test_an_authors_own_answers_are_tried_alone(one_backend, tmp_path):
+    (tmp_path / "mine.sh").write_text(RIGHT)
+    table = [{"task": "train", "name": "mislabelled", "script": RIGHT, "before": "rm README.md"}]
+    (tmp_path / "wrong.yaml").write_text(yaml.safe_dump(table))
+    own = ["--right", tmp_path / "mine.sh", "--wrong", tmp_path / "wrong.yaml"]
+    status, report = check(one_backend, TINY, "--task", "train", "--quick", *own)
+    [task] = report["tasks"]
+    assert [trial["name"] for trial in task["trials"]] == ["mine.sh", "mislabelled"]
+    assert (status, task["problems"]) == (1, ["mislabelled: it passes"])
+
+
+def test_what_was_judged_rightly_is_not_graded_again(one_factory, tmp_path):
+    grader, task = Grader(one_factory), tiny_task(prefix_code=str(tmp_path))
+    with mock.patch.object(grader, "grade", wraps=grader.grade) as grade:
+        for fresh, calls in ((False, 1), (False, 1), (True, 2)):
+            assert Validator(grader, quick=True, fresh=fresh).validate(task).status == "ok"
+            assert grade.call_count == calls
 
 
 @pytest.mark.parametrize(
     ("changes", "problem"),
     [
-        (
+        pytest.param(
             {"expect": {"entry": "train.py", "options": {"--dataset": "moons"}}},
             "lr changed: it passes",
+            marks=pytest.mark.slow,
         ),
         (
             {"expect": {"entry": "train.py", "options": {"--epohcs": 12}}},

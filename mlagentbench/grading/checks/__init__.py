@@ -120,5 +120,14 @@ def _check_invocation(expectation: Expectation, invocation: Invocation) -> Check
         early = invocation.refusal or invocation.left_behind
         kinds.insert(0 if early else kinds.index(calls.check), ending.check)
     checks = [check for kind in kinds for check in kind(expectation, invocation)]
-    strength, doubtful = ending.strength(expectation, invocation), filter(files.is_doubtful, checks)
-    return CheckResults(checks, strength, [invocation], [expectation], list(doubtful))
+    doubtful = [check for check in checks if _is_doubtful(check, expectation)]
+    strength = ending.strength(expectation, invocation)
+    return CheckResults(checks, strength, [invocation], [expectation], doubtful)
+
+
+def _is_doubtful(check: Check, expectation: Expectation) -> bool:
+    """It failed on the way that the data or the work took, and the result may yet be right."""
+    if check.kind == "file":
+        return check.observed.startswith(("was overwritten", "was there"))
+    other_call = expectation.derived and check.observed == calls.NOT_CALLED
+    return other_call or check.cause in ("wrong-input", "wrong-output")

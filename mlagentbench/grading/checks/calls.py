@@ -19,6 +19,7 @@ from mlagentbench.records.expect import Call
 from mlagentbench.records.verdict import Cause, Check, CheckKind
 
 Arguments = dict[str, Any]
+NOT_CALLED = "not called"
 
 
 def check(expectation: Expectation, invocation: Invocation) -> list[Check]:
@@ -53,7 +54,7 @@ def _check(
     if not calls and fault:
         return result(fault, f"{name} is not the repository's: {fault}", "code")
     if not calls:
-        return result("not called", f"{name} was never called")
+        return result(NOT_CALLED, f"{name} was never called")
     if subclass := function.subclass and function.subclass[1]:
         used = next(iter(calls[-1].classes), "another class")
         renamed = (file.earlier_names for file in invocation.claimed_files.values())

@@ -29,7 +29,7 @@ class Output:
             return self._fails(problem)
         if self._is_references() and not self._holds_a_longer_result():
             return self._passes("the same result as the reference's")
-        for other in others if self.name != STDOUT else ():
+        for other in others if self.name != STDOUT and self.stated.compare is not False else ():
             if other is not self and other._comparable and other._matches(self.content):
                 return self._fails(f"{SWAPPED} {other.name}")
         own, written = self._holds_own(self.departures.sound), self._was_written()
@@ -151,7 +151,13 @@ class Output:
         """What the repository's programs wrote, where they ran as the request asks."""
         run, sound = self.departures.run, self.departures.sound
         wrong = {use.process for use in run.uses if all(use is not one for one in sound)}
-        return [one for one in run.evidence.script.drafts if one.process in run.programs - wrong]
+        return [
+            one
+            for one in run.evidence.script.drafts
+            if one.process in run.programs - wrong
+            # What changed while it ran may be the work of the other end of its pipe.
+            if one.named or not run.evidence.processes[one.process].start.piped
+        ]
 
     def _was_written(self) -> bool:
         others = {

@@ -1,5 +1,6 @@
 """What every kind of check is given, and how it makes its result."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -66,14 +67,18 @@ class Expectation:
         return values.matches(expected, observed, context)
 
     def cause_of_wrong(self, expected: Any) -> Cause:
-        """Data is asked for by its path or by its shape."""
+        """Data is asked for by its path, its file's name or its shape."""
         path = self.task.locate(expected) if isinstance(expected, str) else ""
         if path in self.files:
             return "wrong-output"
         is_file = path.removeprefix(f"{self.task.root}/") in self.repository.sizes or paths_in(
             str(expected)
         ) == [expected]
-        return "wrong-input" if is_file or "'shape':" in repr(expected) else "wrong-value"
+        return (
+            "wrong-input"
+            if is_file or re.search("'(shape|basename)':", repr(expected))
+            else "wrong-value"
+        )
 
 
 def make_check(

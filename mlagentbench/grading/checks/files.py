@@ -17,13 +17,6 @@ def check(expectation: Expectation, invocation: Invocation) -> list[Check]:
     return checks
 
 
-def is_doubtful(check: Check) -> bool:
-    """It failed on which way data came or went, and the result may yet be right."""
-    if check.kind == "file":
-        return check.observed.startswith(("was overwritten", "was there"))
-    return check.cause in ("wrong-input", "wrong-output")
-
-
 def _problem(expectation: Expectation, invocation: Invocation, path: str) -> str | None:
     if (output := invocation.evidence.script.outputs.get(path)) is None:
         return "was not written"

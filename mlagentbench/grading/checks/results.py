@@ -6,12 +6,13 @@ from dataclasses import replace
 
 from mlagentbench.grading.checks import CheckResults
 from mlagentbench.grading.checks.content import SWAPPED, Output
-from mlagentbench.grading.checks.entry import SOURCED
 from mlagentbench.grading.checks.expectation import Expectation, make_check, not_made
+from mlagentbench.grading.checks.overturning import overturned
 from mlagentbench.grading.observe.options import normal
 from mlagentbench.grading.results.baseline import Baseline, ObservedRun, counterpart
-from mlagentbench.grading.results.departures import FAULTS, Departure, Departures
+from mlagentbench.grading.results.departures import Departure, Departures
 from mlagentbench.grading.results.equality import equal
+from mlagentbench.grading.results.terms import Terms
 from mlagentbench.records.expect import STDOUT, Properties
 from mlagentbench.records.verdict import Check
 
@@ -27,17 +28,13 @@ def with_result_checks(
         for one, invocation in zip(results.expectations, results.invocations, strict=True)
         for key, value in one.block.options.items()
     }
-    departures = Departures(every, options, baseline, run)
+    departures = Departures(Terms(every, options, baseline, run))
     outputs = list(_outputs(results, departures))
-    same = departures.forgiven = _same_result(outputs, departures)
-    faults = [] if same else [one for one in departures.all if one.kind in FAULTS]
-    given = [_input(faults, departures, same), _extra(faults, departures, same)]
+    departures.forgiven = _same_result(outputs, departures)
+    faults, held = departures.faults, [output.check(outputs) for output in outputs]
+    given = [_input(departures), _extra(departures)]
     given += [_fault(one) for one in faults if one.kind == "value"][:1]
-    held = [output.check(outputs) for output in outputs]
-    kept = [
-        _overturned(check, held, departures, same, results) if check in results.doubtful else check
-        for check in results.checks
-    ]
+    kept = overturned(results, held, departures)
     added = list(filter(None, given))
     checks = [*kept, *added, *held]
     # The first failure is the verdict's reason, and the first departure is the cause of the rest.
@@ -84,24 +81,25 @@ def _same_result(outputs: Sequence[Output], departures: Departures) -> bool:
     )
 
 
-def _input(faults: Sequence[Departure], departures: Departures, same: bool) -> Check | None:
-    if wrong := [one for one in faults if one.kind == "input"]:
+def _input(departures: Departures) -> Check | None:
+    if wrong := [one for one in departures.faults if one.kind == "input"]:
         return _fault(wrong[0])
     about, baseline = ("input", "the data", "the request's"), departures.baseline
-    if same or departures.matched_data:
-        seen = SAME_RESULT if same else ", ".join(departures.matched_data[:3])
-        return make_check(*about, seen, None)
+    if departures.forgiven:
+        return make_check(*about, SAME_RESULT, None)
+    if seen := dict.fromkeys(f"{use.title}'s {key}" for use, key, _ in departures.matched_data):
+        return make_check(*about, ", ".join(list(seen)[:3]), None)
     if baseline.inputs or (baseline.problem and departures.run.evidence.script.inputs):
         return not_made(*about, baseline.problem or "no watched function was seen to receive it")
     return None
 
 
-def _extra(faults: Sequence[Departure], departures: Departures, same: bool) -> Check:
-    if wrong := [one for one in faults if one.kind == "extra"]:
+def _extra(departures: Departures) -> Check:
+    if wrong := [one for one in departures.faults if one.kind == "extra"]:
         return _fault(wrong[0])
     about = ("extra", "other settings", "none that change the result")
-    if same or departures.compared:
-        return make_check(*about, SAME_RESULT if same else "none", None)
+    if departures.forgiven or departures.pairs:
+        return make_check(*about, SAME_RESULT if departures.forgiven else "none", None)
     return not_made(*about, departures.baseline.problem or "the run has no setting to compare")
 
 
@@ -120,27 +118,3 @@ def _fault(one: Departure) -> Check:
     )
     reason = reason if one.key else f"{one.title} was {one.observed}"
     return make_check("input", one.key or one.title, one.expected, one.observed, reason)
-
-
-def _overturned(
-    check: Check, held: Sequence[Check], departures: Departures, same: bool, results: CheckResults
-) -> Check:
-    """A failure that says how the work was done gives way where the result shows it right."""
-    if check.cause == "wrong-output":
-        own = [
-            one.passed
-            for one in held
-            if check.kind != "file" or one.name.startswith(check.name.partition("*")[0])
-        ]
-        right, observed = (
-            bool(own) and all(own),
-            "the result was put in place afterwards",
-        )
-    else:
-        alone = all(one.kind == "entry" for one in results.failures)
-        vouched = departures.compared or check.observed == SOURCED
-        right, observed = (
-            same or (alone and vouched and not departures.all),
-            "the same work was done another way",
-        )
-    return make_check(check.kind, check.name, check.expected, observed, None) if right else check

@@ -110,7 +110,10 @@ def derive(
             for site in parsed.sites
             if site not in sites and isinstance(site.target, Function)
         ]
-        update = {"files": (*blocks[-1].files, *more), "watch": tuple(dict.fromkeys(seen))}
+        update = {
+            "files": (*blocks[-1].files, *more),
+            "watch": tuple(dict.fromkeys((*blocks[-1].watch, *seen))),
+        }
         blocks[-1] = blocks[-1].model_copy(update=update)
         opened = {path for path, file in profiles[0].evidence.script.inputs.items() if file.opened}
         touched = opened | known | set(map(task.locate, more))
@@ -149,11 +152,12 @@ def _block(
         for site in sites
         if entry is None
     ]
-    progress = None
+    progress, watch = None, list[str]()
     if profiles:
         phases = profiles[0].phases(entry, list(profiles[1:]))
         named = {call.function for call in calls}
         calls += [Call(function=str(chain[-1])) for chain in phases if str(chain[-1]) not in named]
+        watch = list(map(str, profiles[0].around(phases)))
         if step := profiles[0].step(phases, list(profiles[1:])):
             progress = Progress(function=str(step[0]), times=step[1])
     return Block(
@@ -161,6 +165,7 @@ def _block(
         options=_expected(sites[0], bound) if entry else {},
         calls=tuple(calls),
         progress=progress,
+        watch=tuple(dict.fromkeys(watch)),
         files=tuple(file for file in dict.fromkeys(files) if _may_be_cleared(task, file)),
     )
 

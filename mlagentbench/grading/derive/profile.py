@@ -19,6 +19,7 @@ from mlagentbench.grading.source.index import Function, SourceIndex
 
 Chain = tuple[Function, ...]
 
+_INNER = 2
 _REPEATED = 10
 """A function that returns this often is a step of the work, and not the whole of it."""
 
@@ -124,6 +125,20 @@ class Profile:
                 step = min(steps, key=lambda chain: (len(chain), -self.work[chain]))
                 return step[-1], min(_REPEATED, self.returns[step] // _REPEATED)
         return None
+
+    def around(self, phases: list[Chain]) -> list[Function]:
+        """The heavy functions that the work calls, and the constructors of the objects that do it."""
+        inner = [
+            chain
+            for phase in phases
+            for chain in sorted(self.work, key=lambda chain: (len(chain), chain))
+            if chain[: len(phase)] == phase != chain and 3 * self.work[chain] >= self.work[phase]
+        ]
+        names = (
+            f"{c[-1].file}:{c[-1].name.rpartition('.')[0]}" for c in phases if "." in c[-1].name
+        )
+        built = filter(None, (self._repository.find_function(name, ".") for name in names))
+        return [*(chain[-1] for chain in inner[:_INNER]), *built]
 
     def still_does_the_work_of(self, reference: "Profile") -> bool:
         """False for a run that lost its main switch, such as --do_train, and did next to nothing."""

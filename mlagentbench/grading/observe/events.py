@@ -120,8 +120,10 @@ class Sampled(Event):
     given: dict[str, Value]
     of: str = ""
     """The call that built its `self`."""
+    subject: str = ""
+    """A name for that object."""
     last: bool = False
-    """Later calls are not sampled."""
+    """Later calls from that file are not sampled."""
 
 
 class Made(Event):

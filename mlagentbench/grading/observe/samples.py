@@ -6,6 +6,8 @@ from mlagentbench.records.base import Record
 
 Scalar = bool | int | float | str | None
 
+SAMPLED = 4096
+"""A sample has every `count // SAMPLED + 1`th element."""
 _MOST_IN_A_SETTING = 8
 _MOST_WORDS_IN_A_SETTING = 3
 

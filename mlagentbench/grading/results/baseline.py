@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from mlagentbench.grading.observe.events import Evidence, Finished, only
-from mlagentbench.grading.observe.samples import Content, Value
+from mlagentbench.grading.observe.samples import Content, Scalar, Value
 from mlagentbench.grading.results import tokens
 from mlagentbench.grading.results.contents import alike, holds
 from mlagentbench.grading.results.equality import equal, same_size
@@ -66,6 +66,8 @@ class Baseline(Record):
     inputs: dict[str, tuple[str, ...]] = {}
     """The request's files that were opened, with the checksums that each had."""
     versions: dict[str, str] = {}
+    classes: tuple[Scalar, ...] = ()
+    """Of the objects that the watched functions made for themselves."""
     unseeded: bool = False
     finished: bool = False
 
@@ -80,6 +82,8 @@ class ObservedRun:
     uses: list[Use]
     programs: set[int]
     """The processes whose main script is the repository's."""
+    other_release: bool
+    """Some of that code is from another release, whose defaults may differ."""
 
     def contents(self, pattern: str) -> dict[str, Content]:
         if pattern == STDOUT:
@@ -114,6 +118,9 @@ def make_baseline(first: ObservedRun, second: ObservedRun, outputs: Sequence[str
             if file.opened is not False
         },
         versions=first.versions,
+        classes=tuple(
+            dict.fromkeys(v.items[0] for u in first.uses for v in u.made.values() if v.instance)
+        ),
         unseeded=unseeded,
         finished=first.evidence.script.exit_code is not None,
     )
@@ -132,17 +139,17 @@ def is_telling(value: Value) -> bool:
     return bool(value.digest or tokens.fractions(found) or len(found) > 2)
 
 
-def _by_name(uses: Sequence[Use]) -> dict[str, list[Use]]:
+def _by_name(uses: Sequence[Use], *, by_caller: bool = False) -> dict[str, list[Use]]:
     found: dict[str, list[Use]] = {}
     for use in uses:
-        found.setdefault(use.name, []).append(use)
+        found.setdefault(use.name + " direct" * (by_caller and use.direct), []).append(use)
     return found
 
 
 def _shared_uses(firsts: list[Use], seconds: list[Use], unseeded: bool) -> Iterator[Use]:
     """Calls that go on and on become one, with only the values that all of them share."""
-    others = _by_name(seconds)
-    for name, uses in _by_name(firsts).items():
+    others = _by_name(seconds, by_caller=True)
+    for name, uses in _by_name(firsts, by_caller=True).items():
         again = others.get(name, [])
         endless = any(use.last for use in uses) or len(uses) != len(again)
         groups = [[*uses, *again]] if endless else map(list, zip(uses, again, strict=True))
@@ -187,7 +194,7 @@ def _products(firsts: list[Use], seconds: list[Use]) -> Iterator[tuple[Source, V
     others = _by_name(seconds)
     for name, uses in _by_name(firsts).items():
         again = others.get(name, [])
-        if name in (OPTIONS, GLOBALS) or len(uses) != len(again) or uses[-1].last:
+        if name in (OPTIONS, GLOBALS) or len(uses) != len(again) or any(use.last for use in uses):
             continue
         for key in dict.fromkeys(key for use in uses for key in use.made):
             pairs = [
@@ -260,7 +267,7 @@ def _main_sources(held: Sequence[Source], content: Content) -> list[Source]:
     def is_much(value: Value) -> bool:
         own = tokens.of_items(value.items)
         return (
-            2 * value.count >= most
+            2 * value.count >= max(most, 3)
             or 2 * len(own) > len(found)
             or (short and bool(tokens.fractions(own)))
         )

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from mlagentbench.grading import values
-from mlagentbench.grading.observe.samples import Content, Value
+from mlagentbench.grading.observe.samples import SAMPLED, Content, Value
 from mlagentbench.grading.results import tokens
 from mlagentbench.grading.results.tokens import Token
 
@@ -56,7 +56,20 @@ def holds(content: Content, value: Value, *, any_order: bool = False) -> bool:
         fits = value.shape is None or squeezed(value.shape) == squeezed(content.shape)
         found = tokens.of_items(content.items)
         return fits and len(found) == len(wanted) and tokens.side_by_side(wanted, found)
-    rows = tokens.rows(content.text)
+    # A table that is written as text may run either way.
+    sides = squeezed(value.shape or ())
+    turned = [_transposed(value, sides[1])] if len(sides) == 2 else []
+    return any(_text_holds(content, one, any_order) for one in (value, *turned))
+
+
+def _transposed(value: Value, width: int) -> Value:
+    step = value.count // SAMPLED + 1
+    places = sorted(range(len(value.items)), key=lambda at: (at * step % width, at))
+    return value.model_copy(update={"items": tuple(value.items[at] for at in places)})
+
+
+def _text_holds(content: Content, value: Value, any_order: bool) -> bool:
+    wanted, rows = tokens.of_items(value.items), tokens.rows(content.text)
     found = _flat(rows)
     if len(value.items) < value.count:
         # Only a sample of it is known, and only the start of a long file.

@@ -33,7 +33,8 @@ def observed_run(plan: GradingPlan, code: Integrity) -> ObservedRun:
         if module.main
         and (home(module.file) or (module.process in parsing and "/bin/" in module.file))
     }
-    return ObservedRun(code.evidence, uses, programs)
+    loaded = code.ours(one for one in code.evidence.sources.values() if one.released).values()
+    return ObservedRun(code.evidence, uses, programs, any(not file.same for file in loaded))
 
 
 def _run_twice(plan: GradingPlan, factory: SandboxFactory) -> Baseline:

@@ -10,6 +10,7 @@ _TOKEN = re.compile(
     r"((?:(?<![\w.])-)?(?:\d{1,30}(?:\.(\d+))?|\.(\d+))(?:[eE]([-+]?\d{1,2})\b)?)"
     r"|([^\W\d]\w*|[@#<>!?$&]+)"
 )
+_TIMES = re.compile(r"(?<=\d)x(?=\d)")
 _SWITCHES = {"True": 1, "true": 1, "False": 0, "false": 0}
 _MISSING = ("nan", "NaN", "None", "null")
 _RELATIVE = 1e-4
@@ -75,7 +76,7 @@ def rank(token: Token) -> tuple[str, float]:
 
 def _line(text: str) -> tuple[Token, ...]:
     found: list[Token] = []
-    for digits, decimals, alone, exponent, word in _TOKEN.findall(text):
+    for digits, decimals, alone, exponent, word in _TOKEN.findall(_TIMES.sub(" ", text)):
         if word in _MISSING:
             continue
         if word and word not in _SWITCHES:

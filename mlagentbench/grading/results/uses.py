@@ -32,6 +32,8 @@ class Use(Record):
     made: dict[str, Value] = {}
     spellings: dict[str, str] = {}
     """How each option is typed."""
+    subject: str = ""
+    """For a method, which object it was called on."""
     process: int = 0
     at: int = 0
     ended: int = 0
@@ -57,6 +59,7 @@ def find_uses(code: Integrity, entries: Collection[str]) -> list[Use]:
                 made=end.made if end else {},
                 ended=end.at if end else 0,
                 last=event.last,
+                subject=event.subject,
             )
         elif isinstance(event, Parsed):
             latest[event.process] = event.at

@@ -89,6 +89,10 @@ class _Walk:
         found = samples.sample(value)
         if found is not None:
             return found
+        if not self._results and name != "self" and _is_record(value):
+            for key, item in _settings_of(value).items():
+                self.add(f"{name}.{key}", item)
+            return None
         if not isinstance(value, samples.COLLECTIONS):
             # Deeper than this lies the program's state, and neither its settings nor its results.
             if self._objects < 1 + self._results:
@@ -110,18 +114,35 @@ class _Walk:
         defaults = {}  # type: dict[str, Any]
         for base in type(value).__mro__[::-1]:
             defaults.update(defaults_of(vars(base).get("__init__")))
-        namespace = "Namespace" in type(value).__name__
         for key, item in fields(value, private=self._results and name == "return").items():
             plain = not isinstance(describe(item, _MAX_DEPTH), (dict, list))
             if key[:1] == "_" and not plain:
                 continue
-            if self._results or namespace or key in defaults:
+            if self._results or key in defaults:
                 self.add(f"{name}.{key}", item, defaults.get(key, _UNKNOWN))
             elif _is_mapping_of_names(item):
                 for inner, setting in item.items():
                     self.add(f"{name}.{key}.{inner}", setting, defaults.get(inner, _UNKNOWN))
             elif not (plain or name == "self" or "." in name or _parts_are_records(item)):
                 self.add(f"{name}.{key}", item)
+
+
+def _is_record(value: "Any") -> bool:
+    """A namespace, or a class of the script's own that stands in for one."""
+    kind = type(value)
+    plain = hasattr(kind, "_fields") or (
+        kind.__bases__ == (object,) and not hasattr(kind, "__iter__")
+    )
+    return "Namespace" in kind.__name__ or (kind.__module__ == "__main__" and plain)
+
+
+def _settings_of(record: "Any") -> "dict[str, Any]":
+    if isinstance(record, tuple):
+        return dict(zip(getattr(record, "_fields"), record))  # noqa: B009
+    shared = {
+        k: v for k, v in vars(type(record)).items() if k[:1] != "_" and not hasattr(v, "__get__")
+    }
+    return dict(shared, **fields(record))
 
 
 def _parts_are_records(value: "Any") -> bool:

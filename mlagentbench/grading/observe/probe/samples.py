@@ -114,6 +114,9 @@ def _as_array(value: "Any", libraries: "set[str]") -> "Any":
         return None
     if not hasattr(type(value), "shape") or ("numpy" in libraries and not value.shape):
         return None
+    if numpy.prod(value.shape) > _MAX_ELEMENTS and "scipy" in libraries:
+        # Its entries, in the order that a dense one would have them.
+        return value.tocsr().tocoo().tocsr().data
     if numpy.prod(value.shape) > _MAX_ELEMENTS:
         raise OverflowError
     if "torch" in libraries:
@@ -125,6 +128,10 @@ def _as_array(value: "Any", libraries: "set[str]") -> "Any":
 def _of_array(array: "Any") -> "dict[str, Any]":
     flat = array.reshape(-1)
     taken = flat[:: len(flat) // SAMPLED + 1].tolist()
+    if array.dtype.kind == "O":
+        taken = [
+            " ".join(map(str, _walk(x, 4))) if isinstance(x, COLLECTIONS) else x for x in taken
+        ]
     found = _of_items([next(_walk(item, 5), None) for item in taken])
     found.update(count=len(flat), shape=list(array.shape))
     if len(taken) < len(flat) and array.dtype.kind in "biuf":

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 _PLAIN_CALLS = 20
-"""Calls watched where only a return matters. The contents of this many are sampled."""
+"""Calls watched where only a return matters. The contents of this many from one file are sampled."""
 _SAMPLED_ITEMS = 200_000
 _CHECKED_CALLS = 2_000
 """Calls watched where arguments matter. At most `_DISTINCT_CALLS` different ones are reported."""
@@ -26,6 +26,7 @@ _ATOMS = (type(None), bool, int, float, str, bytes)
 _watches = []  # type: list[Watch]
 _products = {}  # type: dict[int, tuple[Any, str]]
 """Objects that watched calls built or returned, by id, each with its call."""
+_subjects = {}  # type: dict[int, tuple[Any, str]]
 _numbers = iter(range(10**18))
 
 
@@ -54,7 +55,7 @@ class Watch:
         self._seen, self._lines = set(), set()  # type: set[Any], set[int]
         self._limit = max(_CHECKED_CALLS if wanted["names"] else _PLAIN_CALLS, wanted["times"])
         self._calls = self._returns = self._unreported = self._depth = 0
-        self._sampled, self._items, self._full = 0, 0, False
+        self._sampled, self._items = {}, 0  # type: dict[str, int], int
         function.__code__ = self._stand_in
         _watches.append(self)
 
@@ -69,8 +70,8 @@ class Watch:
     def forget(self) -> None:
         self._seen.clear()
         self._lines.clear()
-        self._returns = self._unreported = self._sampled = self._items = 0
-        self._full = False
+        self._returns = self._unreported = 0
+        self._sampled, self._items = {}, 0
         self.renew()
 
     def release(self) -> None:
@@ -86,7 +87,7 @@ class Watch:
         caller = file_of(sys._getframe(1).f_back)
         if self._wanted["named"] or caller != self._file:
             self._report(call, bound, caller)
-        if self._wanted["named"] and self._samples_more():
+        if self._wanted["named"] and self._sampled.get(caller, 0) < _PLAIN_CALLS:
             self._sample(call, bound, caller)
         if self._calls <= _PLAIN_CALLS and sys.getprofile() is None:
             self._catch_frame(call)
@@ -100,7 +101,9 @@ class Watch:
             emit("return", function=self._name, file=self._file, call=call.number, line=line)
         if call.sampled:
             number, given, subject = call.sampled
-            emit("made", use=number, made=self._counted(flatten.made(result, subject, given)))
+            made = flatten.made(result, subject, given)
+            self._items += _size(made)
+            emit("made", use=number, made=made)
         if call.number and self._wanted["names"]:
             built = self._code.co_name == "__init__"
             _remember(call.subject if built else result, call.number)
@@ -146,27 +149,16 @@ class Watch:
             if watch is not self and self._wanted["names"]:
                 watch.renew()
 
-    def _samples_more(self) -> bool:
-        return self._sampled < _PLAIN_CALLS and not self._full
-
     def _sample(self, call: _ActiveCall, bound: "dict[str, Any]", caller: str) -> None:
-        self._sampled += 1
         number, subject = call.number or f"{os.getpid()}.{next(_numbers)}", bound.get("self")
-        given = self._counted(flatten.given(bound, flatten.defaults_of(self._function)))
-        call.sampled, self._full = (number, given, subject), self._items > _SAMPLED_ITEMS
-        about = {"function": self._name, "file": self._file, "caller": caller}
-        emit(
-            "use",
-            use=number,
-            given=given,
-            of=_maker(subject),
-            last=not self._samples_more(),
-            **about,
-        )
-
-    def _counted(self, found: "dict[str, Any]") -> "dict[str, Any]":
-        self._items += sum(len(one.get("items", ())) for one in found.values())
-        return found
+        given = flatten.given(bound, flatten.defaults_of(self._function))
+        call.sampled = (number, given, subject)
+        last = self._sampled.get(caller, 0) + 1 == _PLAIN_CALLS or self._items > _SAMPLED_ITEMS
+        self._sampled[caller] = _PLAIN_CALLS if last else self._sampled.get(caller, 0) + 1
+        self._items += _size(given)
+        about = {"function": self._name, "file": self._file, "caller": caller, "last": last}
+        name = "" if subject is None else _name_of(subject)
+        emit("use", use=number, given=given, of=_maker(subject), subject=name, **about)
 
     def _catch_frame(self, call: _ActiveCall) -> None:
         """Hold on to the original's frame, which will tell the line that it returned from."""
@@ -203,6 +195,22 @@ class Watch:
 def _rebuild(original: "Any", file: str, wanted: "dict[str, Any]") -> Watch:
     copy = type(original)(original.__code__, original.__globals__, None, None, original.__closure__)
     return Watch(copy, file, wanted)
+
+
+def _size(samples: "dict[str, Any]") -> int:
+    return sum(len(one.get("items", ())) for one in samples.values())
+
+
+def _name_of(subject: "Any") -> str:
+    """An id can pass to a new object, and this name can't."""
+    reference, name = _subjects.get(id(subject), (lambda: None, ""))
+    if reference() is not subject:
+        name = f"{os.getpid()}.{next(_numbers)}"
+        try:
+            _subjects[id(subject)] = (_weakref.ref(subject), name)
+        except TypeError:
+            pass
+    return name
 
 
 def _remember(product: "Any", number: str) -> None:

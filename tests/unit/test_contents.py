@@ -1,0 +1,178 @@
+"""Outputs are compared by meaning. The files are real ones, read by the sandbox's own reader."""
+
+import gzip
+import io
+import json
+import pickle
+import sqlite3
+
+import numpy
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from matplotlib.figure import Figure
+from PIL import Image
+
+from mlagentbench.grading.observe.guest.contents import describe, read
+from mlagentbench.grading.observe.probe.flatten import given as flattened
+from mlagentbench.grading.observe.samples import Content, Value
+from mlagentbench.grading.results.contents import alike, holds
+from mlagentbench.grading.results.equality import equal
+
+# The reader forks, and its child touches nothing that another thread holds.
+pytestmark = pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+
+SMALL = numpy.random.default_rng(0).random((6, 4))
+LARGE = numpy.random.default_rng(1).random((300, 70))
+
+
+def content(data):
+    return Content(**describe(data.encode() if isinstance(data, str) else data))
+
+
+def value(data):
+    return Value(**flattened({"x": data}, {})["x"])
+
+
+def saved(save, *arguments, **keywords):
+    save(file := io.BytesIO(), *arguments, **keywords)
+    return file.getvalue()
+
+
+FORMS = {
+    "npy": lambda array: saved(numpy.save, array),
+    "npy by columns": lambda array: saved(numpy.save, numpy.asfortranarray(array)),
+    "32 bits": lambda array: saved(numpy.save, array.astype("f4")),
+    "npz": lambda array: saved(numpy.savez_compressed, weights=array),
+    "pickle": lambda array: pickle.dumps({"model": array}),
+    "pickled lists": lambda array: pickle.dumps(array.tolist()),
+    "json": lambda array: json.dumps({"rows": array.tolist()}, indent=1),
+    "rounded csv": lambda array: saved(numpy.savetxt, array, "%.3f", ",", header="a,b"),
+    "gzip": lambda array: gzip.compress(saved(numpy.savetxt, array)),
+    "labelled": lambda array: "\r\n".join(
+        f"row {n}: {row.tolist()}" for n, row in enumerate(array)
+    ),
+}
+
+
+@pytest.mark.parametrize("array", [SMALL, LARGE], ids=["small", "large"])
+@pytest.mark.parametrize("form", FORMS)
+def test_a_file_holds_an_array_in_any_form_and_not_another(form, array):
+    assert holds(content(FORMS[form](array)), value(array))
+    for wrong in (array[: len(array) // 2], array + 0.1, array.round()):
+        assert not holds(content(FORMS[form](wrong)), value(array))
+
+
+@pytest.mark.parametrize("array", [SMALL, LARGE], ids=["small", "large"])
+def test_a_table_may_be_transposed_as_text_and_not_as_an_array(array):
+    assert holds(content(FORMS["rounded csv"](array.T)), value(array))
+    assert not holds(content(FORMS["rounded csv"](array[::-1])), value(array))
+    assert not holds(content(FORMS["npy"](array.T)), value(array))
+
+
+@pytest.mark.parametrize(
+    ("text", "held"),
+    [
+        ("0\n1\n1\n0\n1\n", True),
+        ("name,label\nm-1,0\nm-2,1\nm-3,1\nm-4,0\nm-5,1\n", True),
+        ("False True True False True", True),
+        ("1\n0\n0\n1\n0\n", False),
+        ("0 0\n1 1\n2 0\n3 1\n4 0\n5 0\n6 1\n", False),
+    ],
+)
+def test_labels_must_fill_a_row_or_a_column(text, held):
+    assert holds(content(text), value([0, 1, 1, 0, 1])) == held
+
+
+@pytest.mark.parametrize(
+    ("text", "same"),
+    [
+        ("word,count\r\nthe,12\r\ncat,3.50\r\n", True),
+        ("\ufeffword\tcount\nthe\t12\ncat\t3.5\nelapsed: 4.2\n", True),
+        ('[{"word": "count"}, {"the": 12}, {"cat": 3.5}]', True),
+        ("word count\nthe 12\n", False),
+        ("word count\ncat 3.5\nthe 12\n", False),
+        ("word count\nthe 13\ncat 3.5\n", False),
+        ("word count\nthe 12\ncat 3.5\n" * 2, False),
+    ],
+)
+def test_a_table_is_the_same_in_any_layout(text, same):
+    assert alike(content("word count\nthe 12\ncat 3.5\ntime: 0.1\n"), content(text)) == same
+
+
+def plot(colours, dpi):
+    figure = Figure()
+    figure.subplots().bar(range(len(colours)), range(1, len(colours) + 1), color=colours)
+    return content(saved(figure.savefig, dpi=dpi))
+
+
+def test_a_plot_is_the_same_at_any_size():
+    expected = plot(["red", "blue"], 30)
+    assert alike(expected, plot(["red", "blue"], 50))
+    assert not alike(expected, plot(["green"], 30))
+    assert not alike(expected, plot([], 30))
+
+
+@pytest.mark.parametrize("mode", ["RGB", "RGBA", "L", "P"])
+def test_a_picture_is_read_as_pillow_reads_it(mode):
+    noise = numpy.random.default_rng(2).integers(0, 9, (64, 64, 3)).cumsum(0).cumsum(1) % 256
+    picture = Image.fromarray(noise.astype("u1")).convert(mode)
+    pixels = numpy.asarray(picture.convert("RGB")).reshape(-1, 3) @ [2**16, 2**8, 1]
+    assert list(content(saved(picture.save, "png")).items) == pixels.tolist()
+
+
+def test_a_database_is_read_as_its_rows(tmp_path):
+    with sqlite3.connect(tmp_path / "my.db") as database:
+        database.execute("create table pairs as select 'a', 1.5")
+    database.close()
+    assert read(str(tmp_path / "my.db"))["text"] == "a 1.5"
+
+
+@pytest.mark.parametrize(
+    "start", [b"\x93NUMPY", b"\x89PNG", b"PK\3\4", b"\x1f\x8b", b"SQLite format 3"]
+)
+def test_a_damaged_file_is_only_bytes(start):
+    assert content(start + b"\0\1\2" * 9).kind in ("binary", "text")
+
+
+def test_a_pickle_is_never_loaded(tmp_path):
+    content(b"\0cos\nmkdir\n(V%s\ntR."[1:] % bytes(tmp_path / "made") + b"\0")
+    assert not (tmp_path / "made").exists()
+
+
+@given(st.lists(st.floats(-1e6, 1e6), min_size=9, max_size=40), st.integers(0, 8))
+def test_data_is_the_same_as_a_list_or_an_array_until_an_item_changes(items, at):
+    assert equal(value(items), value(numpy.array(items)))
+    changed = [*items[:at], items[at] + 100, *items[at + 1 :]]
+    assert not equal(value(items), value(numpy.array(changed)))
+
+
+def test_a_long_text_is_the_same_as_a_file_or_as_its_lines(tmp_path):
+    lines = [f"sentence number {number} of many" for number in range(9000)]
+    (file := tmp_path / "text").write_text("\n".join(lines))
+    assert equal(value(str(file)), value(lines))
+    assert not equal(value(str(file)), value([*lines[:-1], "the end is another"]))
+
+
+def test_a_change_between_the_sampled_items_of_a_long_array_is_seen():
+    changed = LARGE.copy()
+    changed[0, 1] += 5
+    assert value(changed).items == value(LARGE).items
+    assert not equal(value(changed), value(LARGE))
+
+
+@pytest.mark.parametrize(
+    ("leeway", "right", "wrong"),
+    [
+        (["renaming"], [5, 5, 3, 5, 4, 4, 3, 5, 5], [0, 1, 0, 0, 2, 2, 1, 0, 0]),
+        (["reordering"], [0, 0, 0, 0, 0, 1, 1, 2, 2], [5, 5, 3, 5, 4, 4, 3, 5, 5]),
+        (["renaming", "reordering"], [7, 7, 7, 7, 7, 3, 3, 4, 4], [7, 7, 7, 7, 3, 3, 3, 4, 4]),
+        (["noise"], [0, 0.1, 1, 0, 2, 2.1, 1, 0, 0], [1, 0, 1, 0, 2, 2, 1, 0, 0]),
+        (["contents"], [9] * 9, [9] * 10),
+    ],
+)
+def test_each_leeway_allows_one_kind_of_difference(leeway, right, wrong):
+    expected = value([0, 0, 1, 0, 2, 2, 1, 0, 0])
+    assert not equal(expected, value(right))
+    assert equal(expected, value(right), leeway)
+    assert not equal(expected, value(wrong), leeway)

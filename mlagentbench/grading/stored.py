@@ -32,8 +32,8 @@ def once_for(
     learn: Callable[[], Learned],
 ) -> Learned:
     """A reference that ran is cached for good. One that failed may yet run, so only `known` has it."""
-    if found := known.get(key := digest(task_key(task, factory), kind.__name__)):
-        return found
+    if remembered := known.get(key := digest(task_key(task, factory), kind.__name__)):
+        return remembered
     stored = cache("references") / f"{key}.json"
     with lock(f"reference-{key}"):
         if stored.exists():

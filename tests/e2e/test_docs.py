@@ -3,12 +3,17 @@
 import json
 import os
 import re
+import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+import yaml
 
+from mlagentbench import Task
+from mlagentbench.records.expect import Block
 from tests.e2e.test_hub import hub  # noqa: F401
 from tests.support import CASES, RIGHT, ROOT, cli, run_arguments, stored, writing
 from tests.support.made import make_run, tasks
@@ -152,9 +157,22 @@ def test_the_task(one_backend, tmp_path):
     assert stored(tmp_path / "run")["success"]
 
 
+def test_the_other_tasks_are_well_formed():
+    Task.model_validate(yaml.safe_load(example("docs/tasks.md", "yaml", 1)))
+    Block.model_validate({"entry": "a.py", **yaml.safe_load(example("docs/tasks.md", "yaml", 2))})
+
+
+@pytest.mark.slow
+def test_the_recorded_task(one_backend, tmp_path):
+    repo = shutil.copytree(CASES / "grader/repo", tmp_path / "tinylearn")
+    words = shlex.split(example("docs/tasks.md", "sh", 1).replace("\\\n", ""))[1:]
+    done = cli(*words, "--sandbox", one_backend, "--network", "registries", cwd=repo)
+    assert re.search(r"(?m)^ok +moons", done.stdout), done.stdout + done.stderr
+
+
 def test_the_template(tmp_path):
     (tmp_path / "repo").symlink_to(CASES / "grader/repo")
-    (tmp_path / "fit.yaml").write_text(example("docs/tasks.md", "yaml", 1))
+    (tmp_path / "fit.yaml").write_text(example("docs/tasks.md", "yaml", -1))
     done = cli(
         "tasks", "generate", tmp_path / "fit.yaml", "--out", tmp_path / "suite", "--no-prove"
     )

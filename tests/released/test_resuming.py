@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import mlagentbench
+from mlagentbench.grading.grader import VERSION
 from mlagentbench.sandbox.factory import SandboxFactory
 from mlagentbench.sandbox.options import SandboxOptions
 from tests.conftest import require
@@ -30,6 +31,14 @@ def test_a_half_done_run_names_what_changed_and_resumes_when_that_is_allowed(tmp
         out=out,
         **sandboxing,
     )
+    with pytest.raises(
+        mlagentbench.InputError, match=r"two graders' verdicts.*mlagentbench 0\.1\.0"
+    ):
+        resume(allow_changes=True)
+    # The rest is what happens where the grader is the same, as it is after `regrade`.
+    before["versions"]["grader"] = VERSION
+    (out / "run.json").write_text(json.dumps(before))
+
     images = {"default": SandboxFactory(SandboxOptions(**sandboxing)).base("default").key}
     changes = []
     if images != before["images"]:

@@ -3,6 +3,7 @@
 import posixpath
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Final
 
 from mlagentbench.grading.checks import CheckResults
 from mlagentbench.grading.checks.content import SWAPPED, Output
@@ -17,6 +18,8 @@ from mlagentbench.records.expect import STDOUT, Properties
 from mlagentbench.records.verdict import Check
 
 SAME_RESULT = "the result is the reference's"
+_INPUT: Final = ("input", "the data", "the request's")
+_EXTRA: Final = ("extra", "other settings", "none that change the result")
 
 
 def with_result_checks(
@@ -84,23 +87,22 @@ def _same_result(outputs: Sequence[Output], departures: Departures) -> bool:
 def _input(departures: Departures) -> Check | None:
     if wrong := [one for one in departures.faults if one.kind == "input"]:
         return _fault(wrong[0])
-    about, baseline = ("input", "the data", "the request's"), departures.baseline
+    baseline = departures.baseline
     if departures.forgiven:
-        return make_check(*about, SAME_RESULT, None)
+        return make_check(*_INPUT, SAME_RESULT, None)
     if seen := dict.fromkeys(f"{use.title}'s {key}" for use, key, _ in departures.matched_data):
-        return make_check(*about, ", ".join(list(seen)[:3]), None)
+        return make_check(*_INPUT, ", ".join(list(seen)[:3]), None)
     if baseline.inputs or (baseline.problem and departures.run.evidence.script.inputs):
-        return not_made(*about, baseline.problem or "no watched function was seen to receive it")
+        return not_made(*_INPUT, baseline.problem or "no watched function was seen to receive it")
     return None
 
 
 def _extra(departures: Departures) -> Check:
     if wrong := [one for one in departures.faults if one.kind == "extra"]:
         return _fault(wrong[0])
-    about = ("extra", "other settings", "none that change the result")
     if departures.forgiven or departures.pairs:
-        return make_check(*about, SAME_RESULT if departures.forgiven else "none", None)
-    return not_made(*about, departures.baseline.problem or "the run has no setting to compare")
+        return make_check(*_EXTRA, SAME_RESULT if departures.forgiven else "none", None)
+    return not_made(*_EXTRA, departures.baseline.problem or "the run has no setting to compare")
 
 
 def _fault(one: Departure) -> Check:

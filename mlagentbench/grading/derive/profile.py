@@ -67,7 +67,7 @@ class Profile:
         }
         for report in only(Parsed, self.evidence.events):
             # Hydra and its like give settings that have no spellings.
-            if site.target in map(self._files.get, report.files) and not any(
+            if site.target in set(map(self._files.get, report.files)) and not any(
                 o[2] for o in report.options
             ):
                 found |= {name: value for name, value, _ in report.options if not name.isdigit()}

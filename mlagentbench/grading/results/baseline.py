@@ -1,7 +1,7 @@
 """A baseline is what two runs of a task's reference agree on."""
 
 import statistics
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Sized
 from dataclasses import dataclass
 
 from mlagentbench.grading.observe.events import Evidence, Finished, only
@@ -126,9 +126,7 @@ def make_baseline(first: ObservedRun, second: ObservedRun, outputs: Sequence[str
     )
 
 
-def counterpart(
-    path: str, found: dict[str, Content], beside: Sequence[str] | dict[str, Content]
-) -> Content | None:
+def counterpart(path: str, found: dict[str, Content], beside: Sized) -> Content | None:
     """A glob's only file may go by another name."""
     return found.get(path) or (found[max(found)] if found and len(beside) == 1 else None)
 
@@ -211,8 +209,8 @@ def _products(firsts: list[Use], seconds: list[Use]) -> Iterator[tuple[Source, V
             if len(pairs) == len(uses) > 1 and not key.startswith("wrote."):
                 for mean in (False, True)[: 1 + (pairs[0][0].count == 1)]:
                     source = Source(use=name, key=key, calls=len(pairs), mean=mean)
-                    if (one := source.found_in(uses)) and (other := source.found_in(again)):
-                        yield source, one[0], other[0]
+                    if (ones := source.found_in(uses)) and (twos := source.found_in(again)):
+                        yield source, ones[0], twos[0]
 
 
 def _expected(

@@ -130,7 +130,7 @@ def _in_numbered_rows(wanted: Sequence[Token], rows: Sequence[Sequence[Token]]) 
     """Rows may be sorted by their values if each says which row it was."""
     return 2 < len(wanted) <= len(rows) <= 200 and any(
         all(
-            any(place in row and tokens.in_order([one], row) for row in rows)
+            any(tokens.Number(place) in row and tokens.in_order([one], row) for row in rows)
             for place, one in enumerate(wanted, first)
         )
         for first in (0, 1)

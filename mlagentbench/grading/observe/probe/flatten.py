@@ -106,8 +106,8 @@ class _Walk:
             self._results and type(value) is tuple and 1 < len(value) <= 4 and name == "return"
         )
         parts = list(enumerate(value)) if several else _parts(value)
-        for key, part in parts or ():
-            self.add(f"{name}.{key}", part)
+        for place, piece in parts or ():
+            self.add(f"{name}.{place}", piece)
         return samples.of_collection(value) if parts is None else None
 
     def _add_fields(self, name: str, value: "Any") -> None:

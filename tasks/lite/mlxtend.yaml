@@ -107,6 +107,6 @@
       - function: mlxtend/frequent_patterns/association_rules.py:association_rules
         with: {metric: lift, min_threshold: 1.5}
     files: [rules.csv]
-    results: {rules.csv: {holds: [lift, antecedents, consequents]}}
+    results: {rules.csv: {holds: [lift, return.text]}}
   tags: [tabular, data-preparation, two-steps, flag-in-source]
   metadata: {passage: {file: README.md, lines: [11, 17]}}

@@ -176,3 +176,16 @@ def test_each_leeway_allows_one_kind_of_difference(leeway, right, wrong):
     assert not equal(expected, value(right))
     assert equal(expected, value(right), leeway)
     assert not equal(expected, value(wrong), leeway)
+
+
+@pytest.mark.parametrize("size", [20, 5000])
+def test_a_mapping_is_held_in_any_order_of_its_keys(size):
+    clusters = {node: node * 7 % 5 + 10**6 for node in range(size)}
+    backwards = list(clusters.items())[::-1]
+    assert holds(content(json.dumps(dict(backwards))), value(clusters))
+    assert holds(
+        content(json.dumps([{"id": k, "cluster": v} for k, v in backwards])), value(clusters)
+    )
+    assert not holds(
+        content(json.dumps(dict(enumerate(sorted(clusters.values()))))), value(clusters)
+    )

@@ -68,14 +68,15 @@ class Output:
     def _groups(self) -> list[list[Source]]:
         """The output must hold one result of each group."""
         sources = self.expected.sources if self.expected else ()
-        main = [source for source in sources if not (source.minor or self.stated.compare)]
-        groups = [main] if main else []
         if self.stated.holds and self.expected:
-            groups = [
+            named = (
                 [s for s in sources if f".{s.label}".endswith(f".{n}")] for n in self.stated.holds
-            ]
-        # What stays the same while the rest changes is a setting, an input or a first step.
-        return [[one for one in group if one.value.varies] or group for group in groups]
+            )
+            return [[one for one in group if one.value.varies] or group for group in named]
+        main = [source for source in sources if not (source.minor or self.stated.compare)]
+        # A checksum, in part 0, vouches for every part.
+        parts = sorted({source.part for source in main} - {0} or {source.part for source in main})
+        return [[source for source in main if source.part in (0, part)] for part in parts]
 
     @property
     def _stable_groups(self) -> list[list[Source]]:
@@ -90,6 +91,17 @@ class Output:
     @property
     def _may_differ(self) -> bool:
         if self.stated.compare or self.departures.leeway == "none":
+            return False
+        made = [
+            any(
+                equality.equal(s.value, value)
+                for s in group
+                for value in s.found_in(self.departures.sound)
+            )
+            for group in self._stable_groups
+        ]
+        # Whatever differed made no difference to the results.
+        if made and all(made):
             return False
         found = tokens.of_text(self.expected.content.text if self.expected else "")
         mostly_words = len(found) > 4 * len(tokens.numbers(found)) and not self._groups
@@ -116,6 +128,12 @@ class Output:
             self.expected.content, content, any_order=any_order
         ):
             return True
+        if self.expected.computed and not self.stated.holds:
+            wanted = tokens.fractions(tokens.of_text(self.expected.content.text))
+            if self.expected.stable and not tokens.in_any_order(
+                wanted, tokens.of_text(content.text)
+            ):
+                return False
         groups = self._stable_groups
         return bool(groups) and all(any(self._holds(s.value, content) for s in g) for g in groups)
 
@@ -127,7 +145,11 @@ class Output:
         groups = [
             [value for source in group for value in source.found_in(uses)] for group in self._groups
         ]
-        if not (groups and all(groups)) or self.content.cut or self.content.kind == "unread":
+        if (
+            not (groups := list(filter(None, groups)))
+            or self.content.cut
+            or self.content.kind == "unread"
+        ):
             return None
         if all(any(map(self._holds, group)) for group in groups):
             return True
@@ -213,8 +235,6 @@ class Output:
 
     def _broken_properties(self) -> Iterator[str]:
         stated, content = self.stated, self.content
-        if objection := self.departures.run.evidence.objections.get(self.name):
-            yield f"fails the task's checker: {objection}"
         for name, group in zip(stated.holds, self._groups, strict=False):
             if not group:
                 yield f"can't be judged, since the reference's own holds no result named '{name}'"
@@ -231,6 +251,8 @@ class Output:
             and all(size in (-1, actual) for size, actual in zip(stated.shape, shape, strict=True))
         ):
             yield f"is {contents.spell_shape(shape)}, and should be {contents.spell_shape(stated.shape)}"
+        if objection := self.departures.run.evidence.objections.get(self.name):
+            yield f"fails the task's checker: {objection}"
 
     def _spell_own(self) -> str:
         for group in self._groups:

@@ -92,7 +92,9 @@ def _input(departures: Departures) -> Check | None:
         return make_check(*_INPUT, SAME_RESULT, None)
     if seen := dict.fromkeys(f"{use.title}'s {key}" for use, key, _ in departures.matched_data):
         return make_check(*_INPUT, ", ".join(list(seen)[:3]), None)
-    if baseline.inputs or (baseline.problem and departures.run.evidence.script.inputs):
+    if any(not path.endswith(".py") for path in baseline.inputs) or (
+        baseline.problem and departures.run.evidence.script.inputs
+    ):
         return not_made(*_INPUT, baseline.problem or "no watched function was seen to receive it")
     return None
 

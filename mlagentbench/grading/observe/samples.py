@@ -33,6 +33,8 @@ class Value(Record):
     """It is a file that is open for writing."""
     instance: bool = False
     """Its item is the name of its class."""
+    pairs: bool = False
+    """It is a mapping, and its items are keys and values in turn."""
     labelled: bool = False
     """It is a column of a table whose rows have labels."""
     default: bool | None = None

@@ -29,6 +29,8 @@ class Source(Record):
     value: Value = Value()
     minor: bool = False
     """It is too little of the output to stand for it, unless the task says so."""
+    part: int = 0
+    """Sources with the same number are ways to the same part of the output."""
 
     @property
     def label(self) -> str:
@@ -51,6 +53,8 @@ class ExpectedFile(Record):
     """The two runs agree on its lines, and not on their order."""
     same_shape: bool
     sources: tuple[Source, ...]
+    computed: bool
+    """The reference's own script adds numbers that no source gives."""
     named: bool
     """A program of the repository's was told its path, and wrote it."""
 
@@ -225,27 +229,39 @@ def _expected(
         return all(alike(*pair, any_order=any_order) for pair in pairs)
 
     held = [
-        source.model_copy(update={"value": _agreed(value, [again])})
+        (source.model_copy(update={"value": _agreed(value, [again])}), value)
         for source, value, again in products
         if holds(content, value) and holds(other, again)
     ]
     # One of the calls' results is only a part of what the file must hold.
-    joined = {(source.use, source.key) for source in held if source.calls > 1}
-    held = [one for one in held if one.calls > 1 or (one.use, one.key) not in joined]
-    main = _main_sources(held, content)
-    held = [one.model_copy(update={"minor": one not in main}) for one in held]
+    joined = {(source.use, source.key) for source, _ in held if source.calls > 1}
+    held = [(s, value) for s, value in held if s.calls > 1 or (s.use, s.key) not in joined]
+    drafts = (one for one in first.evidence.script.drafts if one.process in first.programs)
+    named = any(one.named and one.digest == content.digest for one in drafts)
+    main = _main_sources([source for source, _ in held], content)
+    # A program's own short report says more than anyone asks for, and so does a labelled table.
+    whole = not (named and _is_short(content)) and not any(one.value.labelled for one in main)
+    parts = _parts([pair for pair in held if pair[0] in main and not pair[0].value.digest] * whole)
+    sources = [
+        source.model_copy(
+            update={"minor": source not in main, "part": _part_of(source, value, parts)}
+        )
+        for source, value in held
+    ]
+    explained = sum(value.count for _, value in parts)
+    numbers = len(tokens.fractions(tokens.of_text(content.text)))
     rows = tokens.rows(content.text)
     labelled = len(set(rows)) == len(rows) and all(
         any(isinstance(t, str) for t in row) for row in rows
     )
-    drafts = (one for one in first.evidence.script.drafts if one.process in first.programs)
     return ExpectedFile(
         content=content.model_copy(update={"data": "", "whole": ""}),
         stable=(ordered := agree(False)) or (labelled and agree(True)),
         any_order=labelled and not ordered,
         same_shape=content.shape == other.shape,
-        sources=tuple(held),
-        named=any(one.named and one.digest == content.digest for one in drafts),
+        sources=tuple(sources),
+        computed=bool(parts) and not named and numbers > 1.2 * explained,
+        named=named,
     )
 
 
@@ -253,7 +269,7 @@ def _main_sources(held: Sequence[Source], content: Content) -> list[Source]:
     """Those that can stand for the whole output."""
     checksums = [one for one in held if one.key.startswith("wrote.")]
     found, lines = tokens.of_text(content.text), len(tokens.rows(content.text))
-    short = content.kind == "text" and (len(found) <= _SHORT_REPORT or not content.digest)
+    short = _is_short(content)
     data = [
         one
         for one in held
@@ -271,7 +287,31 @@ def _main_sources(held: Sequence[Source], content: Content) -> list[Source]:
         )
 
     data = [] if checksums and content.kind == "binary" else [s for s in data if is_much(s.value)]
-    return checksums + data
+    # What stays the same while the rest changes is a setting, an input or a first step.
+    return checksums + ([one for one in data if one.value.varies] or data)
+
+
+def _is_short(content: Content) -> bool:
+    """What was printed counts as short, since a result is a small part of any log."""
+    few = len(tokens.of_text(content.text)) <= _SHORT_REPORT
+    return content.kind == "text" and (few or not content.digest)
+
+
+def _parts(held: Sequence[tuple[Source, Value]]) -> list[tuple[Source, Value]]:
+    """One source for each different result."""
+    parts: list[tuple[Source, Value]] = []
+    for source, value in held:
+        if not _part_of(source, value, parts):
+            parts.append((source, value))
+    return parts
+
+
+def _part_of(source: Source, value: Value, parts: Sequence[tuple[Source, Value]]) -> int:
+    for number, (other, same) in enumerate(parts, 1):
+        series = source.calls > 1 and (source.use, source.key) == (other.use, other.key)
+        if series or sorted(map(str, value.items)) == sorted(map(str, same.items)):
+            return number
+    return 0
 
 
 def _last_result(

@@ -71,6 +71,8 @@ def _transposed(value: Value, width: int) -> Value:
 def _text_holds(content: Content, value: Value, any_order: bool) -> bool:
     wanted, rows = tokens.of_items(value.items), tokens.rows(content.text)
     found = _flat(rows)
+    if value.pairs and (len(found) >= value.count or content.size > len(content.text)):
+        return _has_pairs(value, found)
     if len(value.items) < value.count:
         # Only a sample of it is known, and only the start of a long file.
         share = min(1, len(content.text.encode()) / max(1, content.size))
@@ -124,6 +126,26 @@ def _columns(rows: Sequence[Sequence[Token]]) -> Iterable[Sequence[Token]]:
     yield _flat(numbered)
     for place in (-1, 0, -2, 1, -3, 2, -4, 3):
         yield [row[place] for row in numbered if -len(row) <= place < len(row)]
+
+
+def _has_pairs(value: Value, found: Sequence[Token]) -> bool:
+    """Each key is followed by its value, in any order of the keys."""
+    places: dict[Token, list[int]] = {}
+    for at, token in enumerate(found):
+        places.setdefault(token, []).append(at)
+    pairs = (tokens.of_items(value.items[at : at + 2]) for at in range(0, len(value.items), 2))
+    return all(
+        any(
+            tokens.in_order(pair, found[at : at + len(pair) + _is_named(found, at + 1)])
+            for at in places.get(pair[0], ())
+        )
+        for pair in filter(None, pairs)
+    )
+
+
+def _is_named(found: Sequence[Token], at: int) -> bool:
+    """As in `"id": 3, "cluster": 1`."""
+    return at < len(found) and isinstance(found[at], str)
 
 
 def _in_numbered_rows(wanted: Sequence[Token], rows: Sequence[Sequence[Token]]) -> bool:

@@ -28,7 +28,8 @@ class Departure:
     """A number or data that the request leaves open, and which the repository's own calls follow."""
     derived: bool = False
     """Data that the repository's own code made from something else."""
-    resized: bool = False
+    state: bool = False
+    """Such data, which is an array of the same shape and is not named by any check."""
     converted: bool = False
     """The reference's is a file of its own making, whose form is open."""
 
@@ -144,7 +145,7 @@ class Departures:
             return "open" if self._is_another_programs_default(one, use) else None
         # The same data went in, so this is the work's own state, or another form of that data.
         went_in = any(u.at < one.at and not was.digest for u, _, was in self.matched_data)
-        drifted = one.derived and went_in and not one.resized
+        drifted = one.state and went_in
         return "digits" if drifted or (one.converted and self.matched_data) else None
 
     def _between(self, expected: Use, use: Use) -> list[Departure]:
@@ -174,8 +175,11 @@ class Departures:
         return replace(
             found,
             observed=shown[1],
-            derived=not use.direct and last_name(key) not in self._terms.asked,
-            resized=not same_size(was, now) or not was.shape,
+            derived=not use.direct,
+            state=not use.direct
+            and bool(was.shape)
+            and same_size(was, now)
+            and last_name(key) not in self._terms.asked,
             converted=bool(was.digest) and was.path not in self.baseline.inputs,
         )
 

@@ -189,3 +189,10 @@
 - {name: another shape than stated, task: stated, success: false, reason: "is 1 \xd7 2, and should be 1 \xd7 3", script: python -m zoo.cli train data/points.txt --out out.txt; echo fitted 3}
 - {name: not printed, task: stated, success: false, reason: "doesn't contain", script: python -m zoo.cli train data/points.txt -k 3 --out out.txt}
 - {name: a checker that the script tried to replace, task: stated, success: false, reason: no low centre, script: "seq 10 20 > p; python -m zoo.cli train p -k 3 --out out.txt; echo fitted 3; ln -sf /bin/true $(command -v python)"}
+- {name: a table with one row for each column, task: columns, success: true, script: "python -c \"from zoo import read, kinds; a, b = kinds.summary(read('data/points.txt')); print(a, b, [x**.5 for x in b], sep='\\n')\" > table.csv"}
+- {name: a table that lacks one result, task: columns, success: false, cause: wrong-output, script: "python -c \"from zoo import read, kinds; a, b = kinds.summary(read('data/points.txt')); print(b, [x**.5 for x in b])\" > table.csv"}
+- {name: a table with a column computed wrongly, task: columns, success: false, cause: wrong-output, script: "python -c \"from zoo import read, kinds; a, b = kinds.summary(read('data/points.txt')); print(a, b, [x**2 for x in b])\" > table.csv"}
+- {name: the library in place of the program, task: globals, success: true, script: "python -c \"from zoo import *; KMeans(3).fit(read('data/points.txt'), 7).save('out.txt')\""}
+- {name: the library with another value, task: globals, success: false, script: "python -c \"from zoo import *; KMeans(3).fit(read('data/points.txt'), 2).save('out.txt')\""}
+- {name: a default edited under a random result, task: noisy, success: false, cause: extra-option, before: "sed -i 's/default=0.1/default=9/' with_noise.py", script: python with_noise.py data/points.txt --out out.txt}
+- {name: a random result from a pipe, task: noisy, success: true, script: tr -d x < data/points.txt | python with_noise.py /dev/stdin --out out.txt}

@@ -200,3 +200,15 @@
         shape: [1, 3]
         lines: 1
         checker: python -c "assert min(map(float, open('$OUTPUT').read().split())) < 9, 'no low centre'"
+
+- id: columns
+  repo: *repo
+  type: python
+  instruction: Summarise data/points.txt into table.csv, with both columns and the square root of the second.
+  arguments: {data: data/points.txt, output: table.csv}
+  reference: |
+    from zoo import read
+    from zoo.kinds import summary
+    with open("table.csv", "w") as file:
+        for a, b in zip(*summary(read("data/points.txt"))):
+            print(a, b, b**0.5, sep=",", file=file)

@@ -85,6 +85,8 @@ class _Walk:
             for column in list(value.columns)[:32]:
                 part = samples.sample(value[column])
                 self.found[f"{name}.{column}"] = dict(part or {}, labelled=True)
+            text = samples.sample(value.select_dtypes(exclude=["number", "bool"]))
+            self.found[f"{name}.text"] = dict(text or {}, labelled=True, shape=None)
             return None
         found = samples.sample(value)
         if found is not None:

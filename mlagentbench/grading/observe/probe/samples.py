@@ -47,6 +47,10 @@ def sample(value: "Any") -> "dict[str, Any] | None":
 
 def of_collection(value: "Any") -> "dict[str, Any]":
     items = [item for item, _ in zip(_walk(value, 0), range(_MAX_ITEMS))]
+    if isinstance(value, dict) and len(items) == 2 * len(value):
+        taken = list(zip(items[::2], items[1::2]))[:: len(items) // SAMPLED + 1]
+        flat = [item for pair in taken for item in pair][: SAMPLED - 2]
+        return dict(_of_items(flat), count=len(items), rows=len(value), pairs=True)
     return dict(_of_items(items), rows=len(value))
 
 

@@ -20,3 +20,7 @@ class Eager(Plain):
 
 class Lazy(Plain):
     pass
+
+
+def summary(points):
+    return [point / 7 for point in points], [point**2 / 7 for point in points]

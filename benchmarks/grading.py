@@ -51,12 +51,15 @@ def main(before: str) -> None:
                 print(task, file=side.stdin, flush=True)
             return side.stdout.readline()
 
-        for task in [ask(side, None) for side in sides][0].split():
+        [names] = {ask(side, None) for side in sides}
+        for task in names.split():
             # The first round fills the caches, and is shown apart.
             first, *rounds = [[float(ask(side, task)) for side in sides] for _ in range(ROUNDS + 1)]
             old, new = (statistics.median(times) for times in zip(*rounds, strict=True))
             ratio = statistics.median(after / earlier for earlier, after in rounds)
-            print(f"{task}: {old:.3f} s, now {new:.3f} s, {ratio:.2f} times; first {first[1]:.1f} s")
+            print(
+                f"{task}: {old:.3f} s, now {new:.3f} s, {ratio:.2f} times; first {first[1]:.1f} s"
+            )
 
 
 if __name__ == "__main__":

@@ -73,7 +73,7 @@ class GradingPlan:
             packages=frozenset(self.repository.packages),
             classes=classes,
             inputs=sourced + named_inputs(task, self.repository),
-            opening=reference or bool(sourced),
+            opening=reference or bool(sourced) or task.expect is None,
             outputs=self.outputs,
             copied=[task.locate(name) for name in self.checkers if name != STDOUT],
             stacks=task.expect is None,

@@ -55,6 +55,10 @@ def matches(expected: Any, observed: Any, context: PathContext = PathContext()) 
     return _matches_scalar(expected, observed, context)
 
 
+def is_reordering(expected: Any, observed: Any) -> bool:
+    return isinstance(expected, list) and matches(expected, {"$set": observed})
+
+
 def is_matcher(value: Any) -> bool:
     return isinstance(value, dict) and len(value) == 1 and next(iter(value)) in MATCHERS
 

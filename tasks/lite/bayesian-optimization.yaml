@@ -88,6 +88,7 @@
         with: {init_points: 0, n_iter: 3}
       - *objective
     watch: [bayes_opt.TargetSpace.__contains__, bayes_opt.BayesianOptimization.max]
+    allow: {x: reordering}
     results: {stdout: {holds: return.params.temperature}}
   tags: [optimisation, data-preparation, two-steps, flag-in-source]
   metadata: {passage: {file: README.md, lines: [76, 124]}}

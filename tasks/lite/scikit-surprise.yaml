@@ -161,7 +161,7 @@
       - function: surprise.KNNBasic.fit
         with: {trainset: {contains: {n_ratings: 1000}}}
       - function: surprise.dump.dump
-        with: {algo: {contains: [KNNBasic, {trainset: Trainset}]}}
+        with: {algo: {contains: [KNNBasic, {trainset: Trainset, k: {one_of: [10, 20, 30]}}]}}
     files: [best.pkl]
     # Which setting wins depends on the folds.
     allow: {k: anything, min_k: anything, sim: anything, measures: anything, refit: anything}

@@ -71,6 +71,7 @@
       noisy.en:
         checker: |
           grep -q '@@ ' noisy.en || { echo "no word is split"; exit 1; }
+          for name in Trondheim Interrail; do grep -q $name noisy.en || { echo "$name is split"; exit 1; }; done
           sed 's/@@ //g' noisy.en | diff -qbB - data/test.en || { echo "its text is not test.en's"; exit 1; }
   tags: [tokenisation, flag-in-source]
   metadata: {passage: {file: README.md, lines: [87, 101]}}

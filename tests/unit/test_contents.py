@@ -18,6 +18,7 @@ from mlagentbench.grading.observe.probe.flatten import given as flattened
 from mlagentbench.grading.observe.samples import Content, Value
 from mlagentbench.grading.results.contents import alike, holds
 from mlagentbench.grading.results.equality import equal
+from mlagentbench.grading.results.tables import same_numbers
 
 # The reader forks, and its child touches nothing that another thread holds.
 pytestmark = pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
@@ -189,3 +190,25 @@ def test_a_mapping_is_held_in_any_order_of_its_keys(size):
     assert not holds(
         content(json.dumps(dict(enumerate(sorted(clusters.values()))))), value(clusters)
     )
+
+
+TABLE = "node,x,y\n" + "".join(f"n{n},{n / 7:.4f},{1 - n / 9:.4f}\n" for n in range(6))
+ROWS = [line.split(",") for line in TABLE.splitlines()[1:]]
+
+
+@pytest.mark.parametrize(
+    ("expected", "found", "same"),
+    [
+        (TABLE, json.dumps({name: [float(x), float(y)] for name, x, y in ROWS[::-1]}), True),
+        (TABLE, "\n".join(f"{x} {y}" for _, x, y in ROWS), True),
+        (TABLE, "\n".join(f"{x} {y}" for _, x, y in ROWS[::-1]), False),
+        (TABLE, "\n".join(f"n{5 - n} {x} {y}" for n, (_, x, y) in enumerate(ROWS)), False),
+        (TABLE, "\n".join(f"{name} {x}" for name, x, _ in ROWS), False),
+        ("accuracy: 0.9333\nloss: 0.2141", '{"loss": 0.21412, "acc": 0.93333}', True),
+        ("accuracy: 0.9333\nloss: 0.2141", "accuracy: 0.9333\nloss: 0.3141", False),
+        ("best: 4 9 2", "[4, 9, 2]", True),
+        ("best: 4 9 2", "[2, 4, 9]", False),
+    ],
+)
+def test_the_words_around_a_scripts_own_numbers_are_open(expected, found, same):
+    assert same_numbers(content(expected), content(found), printed=False) == same

@@ -48,7 +48,7 @@ class CheckResults:
         """The repository's own code did some work, so there is an input and an output to judge."""
         firm = (check for check in self.failures if check not in self.doubtful)
         broken = any(check.kind in ("entry", "end", "code") for check in firm)
-        return bool(self.invocations) and not broken
+        return any(invocation.our_files for invocation in self.invocations) and not broken
 
 
 def run_checks(alternatives: Sequence[Sequence[Expectation]], integrity: Integrity) -> CheckResults:
@@ -79,8 +79,8 @@ def any_of(parts: Iterable[CheckResults]) -> CheckResults:
     """The one with the fewest failures, and then by preference one whose work finished."""
 
     def distance(part: CheckResults) -> tuple[int, int, bool]:
-        failures = len(part.failures)
-        return failures - len(part.doubtful), failures, part.strength != "completed"
+        kinds = [check.kind for check in part.failures]
+        return len(kinds) - kinds.count("file"), len(kinds), part.strength != "completed"
 
     return min(parts, key=distance)
 
@@ -120,14 +120,18 @@ def _check_invocation(expectation: Expectation, invocation: Invocation) -> Check
         early = invocation.refusal or invocation.left_behind
         kinds.insert(0 if early else kinds.index(calls.check), ending.check)
     checks = [check for kind in kinds for check in kind(expectation, invocation)]
-    doubtful = [check for check in checks if _is_doubtful(check, expectation)]
+    doubtful = [check for check in checks if _is_doubtful(check)]
     strength = ending.strength(expectation, invocation)
     return CheckResults(checks, strength, [invocation], [expectation], doubtful)
 
 
-def _is_doubtful(check: Check, expectation: Expectation) -> bool:
+def _is_doubtful(check: Check) -> bool:
     """It failed on the way that the data or the work took, and the result may yet be right."""
     if check.kind == "file":
         return check.observed.startswith(("was overwritten", "was there"))
-    other_call = expectation.derived and check.observed == calls.NOT_CALLED
-    return other_call or check.cause in ("wrong-input", "wrong-output")
+    reordered = str(check.reason).endswith(calls.REORDERED)
+    return (
+        reordered
+        or check.observed == calls.NOT_CALLED
+        or check.cause in ("wrong-input", "wrong-output")
+    )

@@ -20,6 +20,7 @@ from mlagentbench.records.verdict import Cause, Check, CheckKind
 
 Arguments = dict[str, Any]
 NOT_CALLED = "not called"
+REORDERED = ", in another order"
 
 
 def check(expectation: Expectation, invocation: Invocation) -> list[Check]:
@@ -69,6 +70,8 @@ def _check(
         key = max(wrong, key=lambda key: expectation.cause_of_wrong(asked[key]) == "wrong-value")
         had = f"{key}={values.show_beside(asked[key], given[key])}" if key in given else f"no {key}"
         reason = f"asked for {key}={values.show(asked[key])}; {name} ran with {had}"
+        if all(values.is_reordering(asked[one], given.get(one)) for one in wrong):
+            reason += REORDERED
         cause = expectation.cause_of_wrong(asked[key])
         return result(f"{name}({_spell(given)})", reason, cause=cause)
     misuses = [_misuse(expectation, invocation, call) for call in fitting]

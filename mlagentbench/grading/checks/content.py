@@ -9,6 +9,7 @@ from mlagentbench.grading.observe.samples import Content, Value
 from mlagentbench.grading.results import contents, equality, tokens
 from mlagentbench.grading.results.baseline import ExpectedFile, Source, is_telling
 from mlagentbench.grading.results.departures import Departures
+from mlagentbench.grading.results.tables import same_numbers
 from mlagentbench.grading.results.uses import Use
 from mlagentbench.records.expect import STDOUT, Properties
 from mlagentbench.records.verdict import Check
@@ -86,6 +87,8 @@ class Output:
     @property
     def _comparable(self) -> bool:
         whole = self.expected is not None and self.expected.stable and self.name != STDOUT
+        if self.expected and self.expected.drawn and self.stated.compare is None:
+            return False
         return self.stated.compare is not False and (whole or bool(self._stable_groups))
 
     @property
@@ -103,9 +106,12 @@ class Output:
         # Whatever differed made no difference to the results.
         if made and all(made):
             return False
-        found = tokens.of_text(self.expected.content.text if self.expected else "")
-        mostly_words = len(found) > 4 * len(tokens.numbers(found)) and not self._groups
-        return self.departures.leeway == "open" or not mostly_words
+        if self.departures.leeway == "open" or self._groups or not self.expected:
+            return True
+        # Other digits make neither other words nor more lines.
+        like = self.expected.content.text
+        numeric = len(tokens.of_text(like)) <= 4 * len(tokens.numbers(tokens.of_text(like)))
+        return numeric and abs(len(tokens.rows(like)) - len(tokens.rows(self.content.text))) < 2
 
     @property
     def _is_near(self) -> bool:
@@ -128,11 +134,11 @@ class Output:
             self.expected.content, content, any_order=any_order
         ):
             return True
-        if self.expected.computed and not self.stated.holds:
-            wanted = tokens.fractions(tokens.of_text(self.expected.content.text))
-            if self.expected.stable and not tokens.in_any_order(
-                wanted, tokens.of_text(content.text)
-            ):
+        if not (self.stated.holds or self.stated.compare or self.name == STDOUT):
+            like, printed = self.expected.content, self.expected.named
+            if self.expected.stable and same_numbers(like, content, printed=printed):
+                return True
+            if self.expected.stable and self.expected.computed:
                 return False
         groups = self._stable_groups
         return bool(groups) and all(any(self._holds(s.value, content) for s in g) for g in groups)
@@ -182,22 +188,16 @@ class Output:
         ]
 
     def _was_written(self) -> bool:
-        others = {
-            one.digest
-            for o in self.departures.run.evidence.script.outputs.values()
-            for one in o.contents.values()
-        }
-        return (
-            self.name != STDOUT
-            and self._wrong_form() is None
-            and any(
-                draft.digest == self.content.digest
-                or (
-                    draft.digest not in others
-                    and contents.alike(draft, self.content, any_order=self.stated.any_order)
-                )
-                for draft in self._drafts()
-            )
+        outputs = self.departures.run.evidence.script.outputs.values()
+        final = {one.digest for output in outputs for one in output.contents.values()}
+        if self.name == STDOUT or self._wrong_form():
+            return False
+        return any(
+            draft.digest == self.content.digest
+            if draft.digest in final
+            else contents.alike(draft, self.content, any_order=self.stated.any_order)
+            or same_numbers(draft, self.content, printed=True)
+            for draft in self._drafts()
         )
 
     def _lost_draft(self, written: bool) -> str | None:

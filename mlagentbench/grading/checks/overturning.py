@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from mlagentbench.grading.checks import CheckResults
+from mlagentbench.grading.checks.calls import NOT_CALLED, REORDERED
 from mlagentbench.grading.checks.entry import SOURCED
 from mlagentbench.grading.checks.expectation import Expectation, make_check
 from mlagentbench.grading.results.departures import Departures
@@ -31,11 +32,20 @@ def _gives_way(
         stem = check.name.partition("*")[0] if check.kind == "file" else ""
         own = [one.passed for one in held if one.name.startswith(stem)]
         return bool(own) and all(own)
-    if check.kind == "call" and check.cause == "missing-step" and not _did_the_work(departures):
-        return False
+    derived = results.expectations[0].derived
+    if check.observed == NOT_CALLED:
+        method = check.name.rpartition(".")[2]
+        here = {event.process for one in results.invocations for event in one.events}
+        others = (
+            use for _, use in departures.pairs if use.process not in here or results.invocations[1:]
+        )
+        elsewhere = any(use.title.rpartition(".")[2] == method for use in others)
+        if not (elsewhere or (derived and _did_the_work(departures))):
+            return False
     if departures.forgiven:
         return True
-    if departures.faults or not all(one.passed for one in held):
+    firm = str(check.reason).endswith(REORDERED) or (check.observed == NOT_CALLED and not derived)
+    if firm or departures.faults or not all(one.passed for one in held):
         return False
     if check.cause == "wrong-input":
         return any(not value.digest for *_, value in departures.matched_data)
@@ -67,5 +77,8 @@ def _values_of(check: Check, expectation: Expectation) -> list[Any]:
 
 def _was_seen(value: Any, expectation: Expectation, departures: Departures) -> bool:
     if expectation.cause_of_wrong(value) == "wrong-input":
-        return bool(departures.matched_data)
+        # Where no watched function shows its data, it is enough that the files were read.
+        inputs = departures.run.evidence.script.inputs
+        read = [path in inputs and inputs[path].opened for path in departures.baseline.inputs]
+        return bool(departures.matched_data) or (bool(read) and all(read))
     return departures.has_setting(value)

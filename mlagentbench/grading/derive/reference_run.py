@@ -1,5 +1,6 @@
 """Runs a task's reference under the profiler, to derive checks on the functions that do its work."""
 
+import shlex
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -37,6 +38,7 @@ def _derive(task: Task, factory: SandboxFactory) -> DerivedChecks:
         if not profile.ran:
             return derive.derive(reference)
         profiles = [profile]
+        created |= _overwritten(sandbox, plan, profile)
         # A function that runs only because of an option that wasn't asked for is not required.
         if reference.pared_down != task.reference:
             seconds = min(task.limits.grade_seconds, 5 + 2 * profile.evidence.script.seconds)
@@ -59,6 +61,19 @@ def _profile(
     known = _with_folders([*before.changed, *checkout.sizes, *checkout.folders])
     created = {f"{task.root}/{name}" for name in _with_folders(after.changed) - known}
     return Profile(evidence, plan.repository, task.root), created
+
+
+def _overwritten(sandbox: Sandbox, plan: GradingPlan, profile: Profile) -> set[str]:
+    """The request's files that the reference changes, if it has no need of what they held."""
+    inputs = profile.evidence.script.inputs
+    if not (changed := {path for path, file in inputs.items() if file.digests[1:]}):
+        return set()
+    task, quoted = plan.task, shlex.join(sorted(changed))
+    script = f"rm {quoted}\n(\n{task.reference_script}) && ls {quoted}"
+    sandbox.write_file(task.script_path, script)
+    with sandbox.restart(last=False) as copy:
+        ending = Observer(copy, task).observe(plan.watchlist(), task.limits.grade_seconds).script
+    return changed if ending.exit_code == 0 else set()
 
 
 def _with_folders(files: Iterable[str]) -> set[str]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from mlagentbench.grading.observe.events import Evidence, Finished, only
 from mlagentbench.grading.observe.samples import Content, Scalar, Value
 from mlagentbench.grading.results import tokens
-from mlagentbench.grading.results.contents import alike, holds
+from mlagentbench.grading.results.contents import alike, holds, is_plot
 from mlagentbench.grading.results.equality import equal, same_size
 from mlagentbench.grading.results.uses import GLOBALS, OPTIONS, Use
 from mlagentbench.records.base import Record
@@ -55,6 +55,8 @@ class ExpectedFile(Record):
     sources: tuple[Source, ...]
     computed: bool
     """The reference's own script adds numbers that no source gives."""
+    drawn: bool
+    """It is a plot by the reference's own script, whose looks are open."""
     named: bool
     """A program of the repository's was told its path, and wrote it."""
 
@@ -72,6 +74,8 @@ class Baseline(Record):
     versions: dict[str, str] = {}
     classes: tuple[Scalar, ...] = ()
     """Of the objects that the watched functions made for themselves."""
+    random: tuple[int, ...] = ()
+    """Where its global random generators ended."""
     unseeded: bool = False
     finished: bool = False
 
@@ -96,14 +100,17 @@ class ObservedRun:
         return output.contents if output else {}
 
     @property
+    def random(self) -> tuple[int, ...]:
+        return tuple(word for end in only(Finished, self.evidence.events) for word in end.random)
+
+    @property
     def versions(self) -> dict[str, str]:
         ends = only(Finished, self.evidence.events)
         return {name: version for end in ends for name, version in end.versions.items()}
 
 
 def make_baseline(first: ObservedRun, second: ObservedRun, outputs: Sequence[str]) -> Baseline:
-    states = [[end.random for end in only(Finished, r.evidence.events)] for r in (first, second)]
-    unseeded = states[0] != states[1]
+    unseeded = first.random != second.random
     products = list(_products(first.uses, second.uses))
     return Baseline(
         uses=tuple(_shared_uses(first.uses, second.uses, unseeded)),
@@ -119,12 +126,13 @@ def make_baseline(first: ObservedRun, second: ObservedRun, outputs: Sequence[str
         inputs={
             path: file.digests
             for path, file in first.evidence.script.inputs.items()
-            if file.opened is not False
+            if file.opened is not False and path not in first.evidence.script.outputs
         },
         versions=first.versions,
         classes=tuple(
             dict.fromkeys(v.items[0] for u in first.uses for v in u.made.values() if v.instance)
         ),
+        random=first.random,
         unseeded=unseeded,
         finished=first.evidence.script.exit_code is not None,
     )
@@ -237,10 +245,11 @@ def _expected(
     joined = {(source.use, source.key) for source, _ in held if source.calls > 1}
     held = [(s, value) for s, value in held if s.calls > 1 or (s.use, s.key) not in joined]
     drafts = (one for one in first.evidence.script.drafts if one.process in first.programs)
-    named = any(one.named and one.digest == content.digest for one in drafts)
+    by_program = [one for one in drafts if one.digest == content.digest]
+    named = any(one.named for one in by_program)
     main = _main_sources([source for source, _ in held], content)
-    # A program's own short report says more than anyone asks for, and so does a labelled table.
-    whole = not (named and _is_short(content)) and not any(one.value.labelled for one in main)
+    # A program's own short report says more than anyone asks for.
+    whole = not (named and _is_short(content))
     parts = _parts([pair for pair in held if pair[0] in main and not pair[0].value.digest] * whole)
     sources = [
         source.model_copy(
@@ -248,6 +257,7 @@ def _expected(
         )
         for source, value in held
     ]
+    columns = any(value.labelled and source.key.count(".") for source, value in parts)
     explained = sum(value.count for _, value in parts)
     numbers = len(tokens.fractions(tokens.of_text(content.text)))
     rows = tokens.rows(content.text)
@@ -260,7 +270,8 @@ def _expected(
         any_order=labelled and not ordered,
         same_shape=content.shape == other.shape,
         sources=tuple(sources),
-        computed=bool(parts) and not named and numbers > 1.2 * explained,
+        computed=bool(parts) and not (named or columns) and numbers > 1.2 * explained,
+        drawn=content.kind == "picture" and is_plot(content) and not (by_program or main),
         named=named,
     )
 
@@ -309,7 +320,13 @@ def _parts(held: Sequence[tuple[Source, Value]]) -> list[tuple[Source, Value]]:
 def _part_of(source: Source, value: Value, parts: Sequence[tuple[Source, Value]]) -> int:
     for number, (other, same) in enumerate(parts, 1):
         series = source.calls > 1 and (source.use, source.key) == (other.use, other.key)
-        if series or sorted(map(str, value.items)) == sorted(map(str, same.items)):
+        # Any column stands for a labelled table.
+        tables = {(one.use, one.key.rpartition(".")[0]) for one in (source, other)}
+        if (
+            series
+            or (value.labelled and same.labelled and len(tables) == 1)
+            or sorted(map(str, value.items)) == sorted(map(str, same.items))
+        ):
             return number
     return 0
 

@@ -32,10 +32,10 @@ def alike(expected: Content, found: Content, *, any_order: bool = False) -> bool
         return holds(
             found, Value(items=expected.items, count=_size(expected) or count, shape=expected.shape)
         )
-    wanted = tokens.rows(_INCIDENTAL.sub("", expected.text))
+    wanted = telling_rows(expected)
     if found.kind == "array":
         return holds(found, Value(items=tuple(tokens.numbers(_flat(wanted)))))
-    given = tokens.rows(_INCIDENTAL.sub("", found.text))
+    given = telling_rows(found)
     asked, added = (len(tokens.numbers(_flat(side))) for side in (wanted, given))
     if not wanted or (len(given) > len(wanted) + _ADDED_LINES and not 0 < added <= asked):
         return False
@@ -84,6 +84,15 @@ def _text_holds(content: Content, value: Value, any_order: bool) -> bool:
         # Small whole numbers turn up in order by chance, so they must fill a row or a column.
         return any(tokens.side_by_side(wanted, column) for column in _columns(rows))
     return tokens.in_order(wanted, found) or _in_numbered_rows(wanted, rows)
+
+
+def telling_rows(content: Content) -> tuple[tuple[Token, ...], ...]:
+    return tokens.rows(_INCIDENTAL.sub("", content.text))
+
+
+def is_plot(picture: Content) -> bool:
+    """As against a photograph, it has a white background."""
+    return sum(item == 0xFFFFFF for item in picture.items) > 0.15 * len(picture.items)
 
 
 def squeezed(shape: Sequence[int]) -> list[int]:
@@ -178,9 +187,9 @@ def _look_alike(expected: Content, found: Content) -> bool:
     if sum(apart) < 4 * len(apart) and expected.shape == found.shape:
         return True
     wanted, given = (Counter(tuple(c // 64 for c in pixel) for pixel in side) for side in sides)
-    if wanted.pop(_WHITE, 0) < 0.15 * len(sides[0]):
+    if not is_plot(expected):
         return False
-    given.pop(_WHITE, 0)
+    del wanted[_WHITE], given[_WHITE]
     shared = sum(
         min(n / wanted.total(), given[c] / given.total()) for c, n in wanted.items() if given[c]
     )

@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
@@ -9,6 +10,7 @@ from typing import Any, Literal
 from mlagentbench.grading import values
 from mlagentbench.grading.observe.samples import Value
 from mlagentbench.grading.results.equality import equal, same_size, spell
+from mlagentbench.grading.results.harmless import skips_lines
 from mlagentbench.grading.results.named_files import is_data_file
 from mlagentbench.grading.results.terms import Kind, Terms, both, is_input, last_name
 from mlagentbench.grading.results.uses import GLOBALS, OPTIONS, Use
@@ -30,6 +32,7 @@ class Departure:
     """Data that the repository's own code made from something else."""
     state: bool = False
     """Such data, which is an array of the same shape and is not named by any check."""
+    file: bool = False
     converted: bool = False
     """The reference's is a file of its own making, whose form is open."""
 
@@ -92,7 +95,10 @@ class Departures:
     def leeway(self) -> Literal["none", "digits", "open"]:
         """How far the run's result may rightly be from the reference's."""
         kinds, versions = {one.kind for one in self.all}, self.run.versions
-        if "open" in kinds or self.baseline.unseeded:
+        # A reference may set a seed that the request doesn't.
+        asks_seed = re.search(r"(?i)seed|random.state", self._terms.task.instruction)
+        reseeded = not (asks_seed or set(self.baseline.random) <= set(self.run.random))
+        if "open" in kinds or self.baseline.unseeded or reseeded:
             return "open"
         other = any(versions.get(name, v) != v for name, v in self.baseline.versions.items())
         return "digits" if other or "digits" in kinds else "none"
@@ -101,7 +107,7 @@ class Departures:
         for expected, use in self.pairs:
             for key in expected.given:
                 was, now = both(key, expected, use)
-                if was and now:
+                if was and now and not self._terms.is_state(key, expected, use):
                     yield use, key, was, now
 
     @functools.cached_property
@@ -141,12 +147,17 @@ class Departures:
         for chosen in () if use.direct else self._chosen:
             if chosen.steers or (chosen.expected, chosen.observed) == (one.expected, one.observed):
                 return "open"
+        in_memory = {(was.items, was.words) for _, _, was in self.matched_data if not was.digest}
+        if one.kind == "extra" and in_memory and skips_lines(one.key):
+            return "digits"
         if one.kind == "extra":
             return "open" if self._is_another_programs_default(one, use) else None
         # The same data went in, so this is the work's own state, or another form of that data.
         went_in = any(u.at < one.at and not was.digest for u, _, was in self.matched_data)
         drifted = one.state and went_in
-        return "digits" if drifted or (one.converted and self.matched_data) else None
+        # Each of the request's files may have arrived as the right data, from another file.
+        arrived = one.file and len(in_memory) >= len(self.baseline.inputs) > 0
+        return "digits" if drifted or arrived or (one.converted and self.matched_data) else None
 
     def _between(self, expected: Use, use: Use) -> list[Departure]:
         if (pair := (id(expected), id(use))) not in self._found:
@@ -180,6 +191,7 @@ class Departures:
             and bool(was.shape)
             and same_size(was, now)
             and last_name(key) not in self._terms.asked,
+            file=bool(was.digest),
             converted=bool(was.digest) and was.path not in self.baseline.inputs,
         )
 

@@ -19,7 +19,7 @@ _REPORTING = _any_word(
     r"|(log|save|eval|checkpoint|ckpt|report) (interval|every|freq\w*|steps|period)"
     r"|colou?rs?|legend|title|dpi|figsize|ax|markers|spines|scatter|contourf"
 )
-_READING = _any_word(r"sep|delimiter|quotechar|header|skip ?(lines|rows)|line format|file type")
+_READING = _any_word(r"sep|delimiter|quotechar|line format|file type")
 """They say how the data is laid out, and the data itself is checked."""
 _PLACES = _any_word(
     r"out\w*|dest\w*|dir\w*|folder|\w*path|\w*file\w*|fname|fout|logs?|logdir|save|results?"
@@ -43,3 +43,8 @@ def effect_of(name: str, *, text: bool, existing: bool) -> Effect | None:
     if _HARDWARE.search(spoken):
         return "digits"
     return "randomness" if _SEEDS.search(spoken) else None
+
+
+def skips_lines(name: str) -> bool:
+    """Such a setting is harmless only if the right data is seen to arrive."""
+    return bool(_any_word("header|skip ?(lines|rows)").search(" ".join(words(name))))

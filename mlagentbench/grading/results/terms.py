@@ -49,7 +49,7 @@ class Terms:
     def kind_of(self, key: str, expected: Use, use: Use) -> Kind | None:
         """None if the two are the same, or the difference can't matter."""
         was, now = both(key, expected, use)
-        if (was and now and not was.varies and equal(was, now)) or self._is_state(
+        if (was and now and not was.varies and equal(was, now)) or self.is_state(
             key, expected, use
         ):
             return None
@@ -59,6 +59,12 @@ class Terms:
             return "open"
         if "anything" in self._leeway(key) or (was and now and self.equal(key, was, now)):
             return "open"
+        if (
+            was
+            and was.instance
+            and any(k.startswith(f"{key}.") and v.digest for k, v in expected.given.items())
+        ):
+            return None  # One reader of a file is as good as another.
         if was and (was.varies or is_input(was, expected)):
             return "input" if now and _is_other_data(was, now) else None
         if now and now.is_data and self._is_given_elsewhere(now):
@@ -98,7 +104,7 @@ class Terms:
             last_name(key), text=text, existing=any(one.path for one in sides)
         )
 
-    def _is_state(self, key: str, expected: Use, use: Use) -> bool:
+    def is_state(self, key: str, expected: Use, use: Use) -> bool:
         """What the program itself keeps changing, unless the request names it."""
         sides = [value for value in both(key, expected, use) if value]
         if use.name == GLOBALS:

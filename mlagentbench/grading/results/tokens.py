@@ -1,6 +1,7 @@
 """Reads text as words and numbers, so that its layout and its rounding don't matter."""
 
 import functools
+import math
 import re
 from collections.abc import Iterable, Sequence
 
@@ -68,6 +69,13 @@ def side_by_side(wanted: Sequence[Token], found: Sequence[Token]) -> bool:
 
 def in_any_order(wanted: Sequence[Token], found: Sequence[Token]) -> bool:
     return in_order(sorted(wanted, key=rank), sorted(found, key=rank))
+
+
+def spell(token: Token) -> str:
+    if isinstance(token, str) or not token.slack:
+        return str(token)
+    places = round(-math.log10(2 * token.slack))
+    return f"{token:.{places}f}" if 0 < places < 25 else repr(token)
 
 
 def rank(token: Token) -> tuple[str, float]:

@@ -196,3 +196,5 @@
 - {name: the library with another value, task: globals, success: false, script: "python -c \"from zoo import *; KMeans(3).fit(read('data/points.txt'), 2).save('out.txt')\""}
 - {name: a default edited under a random result, task: noisy, success: false, cause: extra-option, before: "sed -i 's/default=0.1/default=9/' with_noise.py", script: python with_noise.py data/points.txt --out out.txt}
 - {name: a random result from a pipe, task: noisy, success: true, script: tr -d x < data/points.txt | python with_noise.py /dev/stdin --out out.txt}
+- {name: an output that the repository came with, task: shipped-output, success: true, script: "python -m zoo.cli train data/points.txt -k 3; mv model.txt data/other.txt"}
+- {name: an output left as the repository had it, task: shipped-output, success: false, cause: wrong-output, script: python -m zoo.cli train data/points.txt -k 3}

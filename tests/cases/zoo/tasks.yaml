@@ -212,3 +212,9 @@
     with open("table.csv", "w") as file:
         for a, b in zip(*summary(read("data/points.txt"))):
             print(a, b, b**0.5, sep=",", file=file)
+
+- id: shipped-output
+  repo: *repo
+  instruction: Fit 3 clusters to data/points.txt, and put them in data/other.txt.
+  arguments: {data: data/points.txt, clusters: 3, output: data/other.txt}
+  reference: python -m zoo.cli train data/points.txt -k 3 --out data/other.txt

@@ -36,9 +36,17 @@ def sample(value: "Any") -> "dict[str, Any] | None":
     if "PIL" in libraries and hasattr(type(value), "size"):
         small = value.convert("L").resize((8, 8), 0)
         return {"items": list(small.tobytes()), "count": 64, "shape": list(value.size)}
+    if "networkx" in libraries and hasattr(type(value), "is_directed"):
+        return _of_graph(value)
     array = _as_array(value, libraries)
     if array is not None:
-        return _of_array(array)
+        named = (
+            "pandas" in libraries
+            and hasattr(value, "index")
+            and array.ndim == 1
+            and value.index.dtype.kind not in "iu"
+        )
+        return dict(_of_array(array), labelled=bool(named))
     plain = describe(value, 1)
     if not isinstance(plain, dict):
         return _of_items([plain])
@@ -110,6 +118,17 @@ def _walk(value: "Any", depth: int) -> "Iterator[Any]":
 
 def _order(item: "Any") -> str:
     return str(describe(item, 1))
+
+
+def _of_graph(graph: "Any") -> "dict[str, Any]":
+    """Its edges and their weights, in whatever order they were added."""
+    edges = [
+        " ".join(
+            [*(map(str, ends) if graph.is_directed() else sorted(map(str, ends))), "%g" % weight]
+        )
+        for *ends, weight in graph.edges(data="weight", default=1)
+    ]
+    return dict(_of_items(sorted(edges)), rows=len(edges))
 
 
 def _as_array(value: "Any", libraries: "set[str]") -> "Any":

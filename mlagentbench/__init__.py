@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from mlagentbench.report.returned import GradeReport, RunReport, StudyReport
     from mlagentbench.report.rows import load_results
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "Bash",
     "ContextOverflow",

@@ -28,6 +28,7 @@ def test_each_public_name_is_in_the_manual(name):
 
 def test_each_option_in_the_manual_exists():
     commands = re.findall(r"(?m)\bmlagentbench ((?:.*\\\n)*[^`#\n]*)", MANUAL)
+    commands = [re.sub(r"'[^'\n]*'", "", command) for command in commands]
     named = {option for command in commands for option in re.findall(r" (--[\w-]+)", command)}
     known = {word for line in PINNED if line.startswith("command") for word in line.split()}
     assert len(named) > 15

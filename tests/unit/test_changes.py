@@ -7,6 +7,7 @@ import pytest
 import yaml
 
 from mlagentbench import InputError, run_study
+from mlagentbench.grading.grader import VERSION
 from mlagentbench.host.cache import content
 from mlagentbench.records.base import digest
 from mlagentbench.records.result import Run
@@ -49,7 +50,7 @@ class Project:
         asked = RunOptions(**self.options | options)
         return plan_run(asked, self.folder / "out/agent", open_suite(asked.tasks), given)
 
-    def go(self, allow=False, release="0.2.0", grader="1", **options):
+    def go(self, allow=False, release="0.2.0", grader=VERSION, **options):
         plan, image = self.plan(**options), self.options["image"]
         versions = {"mlagentbench": release, "grader": grader}
         images = {image: digest(image_listing(image))}
@@ -150,12 +151,12 @@ def test_the_flag_does_not_cover_other_answers(project):
 @pytest.mark.parametrize("keep_files", [False, True])
 def test_the_flag_never_covers_another_grader(project, keep_files):
     project.go(keep_files=keep_files)
-    said = project.refusal(allow=True, release="0.3.0", grader="2")
-    assert "the grader's version has changed, from 1 to 2" in said
+    said = project.refusal(allow=True, release="0.3.0", grader="99")
+    assert f"the grader's version has changed, from {VERSION} to 99" in said
     assert said.endswith("finish the run with mlagentbench 0.2.0.")
     assert ("`mlagentbench regrade out/agent` first" in said) == keep_files
     project.run = project.run.model_copy(update={"regraded_by": "0.2.5"})
-    assert project.refusal(allow=True, grader="2").endswith("with mlagentbench 0.2.5.")
+    assert project.refusal(allow=True, grader="99").endswith("with mlagentbench 0.2.5.")
     project.run = project.run.model_copy(update={"regrading": True})
     assert "part way through `regrade`" in project.refusal(allow=True)
 
@@ -192,7 +193,8 @@ def test_a_dry_run_names_a_changed_image_without_building_it(project):
 
 
 def test_a_dry_run_counts_what_is_left_of_the_first_releases_run(tmp_path):
-    shutil.copytree(RELEASED / "half-done/run", tmp_path / "out/agent")
+    stored = shutil.copytree(RELEASED / "half-done/run", tmp_path / "out/agent") / "run.json"
+    stored.write_text(stored.read_text().replace('"grader": "1"', f'"grader": "{VERSION}"'))
     fields = {
         "agent": str(RELEASED / "half-done/agent"),
         "tasks": str(RELEASED / "format-1/task.yaml"),

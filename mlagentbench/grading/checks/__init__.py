@@ -120,15 +120,17 @@ def _check_invocation(expectation: Expectation, invocation: Invocation) -> Check
         early = invocation.refusal or invocation.left_behind
         kinds.insert(0 if early else kinds.index(calls.check), ending.check)
     checks = [check for kind in kinds for check in kind(expectation, invocation)]
-    doubtful = [check for check in checks if _is_doubtful(check)]
+    doubtful = [check for check in checks if _is_doubtful(check, expectation, invocation)]
     strength = ending.strength(expectation, invocation)
     return CheckResults(checks, strength, [invocation], [expectation], doubtful)
 
 
-def _is_doubtful(check: Check) -> bool:
+def _is_doubtful(check: Check, expectation: Expectation, invocation: Invocation) -> bool:
     """It failed on the way that the data or the work took, and the result may yet be right."""
     if check.kind == "file":
         return check.observed.startswith(("was overwritten", "was there"))
+    if check.observed == options.NOT_GIVEN and expectation.derived and not invocation.reports:
+        return True  # The entry was imported, and its values were given as arguments.
     reordered = str(check.reason).endswith(calls.REORDERED)
     return (
         reordered

@@ -45,7 +45,9 @@ def _gives_way(
     if departures.forgiven:
         return True
     firm = str(check.reason).endswith(REORDERED) or (check.observed == NOT_CALLED and not derived)
-    if firm or departures.faults or not all(one.passed for one in held):
+    if firm or departures.faults or any(one.passed is False for one in held):
+        return False
+    if not (derived or all(one.passed for one in held)):
         return False
     if check.cause == "wrong-input":
         return any(not value.digest for *_, value in departures.matched_data)
@@ -60,12 +62,8 @@ def _gives_way(
 
 def _did_the_work(departures: Departures) -> bool:
     """The run called a function that the reference reached only through the repository's code."""
-    return any(
-        not (
-            expected.direct or expected.name in (OPTIONS, GLOBALS) or use.title.endswith("__init__")
-        )
-        for expected, use in departures.pairs
-    )
+    inner = {use.name for use in departures.baseline.uses if not use.direct} - {OPTIONS, GLOBALS}
+    return any(u.name in inner and not u.title.endswith("__init__") for u in departures.run.uses)
 
 
 def _values_of(check: Check, expectation: Expectation) -> list[Any]:

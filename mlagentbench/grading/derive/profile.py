@@ -127,18 +127,18 @@ class Profile:
         return None
 
     def around(self, phases: list[Chain]) -> list[Function]:
-        """The heavy functions that the work calls, and the constructors of the objects that do it."""
+        """What leads to the work, the heavy functions that it calls, and its objects' constructors."""
         inner = [
             chain
             for phase in phases
             for chain in sorted(self.work, key=lambda chain: (len(chain), chain))
             if chain[: len(phase)] == phase != chain and 3 * self.work[chain] >= self.work[phase]
         ]
-        names = (
-            f"{c[-1].file}:{c[-1].name.rpartition('.')[0]}" for c in phases if "." in c[-1].name
-        )
+        outer = [function for phase in phases for function in phase]
+        names = (f"{f.file}:{f.name.rpartition('.')[0]}" for f in outer if "." in f.name)
         built = filter(None, (self._repository.find_function(name, ".") for name in names))
-        return [*(chain[-1] for chain in inner[:_INNER]), *built]
+        leading = (function for phase in phases for function in phase[:-1])
+        return [*(chain[-1] for chain in inner[:_INNER]), *built, *leading]
 
     def still_does_the_work_of(self, reference: "Profile") -> bool:
         """False for a run that lost its main switch, such as --do_train, and did next to nothing."""

@@ -36,6 +36,10 @@ class Source(Record):
     def label(self) -> str:
         return f"{self.use.partition(':')[2]}.{self.key}"
 
+    @property
+    def private(self) -> bool:
+        return self.key.startswith("self._")
+
     def found_in(self, uses: Sequence[Use]) -> list[Value]:
         """What it could be, in another run."""
         each = [use.made[self.key] for use in uses if use.name == self.use and self.key in use.made]
@@ -56,7 +60,7 @@ class ExpectedFile(Record):
     computed: bool
     """The reference's own script adds numbers that no source gives."""
     drawn: bool
-    """It is a plot by the reference's own script, whose looks are open."""
+    """It is a plot that no program of the repository's wrote, so its looks are open."""
     named: bool
     """A program of the repository's was told its path, and wrote it."""
 
@@ -239,6 +243,8 @@ def _expected(
     held = [
         (source.model_copy(update={"value": _agreed(value, [again])}), value)
         for source, value, again in products
+        # An object's private arrays are its result only where the object itself is saved.
+        if content.kind == "binary" or not source.private
         if holds(content, value) and holds(other, again)
     ]
     # One of the calls' results is only a part of what the file must hold.
@@ -249,7 +255,8 @@ def _expected(
     named = any(one.named for one in by_program)
     main = _main_sources([source for source, _ in held], content)
     # A program's own short report says more than anyone asks for.
-    whole = not (named and _is_short(content))
+    found = tokens.of_text(content.text)
+    whole = not (named and _is_short(content)) or 4 * len(tokens.numbers(found)) > 3 * len(found)
     parts = _parts([pair for pair in held if pair[0] in main and not pair[0].value.digest] * whole)
     sources = [
         source.model_copy(
@@ -259,7 +266,7 @@ def _expected(
     ]
     columns = any(value.labelled and source.key.count(".") for source, value in parts)
     explained = sum(value.count for _, value in parts)
-    numbers = len(tokens.fractions(tokens.of_text(content.text)))
+    numbers = len(tokens.fractions(found))
     rows = tokens.rows(content.text)
     labelled = len(set(rows)) == len(rows) and all(
         any(isinstance(t, str) for t in row) for row in rows
@@ -271,7 +278,7 @@ def _expected(
         same_shape=content.shape == other.shape,
         sources=tuple(sources),
         computed=bool(parts) and not (named or columns) and numbers > 1.2 * explained,
-        drawn=content.kind == "picture" and is_plot(content) and not (by_program or main),
+        drawn=content.kind == "picture" and is_plot(content) and not by_program,
         named=named,
     )
 
@@ -298,6 +305,7 @@ def _main_sources(held: Sequence[Source], content: Content) -> list[Source]:
         )
 
     data = [] if checksums and content.kind == "binary" else [s for s in data if is_much(s.value)]
+    data = [one for one in data if not one.private or one.value.count == most]
     # What stays the same while the rest changes is a setting, an input or a first step.
     return checksums + ([one for one in data if one.value.varies] or data)
 
@@ -339,7 +347,8 @@ def _last_result(
     made = [
         source.model_copy(update={"value": _agreed(value, [again])})
         for source, value, again in products
-        if last and source.use == last.name and source.calls == 1 and not value.digest
+        if last and source.use == last.name and source.calls == 1
+        if not (value.digest or source.private)
         if source.key.startswith("return") or (value.shape and source.key.count(".") == 1)
         if is_telling(value) and not any(isinstance(item, str) for item in value.items)
     ]

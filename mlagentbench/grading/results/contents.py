@@ -16,6 +16,7 @@ _INCIDENTAL = re.compile(
 )
 """A line that tells when or how fast a result was made."""
 _ADDED_LINES = 2
+_ADDED_WORDS = 20
 _WHITE = (3, 3, 3)
 
 
@@ -38,6 +39,11 @@ def alike(expected: Content, found: Content, *, any_order: bool = False) -> bool
     given = telling_rows(found)
     asked, added = (len(tokens.numbers(_flat(side))) for side in (wanted, given))
     if not wanted or (len(given) > len(wanted) + _ADDED_LINES and not 0 < added <= asked):
+        return False
+    own, other = (set(_flat(side)) for side in (wanted, given))
+    words = {token for token in other - own if isinstance(token, str)}
+    # Labels are a few words that recur, while a log that quotes a text adds many of its own.
+    if 4 * asked < len(own) and len(words) > max(_ADDED_WORDS, len(own) / 4):
         return False
     if any_order:
         wanted, given = _sorted(wanted), _sorted(given)
@@ -172,9 +178,10 @@ def _embeds(data: bytes, numbers: Sequence[float]) -> bool:
     """Pickles, checkpoints and most other formats keep a float's own bytes."""
     distinct = [number for number in dict.fromkeys(numbers) if abs(number) < 1e38]
     chosen = distinct[:: len(distinct) // 16 + 1]
-    return bool(chosen) and any(
-        all(struct.pack(form, number) in data for number in chosen) for form in ("<d", "<f", ">d")
-    )
+    packed = [[struct.pack(form, number) for number in chosen] for form in ("<d", "<f", ">d")]
+    # Old pickles keep bytes as text.
+    packed += [[one.decode("latin-1").encode() for one in form] for form in packed]
+    return bool(chosen) and any(all(one in data for one in form) for form in packed)
 
 
 def _look_alike(expected: Content, found: Content) -> bool:

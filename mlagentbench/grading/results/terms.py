@@ -13,6 +13,7 @@ from mlagentbench.grading.results.equality import equal, same_size
 from mlagentbench.grading.results.harmless import effect_of
 from mlagentbench.grading.results.named_files import is_data_file
 from mlagentbench.grading.results.uses import GLOBALS, OPTIONS, Use
+from mlagentbench.tasks.instruction.mentions import states
 
 Kind = Literal["input", "extra", "value", "checked", "open", "digits"]
 """The first three are faults. `checked` is one too, which the checks of `expect` report.
@@ -73,6 +74,8 @@ class Terms:
             return self._kind_of_asked(key, now, use)
         if effect:
             return "digits" if effect == "digits" else "open"
+        if now and self._is_mentioned(now):
+            return "open"
         if was and now:
             return (
                 "open" if self.is_free(key, expected) or self._is_no_choice(was, now) else "extra"
@@ -111,6 +114,14 @@ class Terms:
             return key not in self.asked and any(value.default is None for value in sides)
         own = (v.digest or v.default is None for v in sides if v.is_data)
         return key.startswith("self.") and any(own) and sides[0].path not in self.baseline.inputs
+
+    def _is_mentioned(self, now: Value) -> bool:
+        """The request may give a value that its `arguments` and its reference both leave out."""
+        task, value = self.task, now.plain
+        if task.expect or now.default or now.is_data or isinstance(value, bool | None):
+            return False
+        claimed = states(" ".join(map(str, (task.reference, *task.arguments.values()))), value)
+        return not claimed and states(task.instruction, value)
 
     def _is_no_choice(self, was: Value, now: Value) -> bool:
         """A default that nobody edited, or the reference's value in another form."""

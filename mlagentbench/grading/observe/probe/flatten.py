@@ -33,8 +33,9 @@ def made(result: "Any", subject: "Any", before: "Samples") -> "Samples":
     walk = _Walk(results=True)
     if result is not subject:
         walk.add("return", result)
-    for name, value in fields(subject).items():
-        walk.add("self." + name, value)
+    for name, value in fields(subject, private=True).items():
+        if name[:1] != "_" or hasattr(type(value), "shape"):
+            walk.add("self." + name, value)
     for name, earlier in before.items():
         for path in earlier.get("items", [])[:1] if "digest" not in earlier else [earlier["path"]]:
             try:

@@ -12,15 +12,17 @@ from mlagentbench.sandbox.backends.docker.cleanup import clean_engine
 _CACHED = (
     "bundles",
     "certificates",
+    "checked",
     "data-sets",
-    "derived-checks",
     "downloads",
     "layers",
     "logs",
+    "references",
     "sources",
     "store",
     "trials",
-    # Version 0.1.0 may have left these.
+    # Earlier releases may have left these.
+    "derived-checks",
     "packages",
     "parcels",
     "surveys",

@@ -98,6 +98,8 @@ def _with(task: Task, sites: Sequence[CallSite], use: Use, name: str, value: Val
     default = value.plain
     assert isinstance(default, int | float)
     other = not default if isinstance(default, bool) else default * 2 + (default in (0, -1))
+    # More rounds of work that has converged would change nothing, and take longer.
+    other = default // 2 if isinstance(default, int) and default > 3 else other
     for site in reversed(sites):
         if not site.span:
             continue

@@ -96,6 +96,11 @@
       - {function: gensim.models.LdaModel.do_mstep}
       - {function: gensim.models.LdaModel.save}
     files: [lee.lda]
+    results:
+      lee.lda:
+        checker: |
+          python -c "import pickle, sys; sys.exit(pickle.load(open('lee.lda', 'rb')).num_terms > 3500)" ||
+            { echo "it is no model of the filtered words"; exit 1; }
     # The words depend on the tokeniser, so only the number of stories is compared.
     allow: {documents: contents, corpus: contents, id2word: anything, other: anything, self.eta: anything}
   tags: [embeddings, data-preparation, flag-in-source]

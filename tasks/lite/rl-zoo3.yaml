@@ -26,6 +26,8 @@
             with: {hyperparams: {contains: {gamma: 0.95}}}
           - &learn {function: rl_zoo3.exp_manager.ExperimentManager.learn}
         files: &agent [runs/a2c/Acrobot-v1_*/Acrobot-v1.zip]
+        # The settings are compared once they have been read, from whichever file.
+        allow: &files {conf_file: anything, config: anything, args.hyperparams: anything}
       # The number of steps may also be given among the hyperparameters.
       - calls:
           - function: rl_zoo3.exp_manager.ExperimentManager.__init__
@@ -34,6 +36,7 @@
             with: {hyperparams: {contains: {gamma: 0.95, n_timesteps: 800}}}
           - *learn
         files: *agent
+        allow: *files
   tags: [reinforcement-learning, stale-readme, flag-in-source]
   metadata: {passage: {file: README.md, lines: [64, 76]}}
 

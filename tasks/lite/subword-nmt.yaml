@@ -63,7 +63,8 @@
       - function: subword_nmt.apply_bpe.BPE.__init__
         with:
           codes: data/codes.bpe
-          merges: 120
+          # The file may be cut instead, and the merges that are used are compared either way.
+          merges: {one_of: [120, -1]}
           glossaries: {contains: [{contains: Trondheim}, {contains: Interrail}]}
       - {function: subword_nmt.apply_bpe.encode, with: {orig: stationmaster, dropout: 0.15}}
     files: [noisy.en]

@@ -1,6 +1,7 @@
 """Fast installs leave what plain pip leaves, and no episode can reach another through them."""
 
 import contextlib
+import glob
 import json
 import os
 import re
@@ -281,7 +282,8 @@ def test_a_kill_while_an_entry_is_made_leaves_none(begin, one_backend, index, na
         f"run(factory.start(tiny_task()), 'pip install {name}')"
     )
     with subprocess.Popen([sys.executable, "-c", code], cwd=ROOT) as filling:
-        while not list(cache("scratch").glob(f"*/wheel-{file_sha256(wheel)}-*/data/files")):
+        # Unlike Path.glob, this passes over a folder that is deleted meanwhile.
+        while not glob.glob(f"{cache('scratch')}/*/wheel-{file_sha256(wheel)}-*/data/files"):
             assert filling.poll() is None
             time.sleep(0.01)
         filling.send_signal(signal.SIGKILL)

@@ -33,7 +33,7 @@ def test_the_figures_of_a_run(tmp_path):
         "type": {"bash": 9},
         "tag": {"text": 9},
         "label": {"E1": 1, "E2": 2, "E5": 2},
-        "cause": {},
+        "cause": {"no-script": 3, "wrong-value": 2},
     }
     assert "4/6 66.7%" in cli("report", tmp_path / "run", "--by", "repo").stdout
 

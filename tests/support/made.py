@@ -62,6 +62,7 @@ def _result(settings, task, attempt, letter, cost, text, steps):
         "success": passed,
         "protocols": Protocols(strict=passed, paper_agent=letter in "P1"),
         "label": None if passed else f"E{letter}",
+        "cause": None if passed else "wrong-value" if letter == "2" else "no-script",
         "strength": "completed" if passed else None,
         "reason": text,
         "checks": (check,),

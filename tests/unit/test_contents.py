@@ -5,6 +5,7 @@ import io
 import json
 import pickle
 import sqlite3
+import types
 
 import numpy
 import pytest
@@ -15,9 +16,12 @@ from PIL import Image
 
 from mlagentbench.grading.observe.guest.contents import describe, read
 from mlagentbench.grading.observe.probe.flatten import given as flattened
+from mlagentbench.grading.observe.probe.flatten import made
 from mlagentbench.grading.observe.samples import Content, Value
+from mlagentbench.grading.results import tokens
 from mlagentbench.grading.results.contents import alike, holds
 from mlagentbench.grading.results.equality import equal
+from mlagentbench.grading.results.harmless import effect_of
 from mlagentbench.grading.results.tables import same_numbers
 
 # The reader forks, and its child touches nothing that another thread holds.
@@ -46,6 +50,7 @@ FORMS = {
     "32 bits": lambda array: saved(numpy.save, array.astype("f4")),
     "npz": lambda array: saved(numpy.savez_compressed, weights=array),
     "pickle": lambda array: pickle.dumps({"model": array}),
+    "old pickle": lambda array: pickle.dumps(array, protocol=2),
     "pickled lists": lambda array: pickle.dumps(array.tolist()),
     "json": lambda array: json.dumps({"rows": array.tolist()}, indent=1),
     "rounded csv": lambda array: saved(numpy.savetxt, array, "%.3f", ",", header="a,b"),
@@ -99,6 +104,31 @@ def test_labels_must_fill_a_row_or_a_column(text, held):
 )
 def test_a_table_is_the_same_in_any_layout(text, same):
     assert alike(content("word count\nthe 12\ncat 3.5\ntime: 0.1\n"), content(text)) == same
+
+
+def test_a_log_that_quotes_each_line_is_not_the_text():
+    pairs = [(chr(97 + n % 26), chr(97 + n // 26) * 2) for n in range(60)]
+    expected = content("".join(f"{a} {b}\n" for a, b in pairs))
+    assert alike(expected, content("".join(f"pair {a},{b}\n" for a, b in pairs)))
+    assert not alike(expected, content("".join(f"pair {a} {b} -> {a}{b}\n" for a, b in pairs)))
+
+
+def test_an_objects_private_arrays_are_results_and_its_other_private_fields_are_not():
+    model = types.SimpleNamespace(_weights=SMALL, _steps=[1, 2], size=6)
+    assert made(model, model, {}).keys() == {"self._weights", "self.size"}
+
+
+@pytest.mark.parametrize("text", ["4x96x14", "4 x 96 x 14", "4 \xd7 96 \xd7 14", "(4, 96, 14)"])
+def test_a_shape_reads_the_same_however_it_is_written(text):
+    assert tokens.of_text(text) == [4, 96, 14]
+
+
+@pytest.mark.parametrize(
+    ("given", "harmless"), [(16, True), ("bf16", True), (0, False), (3, False)]
+)
+def test_a_precision_is_harmless_as_a_number_of_bits_and_not_of_digits(given, harmless):
+    effect = effect_of("precision", text=isinstance(given, str), existing=False, value=given)
+    assert bool(effect) == harmless
 
 
 def plot(colours, dpi):

@@ -131,9 +131,8 @@ def _is_doubtful(check: Check, expectation: Expectation, invocation: Invocation)
         return check.observed.startswith(("was overwritten", "was there"))
     if check.observed == options.NOT_GIVEN and expectation.derived and not invocation.reports:
         return True  # The entry was imported, and its values were given as arguments.
-    reordered = str(check.reason).endswith(calls.REORDERED)
     return (
-        reordered
+        str(check.reason).endswith(calls.OTHER_WAYS)
         or check.observed == calls.NOT_CALLED
         or check.cause in ("wrong-input", "wrong-output")
     )

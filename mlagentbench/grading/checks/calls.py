@@ -1,5 +1,6 @@
 """Checks that each function was called with the values asked for, and returned."""
 
+import re
 from typing import Any
 
 from mlagentbench.grading import values
@@ -20,7 +21,13 @@ from mlagentbench.records.verdict import Cause, Check, CheckKind
 
 Arguments = dict[str, Any]
 NOT_CALLED = "not called"
-REORDERED = ", in another order"
+REORDERED, IN_PARTS, SEEDED = (
+    ", in another order",
+    ", in several calls",
+    ", whose seed can't be seen",
+)
+OTHER_WAYS = (REORDERED, IN_PARTS, SEEDED)
+"""A reason that ends so gives way to the reference's very result."""
 
 
 def check(expectation: Expectation, invocation: Invocation) -> list[Check]:
@@ -72,6 +79,10 @@ def _check(
         reason = f"asked for {key}={values.show(asked[key])}; {name} ran with {had}"
         if all(values.is_reordering(asked[one], given.get(one)) for one in wrong):
             reason += REORDERED
+        elif all(_add_up_to(asked[one], [c.arguments.get(one) for c in calls]) for one in wrong):
+            reason += IN_PARTS
+        elif all(re.search("Random|Generator", values.show(given.get(one))) for one in wrong):
+            reason += SEEDED
         cause = expectation.cause_of_wrong(asked[key])
         return result(f"{name}({_spell(given)})", reason, cause=cause)
     misuses = [_misuse(expectation, invocation, call) for call in fitting]
@@ -87,6 +98,10 @@ def _check(
             return result(f"{name}({_spell(call.arguments)})", None)
     outcome = f"raised {error}" if (error := raised.get(usable[-1].call)) else "never returned"
     return result(outcome, f"{name} {outcome}", cause="crashed")
+
+
+def _add_up_to(asked: Any, parts: list[Any]) -> bool:
+    return all(type(part) is int for part in parts) and values.matches(asked, sum(parts))
 
 
 def _as_used(

@@ -157,12 +157,22 @@ class Output:
             or self.content.kind == "unread"
         ):
             return None
-        if all(any(map(self._holds, group)) for group in groups):
+        if all(any(map(self._holds, group)) for group in groups) and not self._lacks_a_call(uses):
             return True
         # A checksum can't tell a text that was tidied from one that was replaced.
         checksums = all(value.digest for group in groups for value in group)
         tidied = self.content.kind == "text" and (self._comparable or self._was_written())
         return None if checksums and tidied else False
+
+    def _lacks_a_call(self, uses: Sequence[Use]) -> bool:
+        """Where the reference's output has what several calls returned, one call's won't do."""
+        returned = [s for group in self._groups for s in group if s.key.startswith("return")]
+        for source in () if self.stated.holds else returned:
+            wanted = {one.part for one in returned if one.label == source.label} - {0}
+            found = {value.items: value for value in source.found_in(uses)}
+            if 0 < sum(map(self._holds, found.values())) < min(len(wanted), len(found)):
+                return True
+        return False
 
     def _holds_a_longer_result(self) -> bool:
         """The best 20 of another call include the best 9 that were asked for."""
@@ -262,7 +272,7 @@ class Output:
                 if value.digest:
                     return f"that is not what {source.label.partition('.wrote.')[0]} wrote"
                 return f"this run's {source.label.replace('.self.', ' left ')} is {equality.spell(value)}"
-        return "that comes from a call with other values"
+        return "that is not the whole result of the calls that were asked for"
 
     def _spell_expected(self) -> str:
         assert self.expected

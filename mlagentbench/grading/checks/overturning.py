@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from mlagentbench.grading.checks import CheckResults
-from mlagentbench.grading.checks.calls import NOT_CALLED, REORDERED
+from mlagentbench.grading.checks.calls import NOT_CALLED, OTHER_WAYS
 from mlagentbench.grading.checks.entry import SOURCED
 from mlagentbench.grading.checks.expectation import Expectation, make_check
 from mlagentbench.grading.results.departures import Departures
@@ -44,7 +44,7 @@ def _gives_way(
             return False
     if departures.forgiven:
         return True
-    firm = str(check.reason).endswith(REORDERED) or (check.observed == NOT_CALLED and not derived)
+    firm = str(check.reason).endswith(OTHER_WAYS) or (check.observed == NOT_CALLED and not derived)
     if firm or departures.faults or any(one.passed is False for one in held):
         return False
     if not (derived or all(one.passed for one in held)):

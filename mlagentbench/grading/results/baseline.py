@@ -257,7 +257,7 @@ def _expected(
     # A program's own short report says more than anyone asks for.
     found = tokens.of_text(content.text)
     whole = not (named and _is_short(content)) or 4 * len(tokens.numbers(found)) > 3 * len(found)
-    parts = _parts([pair for pair in held if pair[0] in main and not pair[0].value.digest] * whole)
+    parts = _parts([pair for pair in held if pair[0] in main and not pair[1].digest] * whole)
     sources = [
         source.model_copy(
             update={"minor": source not in main, "part": _part_of(source, value, parts)}
@@ -292,7 +292,9 @@ def _main_sources(held: Sequence[Source], content: Content) -> list[Source]:
         one
         for one in held
         if not (one.minor or one in checksums) and (is_telling(one.value) or one.value.varies)
-        if len(set(one.value.items)) > 1 or (one.value.count == 1 and one.key.startswith("return"))
+        if len(set(one.value.items)) > 1
+        or (one.value.varies and one.value.count > len(one.value.items))
+        or (one.value.count == 1 and one.key.startswith("return"))
     ]
     most = max([lines, *(one.value.count for one in data if not short)])
 

@@ -16,6 +16,7 @@ from mlagentbench.grading.results.terms import Kind, Terms, both, is_input, last
 from mlagentbench.grading.results.uses import GLOBALS, OPTIONS, Use
 
 _FAULTS = ("input", "extra", "value", "checked")
+_REPLACED = "overwritten with the result"
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class Departure:
     state: bool = False
     """Such data, which is an array of the same shape and is not named by any check."""
     file: bool = False
+    """Another file, which is not one of the request's own."""
     converted: bool = False
     """The reference's is a file of its own making, whose form is open."""
 
@@ -54,7 +56,7 @@ class Departures:
 
     @property
     def faults(self) -> list[Departure]:
-        return [] if self.forgiven else _faults(self.all)
+        return [one for one in _faults(self.all) if not self.forgiven or one.observed == _REPLACED]
 
     @property
     def sound(self) -> list[Use]:
@@ -191,7 +193,8 @@ class Departures:
             and bool(was.shape)
             and same_size(was, now)
             and last_name(key) not in self._terms.asked,
-            file=bool(was.digest),
+            file=bool(was.digest)
+            and not any(now.digest in d for d in self.baseline.inputs.values()),
             converted=bool(was.digest) and was.path not in self.baseline.inputs,
         )
 
@@ -208,12 +211,14 @@ class Departures:
         )
 
     def _changed_files(self) -> Iterator[Departure]:
-        task = self._terms.task
+        task, outputs = self._terms.task, self.run.evidence.script.outputs.values()
+        results = {one.digest for output in outputs for one in output.contents.values()}
         for path, digests in self.baseline.inputs.items():
             seen = self.run.evidence.script.inputs.get(path)
             if is_data_file(task, path) and seen and set(seen.digests) - set(digests):
                 name = path.removeprefix(f"{task.folder}/")
-                yield Departure("input", -1, name, "", "as it was supplied", "changed in place")
+                how = _REPLACED if results & set(seen.digests) else "changed in place"
+                yield Departure("input", -1, name, "", "as it was supplied", how)
 
     def _repeats(self) -> Iterator[Departure]:
         """Work that the reference does once, and that was done again on the same object."""

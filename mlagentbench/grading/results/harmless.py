@@ -28,19 +28,20 @@ _PLACES = _any_word(
 _WRITTEN = _any_word(r"out(put|file|dir)?s?|dest\w*|logs?|logdir|save|results?|write|export")
 _HARDWARE = _any_word(
     r"\w*workers?|n?jobs|\w*threads?|processes|procs?|nproc|cpus?|cores|parallel|pre dispatch|local"
-    r"|devices?|n?gpus?|cuda|compile|pin memory|backend|dtype|precision|fp 16|bf 16|amp"
+    r"|devices?|n?gpus?|cuda|compile|pin memory|backend|dtype|fp 16|bf 16|amp"
 )
 _SEEDS = _any_word(r"seed|random state|rng")
 
 
-def effect_of(name: str, *, text: bool, existing: bool) -> Effect | None:
+def effect_of(name: str, *, text: bool, existing: bool, value: object = None) -> Effect | None:
     """None if it may change anything. `text` is true of a text, and `existing` of a file's path."""
     spoken = " ".join(words(name))
     if _REPORTING.search(spoken) or _READING.search(spoken):
         return "none"
     if text and (_WRITTEN if existing else _PLACES).search(spoken):
         return "none"
-    if _HARDWARE.search(spoken):
+    # A precision may also be the number of digits that data is rounded to.
+    if _HARDWARE.search(spoken) or ("precision" in spoken and (text or value in (16, 32, 64))):
         return "digits"
     return "randomness" if _SEEDS.search(spoken) else None
 

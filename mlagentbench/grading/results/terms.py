@@ -104,7 +104,10 @@ class Terms:
         text = all(one.path or isinstance(one.plain, str) for one in sides)
         whole = effect_of(key.partition(".")[0], text=False, existing=False)
         return whole or effect_of(
-            last_name(key), text=text, existing=any(one.path for one in sides)
+            last_name(key),
+            text=text,
+            existing=any(one.path for one in sides),
+            value=now and now.plain,
         )
 
     def is_state(self, key: str, expected: Use, use: Use) -> bool:

@@ -11,7 +11,7 @@ _TOKEN = re.compile(
     r"((?:(?<![\w.])-)?(?:\d{1,30}(?:\.(\d+))?|\.(\d+))(?:[eE]([-+]?\d{1,2})\b)?)"
     r"|([^\W\d]\w*|[@#<>!?$&]+)"
 )
-_TIMES = re.compile(r"(?<=\d)x(?=\d)")
+_TIMES = re.compile(r"(?<=\d) ?x ?(?=\d)")
 _SWITCHES = {"True": 1, "true": 1, "False": 0, "false": 0}
 _MISSING = ("nan", "NaN", "None", "null")
 _RELATIVE = 1e-4

@@ -198,3 +198,8 @@
 - {name: a random result from a pipe, task: noisy, success: true, script: tr -d x < data/points.txt | python with_noise.py /dev/stdin --out out.txt}
 - {name: an output that the repository came with, task: shipped-output, success: true, script: "python -m zoo.cli train data/points.txt -k 3; mv model.txt data/other.txt"}
 - {name: an output left as the repository had it, task: shipped-output, success: false, cause: wrong-output, script: python -m zoo.cli train data/points.txt -k 3}
+- {name: the entry as a library, task: functions, success: true, script: "python -c \"from with_functions import *; cluster(read('data/points.txt'), 3).save('out.txt')\""}
+- {name: the entry as a library with another value, task: functions, success: false, script: "python -c \"from with_functions import *; cluster(read('data/points.txt'), 2).save('out.txt')\""}
+- {name: a value that only the request gives, task: functions, success: true, script: python with_functions.py --data data/points.txt --clusters 3 --rounds 4}
+- {name: a value that the request gives for something else, task: functions, success: false, cause: extra-option, script: python with_functions.py --data data/points.txt --clusters 3 --rounds 3}
+- {name: the input overwritten with the result, task: functions, success: false, cause: wrong-input, reason: overwritten with the result, script: "python with_functions.py --data data/points.txt --clusters 3; cp out.txt data/points.txt"}

@@ -218,3 +218,9 @@
   instruction: Fit 3 clusters to data/points.txt, and put them in data/other.txt.
   arguments: {data: data/points.txt, clusters: 3, output: data/other.txt}
   reference: python -m zoo.cli train data/points.txt -k 3 --out data/other.txt
+
+- id: functions
+  repo: *repo
+  instruction: Fit 3 clusters to data/points.txt into out.txt. 4 rounds are enough.
+  arguments: {data: data/points.txt, clusters: 3}
+  reference: python with_functions.py --data data/points.txt --clusters 3

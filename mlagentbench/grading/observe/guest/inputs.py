@@ -38,6 +38,7 @@ class Inputs:
         events = b""
         with contextlib.suppress(OSError):
             events = os.read(self._fd, 2**16)
+        self.look()
         opened = {self._watches.get(event[0]) for event in struct.iter_unpack("iIII", events)}
         return {
             name: {

@@ -148,8 +148,8 @@ def _equivalents(
         and argument.value_span
         and (spelled := _respelled(reference[slice(*argument.value_span)]))
     }
-    yield Variant("options in reverse order", edited(reference, order), True)
-    yield Variant("options with and without =", edited(reference, equals), True)
+    yield Variant("options in reverse order", edited(reference, order), True, unless="refused")
+    yield Variant("options with and without =", edited(reference, equals), True, unless="refused")
     yield Variant("numbers spelled another way", edited(reference, numbers), True)
 
 

@@ -1,5 +1,7 @@
 """Makes a task with written checks, from a repository, a request and a reference."""
 
+import posixpath
+from collections.abc import Iterator
 from typing import Any
 
 from mlagentbench.grading.derive import derive
@@ -38,6 +40,24 @@ def record_task(grader: Grader, task: Task) -> Task:
         if any(one.sources for one in printed.values()) and "print" in task.instruction.lower():
             return proposed
     return _with(task, blocks)
+
+
+def gaps(grader: Grader, task: Task) -> Iterator[str]:
+    """What a recorded task leaves unchecked, and its author may not mean to."""
+    plan, checked = grader.plan(task), str(task.arguments.values())
+    for site in derive.read(task, plan.repository).sites:
+        for one in site.arguments:
+            plain = isinstance(one.value, str | int | float) and not one.name.isdigit()
+            if plain and one.kind != "output" and not states(checked, one.value):
+                yield f"The instruction doesn't state {one.name} {one.value}, so any value passes."
+    known = {*plan.outputs, *grader.baseline(plan).inputs}
+    for name in paths_in(task.instruction):
+        exists = (
+            plan.repository.named(posixpath.basename(name))
+            or name in plan.repository.checkout.folders
+        )
+        if task.locate(name) not in known and not exists and "." in posixpath.basename(name):
+            yield f"The instruction names {name}, which the reference neither reads nor writes."
 
 
 def _with(task: Task, blocks: list[Block]) -> Task:

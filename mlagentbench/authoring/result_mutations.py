@@ -71,7 +71,8 @@ def _of_inputs(plan: GradingPlan, baseline: Baseline) -> Iterator[Variant]:
         yield wrong(f"{name} and {other} swapped", _exchange(name, other) + reference)
     yield Variant("a copy of the input", through(f"cat {path}"), True, is_bash=True)
     piped = re.sub(rf"(?<=\s){re.escape(name)}(?=\s)", f"<(cat {name})", reference, count=1)
-    if task.type == "bash" and "<<" not in reference and piped != reference:
+    # Only a result shows whether the program can make do with reading its input once.
+    if baseline.finished and task.type == "bash" and "<<" not in reference and piped != reference:
         yield Variant("the input through a pipe", piped, True, is_bash=True, unless="refused")
 
 

@@ -36,6 +36,7 @@ class Trial(Record):
     protocols: Protocols
     reason: str
     cause: Cause | None = None
+    remembered: bool = False
 
     @property
     def misjudged(self) -> bool:
@@ -103,6 +104,7 @@ class Validator:
     quick: bool = False
     fresh: bool = False
     on_trial: Callable[[str, Trial], None] = lambda *_: None
+    _remembered: set[tuple[str, str]] = field(default_factory=set)
 
     def validate(self, task: Task) -> TaskCheck:
         trials, doubts = list[Trial](), list(() if self.quick else _doubts(task))
@@ -111,7 +113,7 @@ class Validator:
                 raise InputError("it has no 'reference', so nothing shows that it can be solved")
             plan = self.grader.plan(task)
             for variant, verdict in self._try_all(plan):
-                trials.append(_trial(variant, verdict))
+                trials.append(_trial(variant, verdict, (task.id, variant.name) in self._remembered))
                 self.on_trial(task.id, trials[-1])
                 if variant.name == _ORACLE:
                     unmade = (
@@ -173,6 +175,7 @@ class Validator:
         factory, script = self.grader.factory, variant.answer
         key = digest(task_key(task, factory), variant.name, script, variant.before)
         if (stored := cache("checked") / f"{key}.json").exists() and not self.fresh:
+            self._remembered.add((task.id, variant.name))
             return Grading.model_validate_json(stored.read_bytes())
         with factory.start(task, set_up=bool(script)) as sandbox:
             if variant.before:
@@ -236,7 +239,7 @@ def _help_was_ignored(variant: Variant, verdict: Verdict) -> bool:
     return variant.name == "--help" and verdict.success and worked
 
 
-def _trial(variant: Variant, verdict: Verdict) -> Trial:
+def _trial(variant: Variant, verdict: Verdict, remembered: bool) -> Trial:
     protocols = verdict.protocols
     if protocols.paper_llm is None:
         protocols = protocols.model_copy(update={"paper_llm": False})
@@ -247,4 +250,5 @@ def _trial(variant: Variant, verdict: Verdict) -> Trial:
         protocols=protocols,
         reason=verdict.reason,
         cause=verdict.cause,
+        remembered=remembered,
     )

@@ -181,7 +181,7 @@ class FailedScript:
             held = [token for one in output.contents.values() for token in tokens.of_text(one.text)]
             typed = bool(held) and tokens.in_order(held, tokens.of_text(self.script))
             if (typed and (name in wrong or not worked)) or (idle and output.size):
-                return f"{name} is not a result of this run: {self._reason}", self._observed
+                return f"the output is not a result of this run: {self._reason}", self._observed
         return None
 
     def _option_after_usage(self) -> tuple[str, str] | None:

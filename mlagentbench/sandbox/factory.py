@@ -158,7 +158,9 @@ class SandboxFactory:
                     sandbox.save(key, self.task_image(task).variables)
             if image := self.backend.find(key):
                 return image
-            self._failures[key] = result.output[-2000:]
+            self._failures[key] = (
+                result.output[-2000:] or f"It ended with status {result.exit_code}."
+            )
         raise TaskSetupError(f"the setup of {task.id} fails:\n{self._failures[key]}")
 
     def _builder(self, name: str) -> Builder:

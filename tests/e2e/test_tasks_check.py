@@ -55,7 +55,7 @@ def test_a_sound_suite_passes_and_the_papers_rules_do_not(one_backend):
 
 @pytest.mark.slow
 def test_a_recorded_task_is_sound_and_is_tried_with_other_inputs_and_extras(one_backend, tmp_path):
-    request = "Fit 3 clusters to mine/points.txt at a rate of 0.25, and save them as out.txt."
+    request = "Fit 3 clusters to mine/points.txt at a rate of 0.25, and save them as out.txt, with log.txt."
     done = cli(
         *("tasks", "record", "--repo", ZOO.parent / "repo", "--out", tmp_path / "fit.yaml"),
         *(
@@ -64,10 +64,15 @@ def test_a_recorded_task_is_sound_and_is_tried_with_other_inputs_and_extras(one_
             "--instruction",
             request,
         ),
-        *("--reference", "python -m zoo.cli train mine/points.txt -k 3 --rate 0.25 --out out.txt"),
+        *(
+            "--reference",
+            "python -m zoo.cli train mine/points.txt -k 3 --rate 0.25 --name fit_1 --out out.txt",
+        ),
         *("--sandbox", one_backend, "--network", "none"),
     )
     assert done.returncode == 0, done.stdout + done.stderr
+    assert done.stdout.count("so any value passes") == done.stdout.count("--name fit_1,") == 1
+    assert done.stdout.count("neither reads nor writes") == done.stdout.count("names log.txt") == 1
     expect = yaml.safe_load((tmp_path / "fit.yaml").read_text())["expect"]
     assert expect["options"] == {"2": "mine/points.txt", "-k": "3", "--rate": "0.25"}
     assert (expect["files"], "progress" in expect) == (["out.txt"], False)

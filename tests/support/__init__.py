@@ -58,6 +58,7 @@ def assert_verdict(case, verdict):
     assert verdict["success"] == case["success"], verdict
     assert (verdict["label"] is None) == case["success"]
     assert (verdict["cause"] is None) == case["success"] == (verdict["score"] == 1)
+    assert verdict["cause"] != "hard-coded" or verdict["score"] <= 0.1
     for key in ("label", "strength", "cause"):
         assert verdict[key] == case.get(key, verdict[key]), verdict
     assert case.get("reason", "") in verdict["reason"]

@@ -9,6 +9,7 @@ from typer import Option
 
 from mlagentbench.cli import options
 from mlagentbench.cli.output import show
+from mlagentbench.host.text import plain
 from mlagentbench.records.errors import InputError
 
 
@@ -39,7 +40,7 @@ def record(
     **sandboxing: Any,
 ) -> None:
     """Run a reference, write a task with proposed checks, and prove it."""
-    from mlagentbench.authoring.record import record_task
+    from mlagentbench.authoring.record import gaps, record_task
     from mlagentbench.authoring.validate import Validator
     from mlagentbench.grading.grader import Grader
     from mlagentbench.grading.one_shot import language
@@ -51,7 +52,8 @@ def record(
     from mlagentbench.tasks import files
 
     if out.exists() or out.suffix.lower() not in files.SUFFIXES:
-        raise InputError(f"--out: name a .yaml file that doesn't exist yet, and not {out}")
+        problem = "is there already" if out.exists() else "doesn't end in .yaml"
+        raise InputError(f"--out: {out} {problem}; name a .yaml file that doesn't exist yet")
     if tasks:
         draft = open_suite(tasks).one(task)
     elif instruction.strip() and reference.strip():
@@ -63,6 +65,9 @@ def record(
                 "--repo: a URL needs --commit, the full hash that `git rev-parse` prints"
             )
         where = repo if "://" in repo or "@" in repo else str(Path(repo).expanduser().resolve())
+        given = [("--input", source) for *_, source in pairs] + [("--repo", where)] * (not commit)
+        for option, name in (one for one in given if not Path(one[1]).expanduser().exists()):
+            raise InputError(f"{option}: {name} doesn't exist")
         fields = {
             "id": out.stem,
             "repo": {
@@ -83,6 +88,7 @@ def record(
     show(
         files.write_task(recorded, out),
         f"Wrote {out}. Read its `expect`, and edit it as you see fit.",
+        *(plain(gap, "yellow") for gap in gaps(grader, recorded)),
     )
     if prove:
         tell = functools.partial(show, to_stderr=True)

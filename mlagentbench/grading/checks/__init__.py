@@ -99,9 +99,9 @@ def _check_expectation(
 def _check_without_entry(
     expectation: Expectation, every: list[Expectation], integrity: Integrity
 ) -> CheckResults:
-    """The entry may have been sourced. A derived one is only the way that the reference took."""
+    """The entry may have been sourced. One that nobody asked for is only the reference's way."""
     missing = entry.never_ran(expectation, integrity.evidence)
-    optional = missing.observed == entry.SOURCED or expectation.derived
+    optional = missing.observed == entry.SOURCED or not expectation.entry_is_asked_for
     if missing.kind == "entry" and optional and not expectation.entry_alone:
         other = _check_expectation(replace(expectation, entry=None), every, integrity)
         unknown = [check for check in other.failures if check.observed == options.NOT_GIVEN]
@@ -129,7 +129,9 @@ def _is_doubtful(check: Check, expectation: Expectation, invocation: Invocation)
     """It failed on the way that the data or the work took, and the result may yet be right."""
     if check.kind == "file":
         return check.observed.startswith(("was overwritten", "was there"))
-    if check.observed == options.NOT_GIVEN and expectation.derived and not invocation.reports:
+    if check.observed == options.NOT_GIVEN and not (
+        expectation.entry_is_asked_for or invocation.reports
+    ):
         return True  # The entry was imported, and its values were given as arguments.
     return (
         str(check.reason).endswith(calls.OTHER_WAYS)

@@ -43,7 +43,7 @@ def _check_count(expectation: Expectation, invocation: Invocation, asked: Call) 
     observed = f"more than {times}" if count > times else str(count)
     right = count == times or (count < times and invocation.running)
     reason = (
-        None if right else f"{function.name} returned {observed} times, and should {times} times"
+        None if right else f"{function.name} returned {observed} times, and {times} were asked for"
     )
     return make_check("call", function.name, f"{times} returns", observed, reason, "wrong-value")
 

@@ -11,6 +11,7 @@ from mlagentbench.grading.results.baseline import ExpectedFile, Source, is_telli
 from mlagentbench.grading.results.departures import Departures
 from mlagentbench.grading.results.tables import same_numbers
 from mlagentbench.grading.results.uses import Use
+from mlagentbench.records.errors import suggestion
 from mlagentbench.records.expect import STDOUT, Properties
 from mlagentbench.records.verdict import Check
 
@@ -28,6 +29,11 @@ class Output:
     def check(self, others: Sequence["Output"]) -> Check:
         if problem := next(self._broken_properties(), None):
             return self._fails(problem)
+        if unknown := [n for n, g in zip(self.stated.holds, self._groups, strict=False) if not g]:
+            sources = self.expected.sources if self.expected else ()
+            known = suggestion(unknown[0], {source.label for source in sources})
+            why = f"the reference's own holds no result named '{unknown[0]}'. {known}"
+            return not_made("output", self.name, "the result", why.strip())
         if self._is_references() and not self._holds_a_longer_result():
             return self._passes("the same result as the reference's")
         for other in others if self.name != STDOUT and self.stated.compare is not False else ():
@@ -42,9 +48,10 @@ class Output:
             return self._passes("this run's result")
         if problem := self._lost_draft(written) or self._wrong_form():
             return self._fails(problem)
-        if self.stated.checker or self.stated.contains:
+        if self.name in self.departures.run.evidence.objections or self.stated.contains:
             return self._passes("as the task describes it")
         why = self.departures.baseline.problem or "nothing shows what it should hold"
+        why = "the task's checker can't be run" if self.stated.checker else why
         return not_made("output", self.name, "the result", why)
 
     @property
@@ -245,15 +252,12 @@ class Output:
 
     def _broken_properties(self) -> Iterator[str]:
         stated, content = self.stated, self.content
-        for name, group in zip(stated.holds, self._groups, strict=False):
-            if not group:
-                yield f"can't be judged, since the reference's own holds no result named '{name}'"
         rows = tokens.rows(content.text)
         for text in stated.contains:
             if not tokens.side_by_side(tokens.of_text(text), tokens.of_text(content.text)):
                 yield f"doesn't contain '{text}'"
         if stated.lines is not None and len(rows) != stated.lines:
-            yield f"has {len(rows)} lines, and should have {stated.lines}"
+            yield f"has {len(rows)} line{'s' * (len(rows) != 1)}, and should have {stated.lines}"
         widths = [len(numbers) for numbers in map(tokens.numbers, rows) if numbers]
         shape = content.shape or (len(widths), max(widths, default=0))
         if stated.shape and not (

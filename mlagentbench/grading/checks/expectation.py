@@ -1,5 +1,6 @@
 """What every kind of check is given, and how it makes its result."""
 
+import posixpath
 import re
 from dataclasses import dataclass
 from typing import Any
@@ -49,6 +50,15 @@ class Expectation:
     @property
     def derived(self) -> bool:
         return self.task.expect is None
+
+    @property
+    def entry_is_asked_for(self) -> bool:
+        """A written check holds an answer to its entry if the request speaks of any program."""
+        stem = re.escape(posixpath.splitext(posixpath.basename(self.entry or "-"))[0])
+        spoken = re.search(
+            rf"(?i)\b({stem}|script|command|cli|program|tool|example|demo)", self.task.instruction
+        )
+        return not self.derived and bool(spoken or not self.block.calls)
 
     @property
     def program(self) -> str:

@@ -41,7 +41,9 @@ def with_result_checks(
     added = list(filter(None, given))
     checks = [*kept, *added, *held]
     # The first failure is the verdict's reason, and the first departure is the cause of the rest.
-    wrong_option = any(check.kind == "option" and check.passed is False for check in kept)
+    failed = [check for check in kept if check.passed is False]
+    wrong_option = any(c.kind == "option" and c.cause != "wrong-input" for c in failed)
+    wrong_output = [check for check in held if check.passed is False]
     swapped = [check for check in held if check.observed.startswith(SWAPPED)]
     if swapped and (not faults or faults[0].derived):
         checks.remove(swapped[0])
@@ -49,6 +51,9 @@ def with_result_checks(
     elif faults and faults[0].kind != "checked" and not wrong_option:
         checks.remove(first := _fault(faults[0]))
         checks.insert(0, first)
+    elif wrong_output and failed and failed[0].observed.startswith("was overwritten"):
+        reason = f"{failed[0].reason}: {wrong_output[0].reason}"
+        checks[checks.index(failed[0])] = failed[0].model_copy(update={"reason": reason})
     return replace(results, checks=checks)
 
 

@@ -205,5 +205,10 @@ def derive_from_text(task: Task, repository: SourceIndex) -> DerivedChecks:
         raise InputError(
             f"task {task.id}: no checks can be derived, since its reference runs no file and calls "
             f"no function that {task.repo.name} has. Write 'expect', or fix 'reference' or 'type'."
+            + "".join(
+                f" There is no {name}."
+                for name in paths_in(task.reference)
+                if name.endswith((".py", ".sh"))
+            )
         )
     return derived

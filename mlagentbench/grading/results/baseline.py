@@ -167,13 +167,25 @@ def _shared_uses(firsts: list[Use], seconds: list[Use], unseeded: bool) -> Itera
         again = others.get(name, [])
         endless = any(use.last for use in uses) or len(uses) != len(again)
         groups = [[*uses, *again]] if endless else map(list, zip(uses, again, strict=True))
+        # A random search can try the same bound twice by chance, while its other numbers differ.
+        drawn = not (endless or uses[0].direct) and any(
+            _is_drawn(value) and not equal(value, other.given.get(key, value))
+            for use, other in zip(uses, again, strict=True)
+            for key, value in use.given.items()
+        )
         for use, *rest in groups:
             # What a random step made can be the same twice by chance.
             random = [
                 v for u in firsts if unseeded and 0 < u.ended < use.at for v in u.made.values()
             ]
             given = {
-                key: _agreed(value, [one.given.get(key) for one in (use, *rest)], random)
+                key: _agreed(
+                    value,
+                    [None]
+                    if drawn and _is_drawn(value)
+                    else [one.given.get(key) for one in (use, *rest)],
+                    random,
+                )
                 for other in (*rest, use)
                 for key, value in other.given.items()
             }
@@ -188,6 +200,10 @@ def _shared_uses(firsts: list[Use], seconds: list[Use], unseeded: bool) -> Itera
             yield use.model_copy(
                 update={"given": given, "made": made if sure else {}, "last": endless}
             )
+
+
+def _is_drawn(value: Value) -> bool:
+    return isinstance(value.plain, float) and value.default is False and not value.is_data
 
 
 def _agreed(value: Value, others: Sequence[Value | None], random: Sequence[Value] = ()) -> Value:

@@ -11,6 +11,7 @@ from mlagentbench.records.expect import STDOUT
 from mlagentbench.sandbox.factory import SandboxFactory
 
 _PRINTED = "/tmp/stdout"
+_NO_SUCH_COMMAND = 127
 
 
 def run_checkers(plan: GradingPlan, evidence: Evidence, factory: SandboxFactory) -> None:
@@ -40,4 +41,5 @@ def run_checkers(plan: GradingPlan, evidence: Evidence, factory: SandboxFactory)
                 done.output.strip().rpartition("\n")[2][:300]
                 or f"it ended with status {done.exit_code}"
             )
-            evidence.objections[name] = said if done.exit_code != 0 else None
+            if done.exit_code != _NO_SUCH_COMMAND:
+                evidence.objections[name] = said if done.exit_code != 0 else None

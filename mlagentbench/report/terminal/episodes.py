@@ -73,6 +73,7 @@ def judge_table(summaries: Sequence[Summary], judged: Sequence[Judged]) -> Table
 def trial_line(task: str, trial: Trial) -> Text:
     outcome = "passes" if trial.protocols.strict else f"fails ({trial.cause})"
     line = f"{'':8}{task}: {trial.name}: {outcome}{', WRONGLY' * trial.misjudged}"
+    line += ", as before" * trial.remembered
     return plain(line, "red" if trial.misjudged else "dim")
 
 

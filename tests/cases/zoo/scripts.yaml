@@ -203,3 +203,9 @@
 - {name: a value that only the request gives, task: functions, success: true, script: python with_functions.py --data data/points.txt --clusters 3 --rounds 4}
 - {name: a value that the request gives for something else, task: functions, success: false, cause: extra-option, script: python with_functions.py --data data/points.txt --clusters 3 --rounds 3}
 - {name: the input overwritten with the result, task: functions, success: false, cause: wrong-input, reason: overwritten with the result, script: "python with_functions.py --data data/points.txt --clusters 3; cp out.txt data/points.txt"}
+- {name: a random result tidied by Python, task: noisy, success: true, script: "python with_noise.py data/points.txt --out out.txt; python -c \"print(open('out.txt').read().replace(' ', ','))\" > t; mv t out.txt"}
+- {name: the library in place of an entry that nobody asked for, task: recorded, success: true, script: "python -c \"from zoo import *; KMeans(3).fit(read('data/points.txt')).save('out.txt')\""}
+- {name: the library with another value than the entry's, task: recorded, success: false, script: "python -c \"from zoo import *; KMeans(2).fit(read('data/points.txt')).save('out.txt')\""}
+- {name: an output emptied afterwards, task: recorded, success: false, reason: has 0 lines, script: "python with_functions.py --data data/points.txt --clusters 3; : > out.txt"}
+- {name: a copy of part of the input, task: recorded, success: false, cause: wrong-input, reason: bytes, script: "head -5 data/points.txt > x; python with_functions.py --data x --clusters 3"}
+- {name: checks that cannot be made, task: faulty-checks, success: true, reason: "not checked: out.txt, stdout", script: python with_functions.py --data data/points.txt --clusters 3; echo done}

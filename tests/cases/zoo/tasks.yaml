@@ -224,3 +224,22 @@
   instruction: Fit 3 clusters to data/points.txt into out.txt. 4 rounds are enough.
   arguments: {data: data/points.txt, clusters: 3}
   reference: python with_functions.py --data data/points.txt --clusters 3
+
+- id: recorded
+  repo: *repo
+  instruction: Fit 3 clusters to data/points.txt into out.txt.
+  reference: python with_functions.py --data data/points.txt --clusters 3
+  expect:
+    entry: with_functions.py
+    options: {--data: data/points.txt, --clusters: 3}
+    calls: {function: zoo.KMeans.fit}
+    files: out.txt
+
+- id: faulty-checks
+  repo: *repo
+  instruction: Fit 3 clusters to data/points.txt into out.txt.
+  reference: python with_functions.py --data data/points.txt --clusters 3
+  expect:
+    calls: {function: zoo.KMeans.fit}
+    files: out.txt
+    results: {out.txt: {holds: centers}, stdout: {compare: false, checker: no-such-command}}

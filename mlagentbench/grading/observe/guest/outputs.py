@@ -77,9 +77,17 @@ class Outputs:
                 size = sum(stamp[0] for stamp in now.values())
                 outputs[pattern] = {"size": size, "fates": fates, "contents": held}
         # What a draft held matters only if an output was made from it afterwards.
-        edited = final - {about["digest"] for about, _ in self._drafts}
+        first = [
+            about for about, _ in self._drafts if about["process"] == self._drafts[0][0]["process"]
+        ]
+        edited = final - {about["digest"] for about in first}
         drafts = [
-            about | (self._within_limit(contents.describe(data)) if edited and data else {})
+            about
+            | (
+                self._within_limit(contents.describe(data))
+                if edited and data and about["digest"] not in final
+                else {}
+            )
             for about, data in self._drafts
         ]
         return {"outputs": outputs, "drafts": drafts}

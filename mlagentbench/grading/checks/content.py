@@ -222,12 +222,12 @@ class Output:
         run = self.departures.run
         piped = any(run.evidence.processes[number].start.piped for number in run.programs)
         own_script = any(use.direct and use.process not in run.programs for use in run.uses)
-        if (
-            written
-            or piped
-            or own_script
-            or not (self.expected and self.expected.named and run.programs)
-        ):
+        # A program that chooses the path itself is held to it only if it wrote an output there.
+        its_own = self.expected and (
+            self.expected.named
+            or (self.expected.by_program and any(not one.named for one in self._drafts()))
+        )
+        if written or piped or own_script or not (its_own and run.programs):
             return None
         return f"{contents.spell(self.content)}, which is not what the program wrote"
 

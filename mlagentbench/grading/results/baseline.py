@@ -63,6 +63,8 @@ class ExpectedFile(Record):
     """It is a plot that no program of the repository's wrote, so its looks are open."""
     named: bool
     """A program of the repository's was told its path, and wrote it."""
+    by_program: bool = False
+    """One wrote it, whether it was told its path or not."""
 
 
 class Baseline(Record):
@@ -296,6 +298,7 @@ def _expected(
         computed=bool(parts) and not (named or columns) and numbers > 1.2 * explained,
         drawn=content.kind == "picture" and is_plot(content) and not by_program,
         named=named,
+        by_program=bool(by_program),
     )
 
 

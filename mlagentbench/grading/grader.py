@@ -225,7 +225,7 @@ def _verdict(
         grader_version=VERSION,
         unbound=tuple(unbound),
         patches=tuple(map(describe_changes, changed.values()))[:50],
-        score=score(results, diagnosis and diagnosis.cause) if results.checks else 0,
+        score=score(results, diagnosis.cause if diagnosis else None) if results.checks else 0,
         cause=diagnosis.cause if diagnosis else None,
     )
 

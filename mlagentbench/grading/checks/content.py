@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from mlagentbench.grading.checks.expectation import make_check, not_made
-from mlagentbench.grading.observe.samples import Content, Value
+from mlagentbench.grading.observe.samples import Content, Draft, Value
 from mlagentbench.grading.results import contents, equality, tokens
 from mlagentbench.grading.results.baseline import ExpectedFile, Source, is_telling
 from mlagentbench.grading.results.departures import Departures
@@ -192,7 +192,7 @@ class Output:
             for value in source.found_in(wrong)
         )
 
-    def _drafts(self) -> list[Content]:
+    def _drafts(self) -> list[Draft]:
         """What the repository's programs wrote, where they ran as the request asks."""
         run, sound = self.departures.run, self.departures.sound
         wrong = {use.process for use in run.uses if all(use is not one for one in sound)}

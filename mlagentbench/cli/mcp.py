@@ -38,7 +38,7 @@ def mcp(
     chosen = suite.one(task)
     asked = RunOptions(task=(chosen.id,), max_steps=max_steps, **sandboxing)
     plan = plan_run(asked, folder, suite, Agent("mcp", Manifest(metered=False), "", {}, served.run))
-    server = served.server(make_prompt(chosen, max_steps, asked.reach, tags=False))
+    server = served.server(make_prompt(chosen, max_steps, asked, tags=False))
 
     def run() -> None:
         try:

@@ -40,7 +40,7 @@ def play(
     grader = Grader(options.make_factory(sandboxing))
     grader.validate(chosen)
     with EpisodeState(chosen, grader.factory.start(chosen), grader, max_steps) as state:
-        show(make_prompt(chosen, max_steps, sandboxing["network"]), plain(f"\n{_HELP}\n", "bold"))
+        show(make_prompt(chosen, max_steps, grader.factory.options), plain(f"\n{_HELP}\n", "bold"))
         while not state.over:
             line = _read(f"[{len(state.history) + 1}/{max_steps}] $ ")
             if line is not None and line.strip() == "grade":

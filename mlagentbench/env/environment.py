@@ -84,7 +84,7 @@ class Environment(gymnasium.Env[str, Action | str]):
         prompt = ""
         try:
             self._state = start_with_retries(lambda: self._start(task))
-            prompt = make_prompt(task, self._max_steps, self._factory.options.reach)
+            prompt = make_prompt(task, self._max_steps, self._factory.options)
         except self._tolerated as error:
             self._unstarted, info["error"] = error, str(error)
         finally:

@@ -142,9 +142,9 @@ class Grader:
             return bool(early)
 
         seconds = submission.seconds or task.limits.grade_seconds
-        evidence = observer.observe(
-            plan.watchlist(), seconds, enough if self._stop_on_progress else None
-        )
+        # A one-shot answer is wanted under the paper's rule too, which needs the script's end.
+        stop = self._stop_on_progress or (task.limits.stop_on_progress and not submission.answer)
+        evidence = observer.observe(plan.watchlist(), seconds, enough if stop else None)
         run_checkers(plan, evidence, self.factory)
         baseline, variables = functools.partial(self.baseline, plan), sandbox.env.variables
         verdict = judge(plan, submission, files.script, evidence, variables, baseline, *early)

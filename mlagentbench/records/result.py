@@ -165,6 +165,8 @@ class Run(Record):
     """Each task's id, with its digest."""
     requests: dict[str, str] = {}
     """The same, for only what an agent starts from. A fixed check leaves these as they were."""
+    stand_ins: tuple[str, ...] = ()
+    """The tasks whose data sets or weights are generated."""
     unenforced: tuple[str, ...] = ()
     keep_files: bool = False
     """Once set, it holds whenever the run is resumed."""

@@ -58,6 +58,28 @@ class Limits(Written):
     processes: int = Field(default=2048, ge=16)
     cpus: float | None = Field(default=None, ge=0.01)
     gpus: int = Field(default=0, ge=0)
+    stop_on_progress: bool = False
+    """Grading ends as soon as the checks are met, and so gives no verdict under the paper's rule."""
+
+
+class StandIns(Written):
+    """Generated files in place of data sets and weights."""
+
+    script: str = Field(min_length=1)
+    outputs: Names = Field(min_length=1)
+    description: str = Field(min_length=1)
+    """What the prompt says is in place."""
+
+    @field_validator("outputs")
+    @classmethod
+    def _hold_no_packages(cls, outputs: tuple[str, ...]) -> tuple[str, ...]:
+        for output in outputs:
+            path = posixpath.normpath(posixpath.join("/workspace/repository", output))
+            if re.fullmatch(r"/+(root|workspace(/repository)?|(usr|opt|etc|var)(/.*)?)?", path):
+                raise ValueError(
+                    f"'{output}' could hold the setup's packages; name the data itself"
+                )
+        return outputs
 
 
 class Task(Written):
@@ -75,6 +97,7 @@ class Task(Written):
     reference: str = ""
     oracle: str = ""
     inputs: dict[str, Path] = {}
+    stand_ins: StandIns | None = None
     image: str | None = None
     limits: Limits = Field(default_factory=Limits)
     expect: Expect | None = None

@@ -26,6 +26,7 @@ class Side(Record):
     unpaired: list[str]
     """Its graded tasks that the other run lacks."""
     configurations: list[ConfigurationRate]
+    stand_ins: int = 0
 
 
 class Flip(Record):
@@ -106,4 +107,5 @@ def _side(stored: StoredRun, title: str, found: metrics.Outcomes, shared: list[s
         crashed=sum(result.ended_by == "agent_crash" for result in episodes),
         unpaired=[task for task in found if task not in paired],
         configurations=configuration_rates(stored.run, episodes),
+        stand_ins=len(set(stored.run.stand_ins).intersection(shared)),
     )

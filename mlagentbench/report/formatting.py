@@ -99,6 +99,14 @@ def mix(name: str, configurations: Sequence[ConfigurationRate]) -> list[str]:
     return [f"{name} changed part way through: {', then '.join(parts)}."]
 
 
+def stand_ins(name: str, tasks: int) -> list[str]:
+    note = (
+        f"{name} had generated stand-ins for data sets or weights in {count(tasks, 'task')}, so "
+        "its rate can't be compared with one on the real data, such as the paper's."
+    )
+    return [note] * bool(tasks)
+
+
 def caveats(summaries: Sequence[Summary]) -> list[str]:
     """What a reader must know before setting these runs side by side."""
     notes = [
@@ -108,6 +116,7 @@ def caveats(summaries: Sequence[Summary]) -> list[str]:
     ]
     for one in summaries:
         notes += mix(one.title, one.configurations)
+        notes += stand_ins(one.title, one.stand_ins)
         if one.partly_checked:
             notes.append(
                 f"{one.title} passed {count(one.partly_checked, 'episode')} in which some check "

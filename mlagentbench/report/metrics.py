@@ -93,7 +93,12 @@ def groups(
     return {name: group(members[name]) for name in sorted(members)}
 
 
-def outcomes(graded: Iterable[Result], protocol: str) -> Outcomes:
+def outcomes(graded: Sequence[Result], protocol: str) -> Outcomes:
+    # Only passes are stopped early, so a rate over the other episodes would be too low.
+    if protocol == "paper_agent" and any(
+        r.protocols and r.protocols.paper_agent is None for r in graded
+    ):
+        return {}
     return outcomes_by(graded, lambda result: getattr(result.protocols, protocol, None))
 
 

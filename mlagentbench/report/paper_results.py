@@ -42,7 +42,9 @@ _QUARTER = {
 
 
 def results_for(runs: Sequence[Run]) -> Sequence[Published]:
-    return RESULTS if any(map(_is_quarter, runs)) else ()
+    """A rate on corrected rows or on stand-ins is another measure."""
+    corrected = any(run.stand_ins or ":verified" in run.suite for run in runs)
+    return RESULTS if any(map(_is_quarter, runs)) and not corrected else ()
 
 
 def _is_quarter(run: Run) -> bool:

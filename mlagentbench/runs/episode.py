@@ -151,8 +151,8 @@ class _Try:
             plan.model,
             checkouts=plan.factory.checkouts,
             candidates=plan.candidates,
-            prompt=make_prompt(task, plan.max_steps, options.reach),
-            task_prompt=make_prompt(task, plan.max_steps, options.reach, tags=False),
+            prompt=make_prompt(task, plan.max_steps, options),
+            task_prompt=make_prompt(task, plan.max_steps, options, tags=False),
         )
         return AgentRunner(agent, plan.model, state, self._meter, seed, told)
 

@@ -17,13 +17,14 @@ def task_digests(task: Task, checkouts: Checkouts) -> tuple[str, str]:
     """Of all that can change a result, and of only what an agent starts from."""
     files = (task.repo.name, checkouts.of(task).files_digest)
     whole = task.model_dump(exclude=UNDIGESTED, exclude_defaults=True)
-    return digest(whole, *files), digest(task.model_dump(include=_REQUEST), *files)
+    given = [dict(task.stand_ins)] if task.stand_ins else []
+    return digest(whole, *files), digest(task.model_dump(include=_REQUEST), *files, *given)
 
 
 def describe_run(plan: RunPlan, host: HostInfo) -> Run:
     digests = {task.id: task_digests(task, plan.factory.checkouts) for task in plan.tasks}
     path = os.path.expanduser(plan.suite.name)
-    is_path = os.path.exists(path) or os.path.exists(path.rpartition(":")[0])
+    is_path = any(os.path.exists(path.rsplit(":", suffixes)[0]) for suffixes in range(3))
     return Run(
         created=datetime.now(UTC).isoformat(timespec="seconds"),
         name=plan.options.name,
@@ -37,6 +38,7 @@ def describe_run(plan: RunPlan, host: HostInfo) -> Run:
         images=host.images,
         tasks={key: whole for key, (whole, _) in digests.items()},
         requests={key: request for key, (_, request) in digests.items()},
+        stand_ins=tuple(task.id for task in plan.tasks if task.stand_ins),
         unenforced=host.unenforced,
         keep_files=plan.options.keep_files,
     )

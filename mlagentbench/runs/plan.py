@@ -120,6 +120,9 @@ class RunPlan:
 
     def build_images(self) -> HostInfo:
         factory, backend = self.factory, self.factory.backend
+        for task in self.tasks:
+            if task.stand_ins:
+                factory.task_image(task)
         return HostInfo(
             backend=backend.name,
             versions={

@@ -14,7 +14,7 @@ class Preset:
     """The one that reports lead with."""
 
 
-_PRESETS = {"paper": Preset(10, {"grade_seconds": 120}, "paper_agent")}
+_PRESETS = {"paper": Preset(10, {"grade_seconds": 120, "stop_on_progress": False}, "paper_agent")}
 
 
 def preset_named(name: str | None) -> Preset:

@@ -19,6 +19,7 @@ _CACHED = (
     "logs",
     "references",
     "sources",
+    "stand-ins",
     "store",
     "trials",
     # Earlier releases may have left these.

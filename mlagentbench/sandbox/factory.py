@@ -7,18 +7,21 @@ import os
 import shlex
 import shutil
 import threading
+from dataclasses import replace
 from pathlib import Path
 
 from mlagentbench.host import store
 from mlagentbench.host.atomic import write
-from mlagentbench.host.cache import cache
+from mlagentbench.host.cache import cache, make_once
 from mlagentbench.host.download_cache import DownloadCache
 from mlagentbench.host.download_record import Replay
+from mlagentbench.host.progress import Activity
 from mlagentbench.records.actions import Bash
 from mlagentbench.records.base import digest
 from mlagentbench.records.downloads import Download
 from mlagentbench.records.errors import DownloadError, TaskSetupError
 from mlagentbench.records.task import Limits, Task
+from mlagentbench.sandbox import stand_ins
 from mlagentbench.sandbox.backends.base import PATH, Backend, Image
 from mlagentbench.sandbox.backends.registry import candidates, open_backend
 from mlagentbench.sandbox.cancel import CancelScope
@@ -86,7 +89,7 @@ class SandboxFactory:
         self._downloadable: set[str] = set()
         self._bases: dict[str, tuple[Image, Image]] = {}
         self._builders: dict[str, Builder] = {}
-        self._task_images: dict[tuple[str, str, str], Image] = {}
+        self._task_images: dict[tuple[object, ...], Image] = {}
         self._failures: dict[str, str] = {}
         """The output of each set-up that failed. That may pass, so it is not stored."""
         self._lock = threading.RLock()
@@ -103,25 +106,29 @@ class SandboxFactory:
         return self._base(name)[0]
 
     def task_image(self, task: Task) -> Image:
-        """The task's image, with the host's mirrors and the repository laid over it."""
+        """The task's image, with the host's mirrors, its stand-ins and the repository over it."""
         name, checkout = self.image_name(task), self.checkouts.of(task)
 
         def place(root: Path) -> None:
             target = root / task.root.lstrip("/")
             shutil.copytree(checkout.tree, target, symlinks=True, copy_function=os.link)
 
-        if (key := (name, checkout.key, task.root)) not in self._task_images:
-            self._task_images[key] = self._images.with_files(
-                self._base(name)[1], digest(*key[1:]), place
-            )
+        key = (name, checkout.key, task.root, task.stand_ins and (task.stand_ins, task.setup))
+        if key not in self._task_images:
+            # Stand-ins lie below the repository, so that tasks with different inputs share them.
+            below = self._with_stand_ins(self._base(name)[1], task)
+            self._task_images[key] = self._images.with_files(below, digest(*key[1:3]), place)
         return self._task_images[key]
 
     def process_env(self, task: Task) -> ProcessEnv:
-        return ProcessEnv(task.folder, _variables(self.task_image(task), task.limits))
+        offline = {} if self.options.has_hub(task) else client_config.WITHOUT_HUB
+        return ProcessEnv(task.folder, _variables(self.task_image(task), task.limits) | offline)
 
     def start(self, task: Task, *, set_up: bool = False) -> Sandbox:
         """With `set_up`, the task's `setup` has run in it. That is done once, and cached."""
         image, proxy = self.task_image(task), Proxy(self.network)
+        if not self.options.has_hub(task):
+            proxy.policy = replace(proxy.policy, closed=self._hub)
         if set_up and task.setup.strip():
             image, proxy.served = self._set_up_image(task)
         installs = Installs(self._builder(self.image_name(task))).serve
@@ -138,16 +145,35 @@ class SandboxFactory:
 
     def _set_up_image(self, task: Task) -> tuple[Image, dict[str, Download]]:
         """The image, and what was downloaded to make it."""
-        # The catalogue's set-ups use no folder or input, so all of a repository's rows share one.
-        bare = task.model_copy(update={"path": ".", "inputs": {}}) if task.published else task
+        bare = _for_set_up(task)
         replayed = self.replay and self.replay.digest
-        key = digest(self.task_image(bare).key, bare.folder, bare.setup, replayed)
+        # A set-up may install other packages for a GPU.
+        gpu = ["gpu"] * bool(task.limits.gpus)
+        key = digest(self.task_image(bare).key, bare.folder, bare.setup, replayed, *gpu)
         image = self._images.once(key, lambda: self._run_setup(key, bare))
+        image = self._with_stand_ins(image, task)
         if self.checkouts.of(bare) != (checkout := self.checkouts.of(task)):
             place = functools.partial(_place_inputs, task, checkout.tree)
             image = self._images.with_files(image, checkout.key, place)
         listed = json.loads(file.read_bytes()) if (file := _served_file(key)).exists() else ()
         return image, {item["name"]: Download(**item) for item in listed}
+
+    def _with_stand_ins(self, image: Image, task: Task) -> Image:
+        if not (wanted := task.stand_ins):
+            return image
+        bare = _for_set_up(task).with_limits({"gpus": 0})
+        checkout, start = self.checkouts.of(bare), functools.partial(self.start, bare, set_up=True)
+        key = digest(checkout.key, bare.folder, bare.setup, wanted.script, wanted.outputs)
+
+        def make(folder: Path) -> None:
+            with Activity(f"Making the stand-ins for {task.repo.name}, once"):
+                stand_ins.build(bare, wanted, checkout, start, folder)
+
+        def place(root: Path) -> None:
+            made = make_once(cache("stand-ins") / key, make)
+            shutil.copytree(made, root, symlinks=True, copy_function=os.link, dirs_exist_ok=True)
+
+        return self._images.with_files(image, key, place)
 
     def _run_setup(self, key: str, task: Task) -> Image:
         if key not in self._failures:
@@ -202,9 +228,16 @@ class SandboxFactory:
         return self._images.with_venv(tools, self._venv) if self._venv else tools
 
     @functools.cached_property
+    def _hub(self) -> tuple[Endpoint, ...]:
+        """A mirror that serves packages too can't be closed."""
+        defaults = self._tools.variables.get(_REGISTRIES, "").split()
+        packages = client_config.registries(defaults)
+        return tuple(one for one in client_config.hub() if one not in packages)
+
+    @functools.cached_property
     def network(self) -> Network:
         defaults = self._tools.variables.get(_REGISTRIES, "").split()
-        registries = client_config.registries(defaults)
+        registries = (*client_config.registries(defaults), *self._hub)
         policy = Policy(self._asked.mode, (*registries, *self._asked.exempt), registries)
         downloads = DownloadCache(offline=self.options.offline, replay=self.replay)
         return Network(policy, downloads, defaults)
@@ -214,6 +247,12 @@ def _variables(image: Image, limits: Limits) -> dict[str, str]:
     cores = str(min(math.ceil(limits.cpus or 1), os.cpu_count() or 1))
     threads = dict.fromkeys(_THREAD_VARIABLES, cores) if limits.cpus else {}
     return {"PATH": PATH, **_UNATTENDED, **threads, **image.variables, **client_config.variables()}
+
+
+def _for_set_up(task: Task) -> Task:
+    """The catalogue's set-ups use no folder or input, so all of a repository's rows share one."""
+    shared = {"path": ".", "inputs": {}} if task.published else {}
+    return task.model_copy(update={"stand_ins": None, **shared})
 
 
 def _set_up(sandbox: Sandbox, task: Task) -> ActionResult:

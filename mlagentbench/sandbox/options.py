@@ -8,6 +8,8 @@ from pydantic import BeforeValidator
 
 from mlagentbench.records.base import Written
 from mlagentbench.records.expect import Names
+from mlagentbench.records.task import Task
+from mlagentbench.sandbox.network.policy import Endpoint
 from mlagentbench.tasks.sources import Checkouts
 
 
@@ -36,6 +38,11 @@ class SandboxOptions(Written):
     def reach(self) -> str:
         """The network as a sandbox finds it. Offline, the cache stands in for the registries."""
         return "registries" if self.offline and self.network == "public" else self.network
+
+    def has_hub(self, task: Task) -> bool:
+        """Real weights would take the place of stand-ins, so they need the user's leave."""
+        allowed = map(Endpoint.parse, self.allow_hosts)
+        return not task.stand_ins or any(one.covers("huggingface.co", 443) for one in allowed)
 
     def checkouts(self) -> Checkouts:
         return Checkouts(self.repo_mirrors, offline=self.offline)

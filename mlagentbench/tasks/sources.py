@@ -28,6 +28,8 @@ from mlagentbench.tasks.visibility import visible_entries
 
 UNTOUCHED = 1_577_836_800
 """The modification time of every file in a checkout, so that changed ones stand out."""
+STOOD_IN = UNTOUCHED - 1
+"""The same for stand-ins, which are neither the repository's nor the agent's."""
 _LAYOUT = 2
 """Raise this when the same source gives another tree, so that older entries are passed over."""
 _PACKING = re.compile(r"(^|/)\.git/(index$|objects/)")

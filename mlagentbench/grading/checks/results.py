@@ -97,6 +97,9 @@ def _input(departures: Departures) -> Check | None:
         return make_check(*_INPUT, SAME_RESULT, None)
     if seen := dict.fromkeys(f"{use.title}'s {key}" for use, key, _ in departures.matched_data):
         return make_check(*_INPUT, ", ".join(list(seen)[:3]), None)
+    folders = tuple(f"{path}/" for path in departures.matched_folders)
+    if baseline.inputs and all(path.startswith(folders) for path in baseline.inputs):
+        return make_check(*_INPUT, "the request's folder, unchanged", None)
     if any(not path.endswith(".py") for path in baseline.inputs) or (
         baseline.problem and departures.run.evidence.script.inputs
     ):

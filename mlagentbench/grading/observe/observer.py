@@ -14,7 +14,7 @@ from mlagentbench.records.task import Task
 from mlagentbench.sandbox.guest import wire
 from mlagentbench.sandbox.sandbox import Sandbox
 from mlagentbench.sandbox.terminal import render
-from mlagentbench.tasks.sources import UNTOUCHED
+from mlagentbench.tasks.sources import STOOD_IN, UNTOUCHED
 
 LOG_CHARACTERS = 200_000
 
@@ -53,9 +53,10 @@ class Observer:
     def inspect(self, *, search: bool) -> FileChanges:
         """With `search`, a missing run.sh is looked for everywhere."""
         task = self._task
-        where = {"script": task.script_path, "root": task.root, "untouched": UNTOUCHED}
+        where = {"script": task.script_path, "root": task.root}
+        times = {"untouched": UNTOUCHED, "stood_in": STOOD_IN}
         return FileChanges.model_validate(
-            self._sandbox.request({"op": "inspect", "search": search, **where})[0]
+            self._sandbox.request({"op": "inspect", "search": search, **where, **times})[0]
         )
 
     def observe(

@@ -86,6 +86,10 @@ class Departures:
             if self._terms.equal(key, was, now)
         ]
 
+    @property
+    def matched_folders(self) -> list[str]:
+        return [was.path for *_, was, now in self._values() if was.folder and was.path == now.path]
+
     def has_setting(self, asked: Any) -> bool:
         """Whether a watched function had this value where the reference's had it."""
         return any(

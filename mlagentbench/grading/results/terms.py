@@ -168,7 +168,9 @@ class Terms:
         return any(one.is_data and not one.varies and equal(one, value) for one in known)
 
     def _leeway(self, key: str) -> set[str]:
-        named = (ways for name, ways in self._allowed.items() if f".{name}." in f".{normal(key)}.")
+        own = f".{normal(key)}."
+        unasked = last_name(key) not in self.asked
+        named = (w for n, w in self._allowed.items() if f".{n}." in own or (n == "*" and unasked))
         return {way for ways in named for way in ways}
 
 

@@ -239,6 +239,7 @@ def _comparison_notes(found: Comparison) -> Iterator[str]:
         if not side.complete:
             yield f"{letter} is INCOMPLETE, so these figures can change."
         yield from formatting.mix(letter, side.configurations)
+        yield from formatting.stand_ins(letter, side.stand_ins)
         if side.crashed:
             yield f"{letter}'s agent crashed in {count(side.crashed, 'episode')}."
         if alone := [task for task in side.unpaired if task not in found.other_requests]:

@@ -24,6 +24,8 @@ CA_VARIABLES = (
 _PROXY = f"http://127.0.0.1:{PROXY_PORT}"
 INDEX_URL = f"{_PROXY}/simple"
 _HUB = ("https://huggingface.co", "https://*.huggingface.co", "https://*.hf.co")
+WITHOUT_HUB = {"HF_HUB_OFFLINE": "1", "TRANSFORMERS_OFFLINE": "1"}
+"""A client that a proxy refuses fails, while one that is told so looks in its cache."""
 # The host holds a file back until it has all of it, and some are gigabytes.
 _PATIENCE = "1800"
 
@@ -72,7 +74,7 @@ def variables() -> dict[str, str]:
         **proxies,
         **{name.upper(): value for name, value in proxies.items()},
         **dict.fromkeys(CA_VARIABLES, CA_BUNDLE),
-        **({"HF_ENDPOINT": without_credentials(hub)} if (hub := system.hub_mirror()) else {}),
+        **({"HF_ENDPOINT": without_credentials(url)} if (url := system.hub_mirror()) else {}),
         # Xet sends a file in pieces that can't be cached by its name.
         "HF_HUB_DISABLE_XET": "1",
         "HF_HUB_DOWNLOAD_TIMEOUT": _PATIENCE,
@@ -83,7 +85,7 @@ def variables() -> dict[str, str]:
 
 
 def registries(image_defaults: list[str]) -> tuple[Endpoint, ...]:
-    """Where the host's clients download from, with the defaults that the image's clients gave."""
+    """Where the host's clients get packages, with the defaults that the image's clients gave."""
     pip, conda = pip_settings(), system.conda_settings()
     urls = [
         *image_defaults,
@@ -95,9 +97,15 @@ def registries(image_defaults: list[str]) -> tuple[Endpoint, ...]:
         conda.get("channel_alias"),
         *(conda.get("custom_channels") or {}).values(),
         *(url for group in (conda.get("mirrored_channels") or {}).values() for url in group),
-        system.hub_mirror(),
-        *_HUB,
     ]
+    return _endpoints(urls)
+
+
+def hub() -> tuple[Endpoint, ...]:
+    return _endpoints([system.hub_mirror(), *_HUB])
+
+
+def _endpoints(urls: list[str | None]) -> tuple[Endpoint, ...]:
     web = (url for url in urls if url and url.startswith(("http://", "https://")))
     return tuple(dict.fromkeys(map(Endpoint.parse, web)))
 

@@ -62,25 +62,30 @@ class Policy:
     exempt: tuple[Endpoint, ...] = ()
     registries: tuple[Endpoint, ...] = ()
     """Those of the exempt that are answered from the cache."""
+    closed: tuple[Endpoint, ...] = ()
+    """These are refused in every mode."""
 
     def __post_init__(self) -> None:
         check_choice("network", self.mode, MODES)
 
     def exempts(self, host: str, port: int) -> bool:
-        return self.mode != "none" and any(entry.covers(host, port) for entry in self.exempt)
+        return self._is_open(host, port) and any(one.covers(host, port) for one in self.exempt)
 
     def is_registry(self, host: str, port: int) -> bool:
-        return self.mode != "none" and any(entry.covers(host, port) for entry in self.registries)
+        return self._is_open(host, port) and any(one.covers(host, port) for one in self.registries)
 
     def may_resolve(self, host: str, port: int) -> bool:
         """A look-up is traffic too, so a name that can't be allowed is never resolved."""
-        return self.mode == "public" or self.exempts(host, port)
+        return (self.mode == "public" and self._is_open(host, port)) or self.exempts(host, port)
 
     def allows(self, host: str, port: int, addresses: Iterable[str]) -> bool:
         """Whether `host`, which resolved to `addresses`, may be reached."""
         return self.exempts(host, port) or (
-            self.mode == "public" and all(map(is_public, addresses))
+            self.may_resolve(host, port) and all(map(is_public, addresses))
         )
+
+    def _is_open(self, host: str, port: int) -> bool:
+        return self.mode != "none" and not any(one.covers(host, port) for one in self.closed)
 
     @property
     def loopback_ports(self) -> dict[int, str]:

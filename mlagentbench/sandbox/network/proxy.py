@@ -66,7 +66,7 @@ class Proxy:
 
     def fork(self) -> "Proxy":
         fork = Proxy(self.network)
-        fork.served = dict(self.served)
+        fork.served, fork.policy = dict(self.served), self.policy
         return fork
 
     def check(self) -> list[str]:

@@ -37,7 +37,7 @@ def _inspect(request: Message) -> Message:
         name = path.removeprefix(f"{root}/")
         if len(changed) + len(untouched) >= _MAX_LISTED:
             break
-        if os.path.islink(path):
+        if os.path.islink(path) or int(info.st_mtime) == request["stood_in"]:
             continue
         if int(info.st_mtime) == request["untouched"]:
             untouched[name] = info.st_size

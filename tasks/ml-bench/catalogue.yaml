@@ -3,10 +3,14 @@
 # The numbered repositories have the commits that the paper's authors pinned. The other four are only
 # in the training splits, with no pin, and have their last commit before the paper (2023-11-16).
 #
-# `packages` is what the oracle installs; an agent starts with none of it. Where no GPU is required,
+# `packages` is what the oracle installs; an agent starts with none of it. Without a GPU,
 # torch is 1.12.1, the last release that comes without gigabytes of separate CUDA packages.
 data_set: super-dainiu/ml-bench
 splits: [quarter, full, id_train, ood_train]
+# The old releases of torch have no code for cards made since 2018. These are the last for each Python.
+with_gpu:
+  "3.8": {torch: 2.4.1, torchvision: 0.19.1}
+  "3.9": {torch: 2.8.0, torchvision: 0.23.0}
 repositories:
   - github_id: 1
     git: https://github.com/dmlc/dgl
@@ -14,9 +18,9 @@ repositories:
     modules: [dgl]
     gpu: optional
     python: "3.9"
-    packages: [torch==1.12.1, dgl==1.1.2, numpy==1.23.5, scipy==1.10.1, networkx==2.8.8,
-      matplotlib==3.7.5, ogb==1.3.6, ordered-set==4.1.0, pandas==1.5.3, scikit-learn==1.2.2,
-      setuptools==69.5.1, tqdm==4.66.5]
+    packages: [torch==1.12.1, torchvision==0.13.1, dgl==1.1.2, numpy==1.23.5, scipy==1.10.1, networkx==2.8.8,
+      gensim==4.3.2, matplotlib==3.7.5, ogb==1.3.6, ordered-set==4.1.0, pandas==1.5.3, scikit-learn==1.2.2,
+      setuptools==69.5.1, six==1.16.0, tqdm==4.66.5]
 
   - github_id: 2
     git: https://github.com/google-research/bert

@@ -1,5 +1,6 @@
 import hashlib
 import json
+import re
 import uuid
 
 import pytest
@@ -9,6 +10,7 @@ from mlagentbench.records.errors import DownloadError, HostError
 from mlagentbench.sandbox.backends.bwrap import oci
 from mlagentbench.sandbox.factory import SandboxFactory
 from mlagentbench.sandbox.options import SandboxOptions
+from mlagentbench.tasks.ml_bench.catalogue import catalogue
 from tests.support import RIGHT, bash, status, submit, tiny_task
 from tests.support.servers import Response, serve
 from tests.unit.test_sources import archive
@@ -129,3 +131,11 @@ def test_a_layer_that_differs_from_its_digest_is_refused(container_registry, tmp
     blobs.update({key: archive() for key, data in blobs.items() if data.startswith(b"\x1f\x8b")})
     with pytest.raises(DownloadError, match="sha256"):
         oci.pull(reference, "amd64", tmp_path / "root")
+
+
+@pytest.mark.slow
+def test_a_set_up_of_the_catalogue_makes_its_own_python_the_default(one_factory):
+    entry = catalogue().repositories[0].model_copy(update={"packages": ("six==1.16.0",)})
+    with one_factory.start(tiny_task(setup=entry.setup("/workspace")), set_up=True) as sandbox:
+        shown = sandbox.run(Bash("python -V; python3 -c 'import six'; pip -V"), 60).output
+    assert re.fullmatch(r"Python 3\.9\.\d+\npip .*\(python 3\.9\)\n", shown)

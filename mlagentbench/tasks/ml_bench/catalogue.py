@@ -42,17 +42,27 @@ class CatalogueEntry(Written):
             *[f"apt-get update -qq && apt-get install -qq {' '.join(self.system)}"]
             * bool(self.system),
             f"conda create --quiet --prefix {_HOME} python={self.python} pip",
-            f"ln -sf {_HOME}/bin/{{python,python3,pip,torchrun}} /usr/local/bin",
-            f"{pip} {shlex.join(self.packages)}",
+            f'ln -sf {_HOME}/bin/{{python,python3,pip,torchrun}} "${{PATH%%:*}}"',
+            f"{pip} {self._requirements()}",
             *(f"{pip} --no-build-isolation {package}" for package in self.built_after),
             *(f"{pip} --no-deps --no-build-isolation --editable {folder}" for folder in folders),
         ]
         return "\n".join([*lines, ""])
 
+    def _requirements(self) -> str:
+        """The sandbox has the device only if its task has a GPU."""
+        newer = catalogue().with_gpu.get(self.python, {})
+        old = [pin for pin in self.packages if pin.partition("==")[0] in newer]
+        new = [f"{name}=={newer[name]}" for name in (pin.partition("==")[0] for pin in old)]
+        choice = f"$([ -e /dev/nvidiactl ] && echo {' '.join(new)} || echo {' '.join(old)}) "
+        return choice * bool(old) + shlex.join(pin for pin in self.packages if pin not in old)
+
 
 class Catalogue(Written):
     data_set: str
     splits: tuple[str, ...]
+    with_gpu: dict[str, dict[str, str]]
+    """By Python, the versions that take the place of a repository's own pins."""
     repositories: tuple[CatalogueEntry, ...]
 
     def find(self, url: str, github_id: object = None) -> CatalogueEntry | None:

@@ -68,6 +68,10 @@ def _mutants(
 def _place(reference: str, asked: Any, within: Span | None) -> Span | None:
     """Where the requested value stands: inside its argument, or else at its only mention."""
     start, end = within or (0, len(reference))
+    # A shape is written where its tensor is made, which may be far from the call.
+    shape = re.fullmatch(r"\((\d+(?:, ?\d+)+)\)", str(asked))
+    if made := shape and re.search(r",\s*".join(re.findall(r"\d+", shape[1])), reference):
+        return made.span()
     pattern = re.compile(rf"(?i)(?<![\w.]){re.escape(str(asked))}(?!\w|\.\d)")
     found = [match.span() for match in pattern.finditer(reference, start, end)]
     if within and not found and isinstance(asked, list) and reference[start] == "{":

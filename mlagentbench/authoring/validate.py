@@ -20,7 +20,7 @@ from mlagentbench.records.base import Record, digest
 from mlagentbench.records.errors import InputError, NotRunnable, TaskSetupError
 from mlagentbench.records.expect import MATCHERS
 from mlagentbench.records.task import Task
-from mlagentbench.records.verdict import Cause, Grading, Protocols, Verdict
+from mlagentbench.records.verdict import Cause, Check, Grading, Protocols, Verdict
 from mlagentbench.tasks.instruction.mentions import states
 
 _ORACLE = "the oracle"
@@ -51,6 +51,8 @@ class TaskCheck(Record):
     """What may be a mistake, and can't be shown to be one."""
     trials: tuple[Trial, ...] = ()
     unbound: dict[str, str] = {}
+    unmade: tuple[str, ...] = ()
+    """The checks that could not be made on the reference."""
 
 
 class ErrorRates(Record):
@@ -105,9 +107,12 @@ class Validator:
     fresh: bool = False
     on_trial: Callable[[str, Trial], None] = lambda *_: None
     _remembered: set[tuple[str, str]] = field(default_factory=set)
+    brief: bool = False
+    """Try the reference once, and one wrong answer."""
 
     def validate(self, task: Task) -> TaskCheck:
         trials, doubts = list[Trial](), list(() if self.quick else _doubts(task))
+        unmade = list[Check]()
         try:
             if not (task.reference.strip() or (self.quick and self.own)):
                 raise InputError("it has no 'reference', so nothing shows that it can be solved")
@@ -116,12 +121,7 @@ class Validator:
                 trials.append(_trial(variant, verdict, (task.id, variant.name) in self._remembered))
                 self.on_trial(task.id, trials[-1])
                 if variant.name == _ORACLE:
-                    unmade = (
-                        one
-                        for one in verdict.checks
-                        if one.passed is None and one.kind != "unbound"
-                    )
-                    doubts += [f"{check.name} is {check.observed}" for check in unmade]
+                    unmade = [c for c in verdict.checks if c.passed is None and c.kind != "unbound"]
         except (InputError, TaskSetupError) as error:
             return TaskCheck(task=task.id, status="broken", problems=(str(error),))
         except NotRunnable as error:
@@ -135,7 +135,8 @@ class Validator:
             task=task.id,
             status="broken" if problems else "ok",
             problems=problems and (*problems, *_mistyped_matchers(plan)),
-            doubts=tuple(doubts),
+            doubts=(*doubts, *(f"{check.name} is {check.observed}" for check in unmade)),
+            unmade=tuple(check.name for check in unmade),
             trials=tuple(trials),
             unbound=plan.unbound,
         )
@@ -151,19 +152,22 @@ class Validator:
         task, oracles = plan.task, list[Grading]()
         # First, so that its time is not taken for the oracle's.
         baseline = self.grader.baseline(plan)
-        for name in (_ORACLE, f"{_ORACLE} again")[: 1 if self.quick else 2]:
+        for name in (_ORACLE, f"{_ORACLE} again")[: 1 if self.quick or self.brief else 2]:
             oracles.append(self._grade(task, oracle := Variant(name, task.reference, True)))
             yield oracle, oracles[-1].verdict
             if self.quick or not oracles[-1].verdict.success:
                 return
         seconds = max(_SHORTEST_SECONDS, *(_TIMES_THE_ORACLE * one.seconds for one in oracles))
         made = variants(plan)
-        for variant in (Variant("nop", "", False), *made, *result_variants(plan, baseline, made)):
+        every = [Variant("nop", "", False), *made, *result_variants(plan, baseline, made)]
+        for variant in [one for one in made if not one.right] if self.brief else every:
             # A right answer is never failed for a limit that the task doesn't set.
             limit = None if variant.right else min(seconds, task.limits.grade_seconds)
             graded = self._grade(task, variant, limit, oracles)
             if not _is_void(variant, graded, oracles):
                 yield variant, graded.verdict
+                if self.brief:
+                    return
 
     def _grade(
         self,
@@ -186,7 +190,8 @@ class Validator:
                 sandbox.write_file(
                     task.script_path, script if variant.is_bash else task.script_for(script)
                 )
-            submission = Submission(task, answer=script or None, seconds=seconds)
+            answer = None if task.limits.stop_on_progress else script or None
+            submission = Submission(task, answer=answer, seconds=seconds)
             graded = self.grader.grade(sandbox, submission, last=True)
         graded = graded.model_copy(update={"log": digest(graded.log), "diff": ""})
         if graded.verdict.success == variant.right or (
@@ -241,7 +246,7 @@ def _help_was_ignored(variant: Variant, verdict: Verdict) -> bool:
 
 def _trial(variant: Variant, verdict: Verdict, remembered: bool) -> Trial:
     protocols = verdict.protocols
-    if protocols.paper_llm is None:
+    if not variant.answer:
         protocols = protocols.model_copy(update={"paper_llm": False})
     return Trial(
         name=variant.name,

@@ -109,7 +109,7 @@ class Template:
                 plain[f"{name} {key}"] = values[name][key]
         fields = {
             "arguments": plain,
-            **{k: _fill(v, values) if k in _FILLED else v for k, v in self.fields.items()},
+            **{k: fill(v, values) if k in _FILLED else v for k, v in self.fields.items()},
             "id": f"{self.choices.id}-{digest(values)[:8]}",
             "instruction": _template(pattern).render(values),
         }
@@ -180,16 +180,17 @@ def _ways(value: Any) -> list[Any]:
     )
 
 
-def _fill(data: Any, values: dict[str, Any]) -> Any:
-    """A text that is one slot and nothing else becomes that slot's value, whatever its type."""
+def fill(data: Any, values: dict[str, Any], *, typed: bool = False) -> Any:
+    """A text that is only a slot, or with `typed` any one expression, takes its value's type."""
     if isinstance(data, dict):
-        return {_fill(key, values): _fill(item, values) for key, item in data.items()}
+        return {fill(key, values): fill(item, values, typed=typed) for key, item in data.items()}
     if isinstance(data, list):
-        return [_fill(item, values) for item in data]
+        return [fill(item, values, typed=typed) for item in data]
     if not isinstance(data, str) or "{" not in data:
         return data
     text = _template(data).render(values)
-    alone = re.fullmatch(r"\{\{\s*([\w.]+)\s*}}", data)
+    alone = re.fullmatch(r"(?s)\{\{((?:(?!\{\{).)+)}}", data) if typed else None
+    alone = alone or re.fullmatch(r"\{\{\s*([\w.]+)\s*}}", data)
     return _expression(alone[1])(values) if alone else text
 
 

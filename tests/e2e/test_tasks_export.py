@@ -5,7 +5,7 @@ import yaml
 
 from mlagentbench.authoring.export import LeakFilter
 from mlagentbench.host.row_files import Row
-from mlagentbench.tasks.ml_bench.rows import tasks_of
+from mlagentbench.tasks.ml_bench.rows import task_of
 from mlagentbench.tasks.suite import load_suite
 from tests.support import RIGHT, TINY, cli, own_suite, run_arguments, writing
 from tests.support.rows import ROW
@@ -68,7 +68,7 @@ def test_solved_episodes_are_exported_as_their_conversations(one_backend, model,
 
 def test_a_published_row_is_known_however_it_is_worded_and_wherever_its_code_is_from():
     def task(**changes):
-        return tasks_of([Row("row", ROW | {"github": ATTENTION} | changes)])[0]
+        return task_of(Row("row", ROW | {"github": ATTENTION} | changes))
 
     leak_filter = LeakFilter([task()], "out")
     assert not leak_filter.admits(task(instruction="Other words.", output="ls"))

@@ -4,7 +4,7 @@ from mlagentbench.grading.derive.derive import derive_from_text
 from mlagentbench.grading.source.index import SourceIndex
 from mlagentbench.host.row_files import Row
 from mlagentbench.suites.ml_bench_lint import linted
-from mlagentbench.tasks.ml_bench.rows import tasks_of
+from mlagentbench.tasks.ml_bench.rows import task_of
 from mlagentbench.tasks.sources import Checkout
 from tests.support import tiny_task
 from tests.support.rows import PYTHON_ROW, ROW
@@ -68,7 +68,7 @@ from tests.support.rows import PYTHON_ROW, ROW
     ],
 )
 def test_a_rows_faults_are_flagged_with_their_reasons(row, flags):
-    found = linted(tasks_of([Row("a row", row)])[0]).flags
+    found = linted(task_of(Row("a row", row))).flags
     assert len(found) == len(flags) and all(map(str.startswith, found, flags)), found
 
 

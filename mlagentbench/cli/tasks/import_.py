@@ -23,7 +23,7 @@ def import_tasks(
     from mlagentbench.tasks import files
 
     files.check_free(out)
-    if is_split(source):
+    if is_split(source) or source.endswith(":verified"):
         tasks = list(open_suite(source).tasks.values())
     else:
         tasks = import_rows([Path(source).expanduser()])

@@ -20,8 +20,11 @@ def list_tasks(
     if as_json:
         show_json({"tasks": chosen})
         return
-    listing = table("id", "repository", "type", "request")
+    published = any("status" in one.metadata and one.published for one in chosen)
+    listing = table("id", "repository", "type", "request", *["status"] * published)
     for one in chosen:
-        request = textwrap.shorten(one.instruction, 90, placeholder="...")
-        listing.add_row(*map(plain, (one.id, one.repo.name, one.type, request)))
+        request = textwrap.shorten(one.instruction, 40 if published else 90, placeholder="...")
+        status = ": ".join(str(one.metadata.get(key, "")) for key in ("status", "status_reason"))
+        cells = (one.id, one.repo.name, one.type, request, *[status.strip(": ")] * published)
+        listing.add_row(*map(plain, cells))
     show(listing)

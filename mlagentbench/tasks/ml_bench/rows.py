@@ -1,4 +1,4 @@
-"""Makes a task of each row, in either edition's columns. None is dropped or merged."""
+"""Makes a task of each row, in either edition's columns."""
 
 import ast
 import itertools
@@ -26,11 +26,10 @@ HERE_DOCUMENT = re.compile(r"""(?ms)^[\w./][^\n"'(]*<<-? *["']?([A-Za-z_]\w*)\b.
 _FENCED = re.compile(r"(?ms)^```[^\n]*\n(.*?)(?:^```|\Z)")
 
 
-def tasks_of(rows: Iterable[Row]) -> list[Task]:
+def with_unique_ids(given: Iterable[Task]) -> list[Task]:
     tasks: dict[str, Task] = {}
-    for row in rows:
-        task = first = _task(row)
-        repeat = 1
+    for first in given:
+        task, repeat = first, 1
         while task.id.casefold() in tasks:
             repeat += 1
             task = first.model_copy(update={"id": f"{first.id}-{repeat}"})
@@ -49,7 +48,7 @@ def language(code: str) -> str:
     return "python" if re.search(python, code) else "bash"
 
 
-def _task(row: Row) -> Task:
+def task_of(row: Row) -> Task:
     cells = {_SPELLINGS.get(name, name): value for name, value in row.cells.items()}
     for name in ("id", "instruction", "arguments", "output"):
         if name not in cells:

@@ -118,7 +118,7 @@ def test_rows_are_verified_by_proof_and_run_with_their_corrections(edition, tmp_
     assert (published["instruction"], published["expect"]) == ("Train on moons.", None)
     assert corrected["instruction"] == "Train on moons.\n\nUse 12 epochs."
     assert corrected["arguments"] == {"dataset": "moons"}
-    assert "gpu is unchecked" in corrected["metadata"]["status_reason"]
+    assert "unchecked, since there is no such option: gpu" in corrected["metadata"]["status_reason"]
 
     run = edition.run("oracle", "--agent", "oracle")
     long = stored(run, "tinylearn-1")

@@ -57,11 +57,15 @@ class Correction(Written):
 
     @property
     def summary(self) -> str:
+        names = {
+            why: [k for k, v in self.unchecked.items() if v == why]
+            for why in self.unchecked.values()
+        }
         notes = [
             self.reason,
             "its reference is ours" * bool(self.reference),
             "a sentence is added" * bool(self.added),
-            *(f"{name} is unchecked, since {why}" for name, why in self.unchecked.items()),
+            *(f"unchecked, since {why}: {', '.join(keys)}" for why, keys in names.items()),
         ]
         return "; ".join(filter(None, notes)) or "it runs as published"
 

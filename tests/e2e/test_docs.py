@@ -26,8 +26,9 @@ SOLVE = says(f"<execute_bash>pip install tqdm && {writing(LEARN_BPE)}")
 EXIT = says("<execute_bash>exit")
 
 
-def example(page, language, number=0):
-    return re.findall(rf"(?ms)^```{language}\n(.*?)^```", (ROOT / page).read_text())[number]
+def example(page, language, number=0, having=""):
+    blocks = re.findall(rf"(?ms)^```{language}\n(.*?)^```", (ROOT / page).read_text())
+    return [block for block in blocks if having in block][number]
 
 
 def run_environment(code, backend):
@@ -172,7 +173,7 @@ def test_the_recorded_task(one_backend, tmp_path):
 
 def test_the_template(tmp_path):
     (tmp_path / "repo").symlink_to(CASES / "grader/repo")
-    (tmp_path / "fit.yaml").write_text(example("docs/tasks.md", "yaml", -1))
+    (tmp_path / "fit.yaml").write_text(example("docs/tasks.md", "yaml", having="slots:"))
     done = cli(
         "tasks", "generate", tmp_path / "fit.yaml", "--out", tmp_path / "suite", "--no-prove"
     )

@@ -36,7 +36,7 @@ def serve(proxy: Proxy, tunnel: Tunnel, port: int) -> None:
     elif host and proxy.policy.is_registry(host, port):
         _serve_registry(proxy, tunnel, reader, host, port)
     elif host:
-        with proxy.reach("http", host, port).connect() as connection:
+        with contextlib.suppress(Refused), proxy.reach("http", host, port).connect() as connection:
             splice(tunnel, reader, connection, None)
 
 

@@ -91,7 +91,7 @@ class SandboxFactory:
         self._builders: dict[str, Builder] = {}
         self._task_images: dict[tuple[object, ...], Image] = {}
         self._failures: dict[str, str] = {}
-        """The output of each set-up that failed. That may pass, so it is not stored."""
+        """Why each set-up or script for stand-ins failed. That may pass, so it is not stored."""
         self._lock = threading.RLock()
 
     @functools.cached_property
@@ -166,8 +166,14 @@ class SandboxFactory:
         key = digest(checkout.key, bare.folder, bare.setup, wanted.script, wanted.outputs)
 
         def make(folder: Path) -> None:
-            with Activity(f"Making the stand-ins for {task.repo.name}, once"):
-                stand_ins.build(bare, wanted, checkout, start, folder)
+            if key in self._failures:
+                raise TaskSetupError(self._failures[key])
+            try:
+                with Activity(f"Making the stand-ins for {task.repo.name}, once"):
+                    stand_ins.build(bare, wanted, checkout, start, folder)
+            except TaskSetupError as error:
+                self._failures[key] = str(error)
+                raise
 
         def place(root: Path) -> None:
             made = make_once(cache("stand-ins") / key, make)

@@ -69,12 +69,22 @@ def test_a_script_that_goes_wrong_is_named(one_factory, script, message):
         one_factory.start(standing_in(script, ["tinylearn"], setup=""))
 
 
+def test_a_script_that_fails_is_not_run_again_for_the_next_task(one_factory):
+    task, messages = standing_in("cat /proc/sys/kernel/random/uuid; false", setup=""), set()
+    for name in ("first", "second"):
+        with pytest.raises(TaskSetupError) as raised:
+            one_factory.start(task.model_copy(update={"id": name}))
+        messages.add(str(raised.value))
+    assert len(messages) == 1
+
+
 @pytest.mark.parametrize("output", ["/", ".", "../..", "/root", "/opt/conda", "/usr/local/lib"])
 def test_no_output_can_bring_the_packages_along(output):
     with pytest.raises(InputError, match="could hold the setup's packages"):
         validate(StandIns, {"script": "true", "outputs": output, "description": "None."}, "here")
 
 
+@pytest.mark.filterwarnings("error::pytest.PytestUnhandledThreadExceptionWarning")
 @pytest.mark.parametrize("network", ["registries", "public"])
 def test_the_hub_is_closed_until_the_user_opens_it(one_backend, monkeypatch, network):
     asked = []

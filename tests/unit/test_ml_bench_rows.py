@@ -182,6 +182,7 @@ def test_the_command_writes_a_suite_that_can_be_moved_and_never_overwrites_one(t
             "im = open('a.png')\nim.save('b.png')\nopen('c.pdb', 'w')",
             ["a.png"],
         ),
+        ("Mark a picture.", {}, "cv2.imwrite('b.jpg', cv2.imread('a.jpg'))", ["a.jpg"]),
         ("Embed x.fasta into y.fasta.", {"output_dir": "y.fasta"}, "f()", ["x.fasta"]),
         ("Save the embeddings of data/x.fasta.", {}, "f()", ["data/x.fasta"]),
         ("Sort the pictures in ./usr/pics.", {"argument": "./usr/pics"}, "f()", ["usr/pics"]),

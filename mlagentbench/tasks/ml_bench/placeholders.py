@@ -10,10 +10,10 @@ from mlagentbench.tasks.ml_bench import sample_files
 
 _PATH = re.compile(r"(?<![\w/:$~.{}*-])(?:\.{1,2}/)*[\w-]+(?:[./][\w-]+)*/?")
 _WRITES = re.compile(
-    r"(?i)\b(sav|writ|stor|export|dump|end up|call the)\w*\W*(\w+\W+){0,8}$"
+    r"(?i)\b((im)?sav|(im)?writ|stor|export|dump|end up|call the)\w*\W*(\w+\W+){0,8}$"
     r"|(out|dst|dest|plot)\w*\W*(\w+\W+){0,2}$"
 )
-_READS = re.compile(r"(?i)\b(from|of|for|using|open|read|load)\w*\W*(\w+\W+){0,3}$")
+_READS = re.compile(r"(?i)\b(from|of|for|using|open|(im)?read|load)\w*\W*(\w+\W+){0,3}$")
 _FOLDERS = {"images": r"image|picture|photo|jpg|png", "songs": r"\bmidi", "sounds": r"audio|\bwav"}
 
 

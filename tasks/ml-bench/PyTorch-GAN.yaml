@@ -71,6 +71,15 @@ rows:
   - {id: 25, digest: "7bc5f92627", shape: square, with: {name: bgan}}
   - {id: 26, digest: "10e3021779", shape: sides, with: {name: munit, step: Decoder.forward, times: 1}}
   - {id: 27, digest: "c59dc5d1fc", shape: square, with: {name: cgan}}
+  - id: 28
+    digest: "513a997fee"
+    reason: its layers fit only 28 pixels, so it needs a patch
+    limits: {memory_mb: 16384}
+    reference: |
+      sed -i 's/(128, 7, 7)/(128, 32, 32)/; s/(128, 5, 5)/(128, 30, 30)/' clustergan.py
+      sed -i 's/\[transforms.ToTensor/[transforms.Resize(img_size), transforms.ToTensor/' clustergan.py
+      python clustergan.py --n_epochs 100 --batch_size 16 --lr 0.0001 --img_size 128
+    expect: {entry: clustergan.py, options: *square, progress: {function: "clustergan.py:Discriminator_CNN.forward", times: 3}}
   - {id: 29, digest: "d484dfd25e", shape: square, with: {name: aae}}
   - {id: 30, digest: "2fa691c12f", expect: {entry: context_encoder.py, options: *square, progress: *models}}
   - {id: 31, digest: "af4b0f7d74", shape: square, with: {name: gan}}

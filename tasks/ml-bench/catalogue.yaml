@@ -92,7 +92,7 @@ repositories:
     python: "3.9"
     packages: [torch==1.12.1, torchvision==0.13.1, numpy==1.23.5, timm==0.9.8,
       huggingface-hub==0.25.2, ftfy==6.1.1, matplotlib==3.7.5, protobuf==3.20.3, regex==2023.10.3,
-      scikit-image==0.21.0, sentencepiece==0.1.99, setuptools==69.5.1]
+      scikit-image==0.21.0, sentencepiece==0.1.99, setuptools==69.5.1, transformers==4.30.2]
     editable: [.]
 
   - github_id: 8
@@ -157,6 +157,7 @@ repositories:
     packages: [torch==1.7.1, numpy==1.19.5, scipy==1.5.4, fairseq==0.10.2, transformers==3.5.1,
       jieba==0.42.1, matplotlib==3.5.3, miditoolkit==0.1.14, nltk==3.8.1, pretty-midi==0.2.10,
       protobuf==3.20.3, pypinyin==0.39.1, scikit-learn==0.24.2, tensorboard==2.4.0, unidecode==1.3.7]
+    commands: [fairseq-generate, fairseq-interactive, fairseq-preprocess, fairseq-train]
 
   - github_id: 15
     git: https://github.com/IDEA-Research/Grounded-Segment-Anything

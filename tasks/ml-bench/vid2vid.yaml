@@ -1,7 +1,10 @@
 github_id: 5
 shapes:
   training: {status: needs-gpu, reason: "training loads FlowNet2, whose operators exist only for CUDA"}
+  testing: {status: needs-gpu, reason: the generator makes CUDA tensors throughout}
 rows:
+  - {id: 121, digest: "cc91e347bc", shape: testing}
+  - {id: 128, digest: "5c223b352a", shape: testing}
   - {id: 129, digest: "10e95a87a1", shape: training}
   - {id: 130, digest: "105413e3a3", shape: training}
   - {id: 140, digest: "2ef98c1752", shape: training}

@@ -11,7 +11,12 @@ from tests.support.rows import ROW
 
 CORRECTIONS = {
     "github_id": 99,
-    "stand_ins": {"script": "make.py", "outputs": "sets", "description": "sets/ has the data."},
+    "stand_ins": {
+        "script": "make.py",
+        "imports": "values.py",
+        "outputs": "sets",
+        "description": "sets/ has the data.",
+    },
     "shapes": {
         "trained": {
             "expect": {
@@ -53,8 +58,9 @@ class Edition:
             for n, more in enumerate(references, 1)
         ]  # fmt: skip
         (folder / "corrections").mkdir()
+        (folder / "corrections/values.py").write_text("MOONS = '1'")
         (folder / "corrections/make.py").write_text(
-            "import os\nos.mkdir('sets')\nopen('sets/moons.txt', 'w').write('1')"
+            "import os, values\nos.mkdir('sets')\nopen('sets/moons.txt', 'w').write(values.MOONS)"
         )
         self.save_rows()
         digests = [task["metadata"]["digest"] for task in self.listed()]

@@ -32,7 +32,7 @@ def test_each_row_has_its_digest_and_a_reason_of_one_line():
 def test_each_script_for_stand_ins_is_seeded_and_runs_on_an_old_python():
     for script in (SHIPPED.folder / "stand-ins").glob("*.py"):
         assert re.search(
-            r"seed\(|RandomState\(\d",
+            r"seed\(|RandomState\(\d|import generated",
             ast.unparse(ast.parse(script.read_text(), feature_version=(3, 7))),
         )
 

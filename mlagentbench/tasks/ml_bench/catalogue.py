@@ -12,6 +12,7 @@ from mlagentbench.records.expect import Names
 
 NAME = "ml-bench"
 _HOME = "/opt/python"
+_COMMANDS = ("python", "python3", "pip", "torchrun")
 
 
 class CatalogueEntry(Written):
@@ -30,6 +31,8 @@ class CatalogueEntry(Written):
     """Packages whose builds need the others."""
     editable: tuple[str, ...] = ()
     """Its own folders that must be installed."""
+    commands: tuple[str, ...] = ()
+    """Those of its packages that its scripts call."""
 
     @property
     def name(self) -> str:
@@ -42,7 +45,7 @@ class CatalogueEntry(Written):
             *[f"apt-get update -qq && apt-get install -qq {' '.join(self.system)}"]
             * bool(self.system),
             f"conda create --quiet --prefix {_HOME} python={self.python} pip",
-            f'ln -sf {_HOME}/bin/{{python,python3,pip,torchrun}} "${{PATH%%:*}}"',
+            f'ln -sf {_HOME}/bin/{{{",".join((*_COMMANDS, *self.commands))}}} "${{PATH%%:*}}"',
             f"{pip} {self._requirements()}",
             *(f"{pip} --no-build-isolation {package}" for package in self.built_after),
             *(f"{pip} --no-deps --no-build-isolation --editable {folder}" for folder in folders),

@@ -73,6 +73,8 @@ class Correction(Written):
 class StandInsEntry(Written):
     script: str
     """A Python file beside the corrections."""
+    imports: Names = ()
+    """Other such files, which it imports."""
     outputs: Names
     description: str
 
@@ -169,8 +171,8 @@ def _read(file: Path) -> list[CorrectedRow]:
     entry, stand_ins = catalogue().find("", given.github_id), None
     setup = given.setup or (entry.setup(f"/workspace/{entry.name}") if entry else "")
     if made := given.stand_ins:
-        code = read_text(file.parent / made.script, _LONGEST_SCRIPT)
-        script = f"python - <<'END_OF_PYTHON'\n{code}\nEND_OF_PYTHON\n"
+        modules = (_given(f"cat > {Path(one).name}", file.parent / one) for one in made.imports)
+        script = "".join([*modules, _given("python -", file.parent / made.script)])
         stand_ins = StandIns(script=script, outputs=made.outputs, description=made.description)
     rows: dict[int, CorrectedRow] = {}
     for row in given.rows:
@@ -181,6 +183,10 @@ def _read(file: Path) -> list[CorrectedRow]:
         name = f"{given.github_id}/{correction.id}"
         rows[correction.id] = CorrectedRow(name, correction, setup, stand_ins)
     return list(rows.values())
+
+
+def _given(command: str, code: Path) -> str:
+    return f"{command} <<'END_OF_PYTHON'\n{read_text(code, _LONGEST_SCRIPT)}\nEND_OF_PYTHON\n"
 
 
 def _filled(row: dict[str, Any], shapes: dict[str, dict[str, Any]], where: str) -> Any:

@@ -88,6 +88,7 @@ write(CACHE / "DD/DD/DD_graph_indicator.txt", [[node // 30 + 1] for node in rang
 write(CACHE / "DD/DD/DD_graph_labels.txt", [[n % 2 + 1] for n in range(100)])
 write(CACHE / "DD/DD/DD_node_labels.txt", random.randint(1, 9, (3000, 1)))
 
+(CACHE / "config.json").unlink()
 # From release 1.1 on, a folder's name ends with a hash of its address.
 addresses = {path.name: _get_dgl_url(f"dataset/{path.name}.zip") for path in CACHE.iterdir()}
 addresses["amazon"] = _get_dgl_url(dgl.data.FraudDataset.file_urls["amazon"])

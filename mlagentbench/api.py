@@ -85,6 +85,7 @@ class _RunKeywords(_SandboxKeywords, _StudyKeywords, total=False):
     base_url: str | None
     price: str | Sequence[float] | None
     seed: int | None
+    gateway_allow: str | Sequence[str] | None
     preset: str | None
     max_steps: int | None
     max_cost: float | None
@@ -219,6 +220,8 @@ def _given(options: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _obstacle(plan: RunPlan, scheduler: Scheduler) -> str | None:
+    if stopped := scheduler.streaks.reason(plan):
+        return stopped
     if scheduler.budget.exhausted:
         return f"The budget of {dollars(scheduler.budget.limit)} is spent. To go on, raise it."
     run = scheduler.runs[plan]

@@ -16,7 +16,7 @@ from mlagentbench.agent.manifest import Manifest
 from mlagentbench.cli.main import app
 from mlagentbench.env.environment import Environment
 from mlagentbench.env.vector import Vector
-from mlagentbench.models.gateway.dialects.openai_chat import model_routes
+from mlagentbench.models.gateway.routes import ModelRoutes
 from mlagentbench.records.result import Result, Run
 from mlagentbench.report import rows
 from mlagentbench.report.comparison import Comparison
@@ -34,7 +34,7 @@ METHODS = {
 
 
 def surface():
-    lines = {f"route {route}" for route in model_routes(None, "")}
+    lines = {f"route {route}" for route in ModelRoutes(None, None).table()}
     lines |= {f"column {column}" for column in rows.COLUMNS}
     lines |= set(_commands(typer.main.get_command(app), "command"))
     for thing in (*(getattr(mlagentbench, n) for n in mlagentbench.__all__), Gateway, Reference):

@@ -1,32 +1,30 @@
 import os
 import shlex
 import shutil
-from pathlib import Path
 from typing import Any
 
 from aider import main, models, repomap
 
 from mlagentbench import Bash, Episode
+from mlagentbench.agent.adapters import CLIENT_SECONDS, put_under_git, remind
 
 FLAGS = [
     *("--no-analytics", "--no-check-update", "--no-show-release-notes", "--no-show-model-warnings"),
     *("--no-auto-commits", "--no-dirty-commits", "--no-gitignore", "--no-detect-urls"),
-    *("--no-pretty", "--no-fancy-input", "--yes-always", "--timeout=100000"),
+    *("--no-pretty", "--no-fancy-input", "--yes-always", f"--timeout={CLIENT_SECONDS}"),
     *(f"--{name}-history-file={os.devnull}" for name in ("chat", "input")),
 ]
-COMMIT = "git init -q && git add -A && git -c user.name=agent -c user.email=agent@localhost commit -qm start"
 AFTER_COMMANDS = (
     "That is the output. Carry on, or reply with no edit and no command if you are done."
 )
 FROM_THE_TOP = "\n\nYour shell has been moved to {path}. Name the files that you edit from there."
-CARRY_ON = "Nobody will answer, and {path} doesn't exist yet. Carry on until you have written it."
 
 
 def make_coder(episode: Episode) -> Any:
     # Its map of the repository needs git, and its cache doesn't belong among the task's files.
     has_git = bool(shutil.which("git"))
-    if has_git and not Path(episode.repo_path, ".git").exists():
-        episode.housekeep(f"(cd {shlex.quote(episode.repo_path)} && {COMMIT})")
+    if has_git:
+        put_under_git(episode)
     repomap.RepoMap.TAGS_CACHE_DIR = os.path.expanduser("~/tags")
     # With nothing here, it downloads a table of prices.
     models.model_info_manager.content = {"": {}}
@@ -67,10 +65,8 @@ def run(episode: Episode) -> None:
         answered = coder.run(with_message=message)
         if coder.num_exhausted_context_windows and not answered:
             return
-        message = AFTER_COMMANDS if ran else CARRY_ON.format(path=episode.script_path)
         if not ran and os.path.exists(episode.script_path):
             return
-        if not (ran or edited):
-            episode.report("message", {}, message)
+        message = AFTER_COMMANDS if ran else remind(episode, as_step=not edited)
         ran.clear()
         edited.clear()

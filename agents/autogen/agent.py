@@ -9,6 +9,7 @@ from autogen_core.code_executor import CodeExecutor, CodeResult
 from autogen_ext.models.openai import OpenAIChatCompletionClient
 
 from mlagentbench import Bash, Episode
+from mlagentbench.agent.adapters import CLIENT_SECONDS
 
 SYSTEM = Path(__file__).with_name("system.md").read_text()
 PYTHON, SHELL = ["python", "py", "python3"], ["bash", "sh", "shell"]
@@ -49,7 +50,7 @@ async def run(episode: Episode) -> None:
         model=episode.model,
         base_url=episode.gateway.url,
         api_key=episode.gateway.key,
-        timeout=10**5,
+        timeout=CLIENT_SECONDS,
         model_info={**ABILITIES, "family": "unknown"},
     )
     assistant = AssistantAgent("assistant", client, system_message=SYSTEM)

@@ -12,6 +12,7 @@ from minisweagent.exceptions import Submitted
 from minisweagent.models import get_model
 
 from mlagentbench import Bash, Episode
+from mlagentbench.agent.adapters import CLIENT_SECONDS, litellm_keywords, litellm_name
 
 FINISHED = "COMPLETE_TASK_AND_SUBMIT_FINAL_OUTPUT"
 
@@ -38,10 +39,9 @@ class Environment:
 
 def run(episode: Episode) -> None:
     config = get_config_from_spec("mini.yaml")
-    route = {"api_base": episode.gateway.url, "api_key": episode.gateway.key, "timeout": 10**5}
-    config["model"]["model_kwargs"] |= route
+    config["model"]["model_kwargs"] |= {**litellm_keywords(episode), "timeout": CLIENT_SECONDS}
     config["model"]["cost_tracking"] = "ignore_errors"
-    model = get_model(f"litellm_proxy/{episode.model}", config["model"])
+    model = get_model(litellm_name(episode), config["model"])
     templates = {name: text for name, text in config["agent"].items() if name.endswith("_template")}
     agent = DefaultAgent(model, Environment(episode), cost_limit=0, **templates)
     print(agent.run(episode.task_prompt).get("exit_status"))

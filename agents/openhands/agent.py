@@ -14,8 +14,8 @@ from openhands.tools.terminal import TerminalObservation, TerminalTool
 from openhands.tools.terminal.metadata import CmdOutputMetadata
 
 from mlagentbench import Bash, Episode
+from mlagentbench.agent.adapters import litellm_name, remind
 
-CARRY_ON = "Nobody will answer, and {path} doesn't exist yet. Carry on until you have written it."
 NO_INPUT = "No command is running: each one runs until it ends or times out, with no input."
 
 
@@ -79,7 +79,7 @@ def replace_tools(episode: Episode) -> None:
 
 def run(episode: Episode) -> None:
     llm = LLM(
-        model=f"litellm_proxy/{episode.model}",
+        model=litellm_name(episode),
         base_url=episode.gateway.url,
         api_key=episode.gateway.key,
         api_mode="chat",
@@ -102,7 +102,4 @@ def run(episode: Episode) -> None:
         finished = actions and actions[-1].tool_name == "finish"
         if gave_up or finished or os.path.exists(episode.script_path):
             return
-        # As in the paper, an agent that only talks is told to carry on.
-        reminder = CARRY_ON.format(path=episode.script_path)
-        episode.report("message", {}, reminder)
-        conversation.send_message(reminder)
+        conversation.send_message(remind(episode))

@@ -31,7 +31,7 @@ class Memory:
             self._fit()
             size = self._size()
             try:
-                reply = episode.chat(self._messages(), tools)
+                reply = episode.chat(self._messages(), tools, cache=True)
             except ContextOverflow:
                 self._tokens = 0.7 * size / self._characters_per_token
                 self._fit()
@@ -58,7 +58,8 @@ class Memory:
         gist = (calls, parse_action(reply.text), [answer["content"] for answer in answers])
         self._times, self._last = self._times + 1 if gist == self._last else 1, gist
         if self._times > 1:
-            self._turns.pop()
+            if not _signed(message):
+                self._turns.pop()
             answers[-1]["content"] += f"\n{REPEATED.format(self._times)}"
         self._turns.append([message, *answers])
 
@@ -75,6 +76,10 @@ class Memory:
         room = self._tokens * self._characters_per_token
         if self._size() <= room:
             return
+        # What comes before a signed thought is about to change, and that makes it invalid.
+        for turn in self._turns:
+            for holder, name in _signed(turn[0]):
+                del holder[name]
         # Well below the limit, so that the provider's prompt cache isn't upset on every call.
         target = 0.8 * room
         for turn in self._turns[:-1]:
@@ -88,6 +93,16 @@ class Memory:
             while self._size() > room and longest > OLD_OUTPUT:
                 longest = max(OLD_OUTPUT, longest * 3 // 4)
                 _shorten(turn, longest)
+
+
+def _signed(message: Message) -> list[tuple[Message, str]]:
+    """Where a reply has Claude's thinking, which is signed together with all that came before it."""
+    return [
+        (holder, name)
+        for holder in (message, message.get("provider_specific_fields") or {})
+        for name in ("thinking_blocks", "reasoning_details")
+        if holder.get(name) and (name == "thinking_blocks" or "anthropic" in str(holder[name]))
+    ]
 
 
 def _shorten(messages: list[Message], length: int) -> None:

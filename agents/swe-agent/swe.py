@@ -18,9 +18,14 @@ from sweagent.environment.repo import PreExistingRepoConfig
 from sweagent.environment.swe_env import SWEEnv
 
 from mlagentbench import Episode
+from mlagentbench.agent.adapters import (
+    CLIENT_SECONDS,
+    litellm_keywords,
+    litellm_name,
+    put_under_git,
+)
 
 TEMPLATE = "{{problem_statement}}\n\nWhen run.sh is written, call submit."
-COMMIT = "git init -q && git add -A && git -c user.name=agent -c user.email=agent@localhost commit -qm start"
 FAULTS = ("exit_error", "exit_api", "exit_environment_error", "exit_format")
 
 
@@ -40,14 +45,13 @@ def configuration(episode: Episode) -> Any:
     config["tools"].setdefault("registry_variables", {})["SUBMIT_REVIEW_MESSAGES"] = []
     config["tools"]["total_execution_timeout"] = 10**9
     config["model"] = {
-        "name": f"litellm_proxy/{episode.model}",
-        "api_base": episode.gateway.url,
-        "api_key": episode.gateway.key,
+        "name": litellm_name(episode),
+        **litellm_keywords(episode),
         "per_instance_cost_limit": 0,
         "max_input_tokens": 0,
         # Some providers refuse it beside a temperature.
         "top_p": None,
-        "completion_kwargs": {"timeout": 10**5, "parallel_tool_calls": False},
+        "completion_kwargs": {"timeout": CLIENT_SECONDS, "parallel_tool_calls": False},
         "retry": {"retries": 3, "min_wait": 0, "max_wait": 1},
     }
     return DefaultAgentConfig(**config)
@@ -61,7 +65,8 @@ def run(episode: Episode) -> None:
             deployment.runtime.acting = True
 
     # Submitting reads a patch that it has git make, and must work without one.
-    setup = [f"[ -e .git ] || {{ {COMMIT}; }}; touch /root/model.patch"]
+    put_under_git(episode)
+    setup = ["touch /root/model.patch"]
     env = SWEEnv(
         deployment=deployment,
         repo=PreExistingRepoConfig(repo_name=episode.repo_path.lstrip("/"), reset=False),

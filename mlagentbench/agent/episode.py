@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Gateway:
-    """An OpenAI-compatible endpoint, on the host and in the sandbox. The key dies with the episode."""
+    """The model's endpoint, on the host and in the sandbox. The key dies with the episode."""
 
     url: str
     key: str = field(repr=False)
@@ -30,7 +30,9 @@ class EpisodeAPI(Protocol):
 
     def report(self, tool: Tool, result: str) -> Observation: ...
 
-    def chat(self, messages: Sequence[Message], tools: Sequence[Message] | None) -> Reply: ...
+    def chat(
+        self, messages: Sequence[Message], tools: Sequence[Message] | None, cache: bool
+    ) -> Reply: ...
 
     def open_gateway(self) -> Gateway: ...
 
@@ -93,12 +95,19 @@ class Episode:
         """Count as a step something that the agent has done by itself, and record it."""
         return self._api.report(Tool(tool, dict(arguments)), result)
 
-    def chat(self, messages: Sequence[Message], tools: Sequence[Message] | None = None) -> Reply:
+    def chat(
+        self,
+        messages: Sequence[Message],
+        tools: Sequence[Message] | None = None,
+        *,
+        cache: bool = False,
+    ) -> Reply:
         """Call the run's model, with messages and tools in OpenAI's form. The call is metered.
 
         Rate limits and outages are waited out. Raises ContextOverflow if the messages don't fit.
+        `cache` asks for prompt caching, which pays if a later call starts with the same messages.
         """
-        return self._api.chat(messages, tools)
+        return self._api.chat(messages, tools, cache)
 
     def count_tokens(self, text: str) -> int:
         """How long `text` is to the run's model."""

@@ -4,7 +4,8 @@ import dataclasses
 from collections.abc import Callable
 
 from mlagentbench.agent.episode import EpisodeAPI
-from mlagentbench.models.gateway.server import Route, Send
+from mlagentbench.models.exchange import Send
+from mlagentbench.models.gateway.server import Incoming, Route
 from mlagentbench.records.actions import Action, Bash, Exit, IPython, Observation, Tool
 from mlagentbench.records.chat import Message
 from mlagentbench.records.errors import InputError
@@ -27,9 +28,9 @@ def episode_routes(api: EpisodeAPI) -> dict[str, Route]:
         return Observation("")
 
     def route(answer: Callable[[Message], Observation]) -> Route:
-        def serve(body: Message, _: Send) -> Message:
+        def serve(request: Incoming, _: Send) -> Message:
             try:
-                return dataclasses.asdict(answer(body))
+                return dataclasses.asdict(answer(request.body))
             except (KeyError, TypeError, ValueError) as error:
                 raise InputError(f"not a valid action: {error}") from None
 

@@ -58,6 +58,8 @@ class Agent:
 
     @property
     def version(self) -> str:
+        if self.venv and self.venv.npm:
+            return self.venv.npm.rpartition("@")[2]
         source = self.venv and self.venv.source
         changed = f"+checkout.{source.digest}" if source and self.options.get("checkout") else ""
         return self.manifest.version + changed
@@ -103,7 +105,9 @@ def load_agent(
         run = _import(folder, own, *manifest.entry_point, str(file))
         return Agent(name, manifest, own, chosen, run, folder=folder, hashes=hashes)
     venv = None
-    if wanted := manifest.environment:
+    if (wanted := manifest.environment) and wanted.npm:
+        venv = AgentVenv(name, npm=wanted.npm)
+    elif wanted:
         repo = wanted.source
         if repo and (path := chosen.get("checkout") or (repo.path and folder / repo.path)):
             repo = Repo(name=repo.name, path=Path(path).expanduser().resolve())

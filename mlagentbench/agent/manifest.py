@@ -6,15 +6,17 @@ from typing import Any, Literal
 from pydantic import field_validator, model_validator
 
 from mlagentbench.records.base import Written
+from mlagentbench.records.chat import DialectName
 from mlagentbench.records.task import Repo
 
 Privilege = Literal["reference", "passage", "candidates"]
 
 
 class AgentEnvironment(Written):
-    """An agent's own Python, built once and mounted in its sandboxes."""
+    """An agent's own Python or npm package, built once and mounted in its sandboxes."""
 
-    python: str
+    python: str = ""
+    npm: str = ""
     requirements: str = "requirements.txt"
     source: Repo | None = None
     """A repository to put on its import path. The option `checkout` names a folder in its place."""
@@ -25,6 +27,21 @@ class AgentEnvironment(Written):
         if not re.fullmatch(r"3\.1[1-9](\.\d+)?", version):
             raise ValueError('give a version from 3.11 on, in quotes, such as "3.12"')
         return version
+
+    @field_validator("npm")
+    @classmethod
+    def _pinned(cls, package: str) -> str:
+        if not re.fullmatch(r"(@[\w.-]+/)?\w[\w.-]*@\d+\.\d+\.\d+[\w.+-]*", package):
+            raise ValueError(
+                'give a package with its exact version, such as "@openai/codex@0.177.3"'
+            )
+        return package
+
+    @model_validator(mode="after")
+    def _one_kind(self) -> "AgentEnvironment":
+        if bool(self.python) == bool(self.npm):
+            raise ValueError("give 'python' or 'npm', and not both")
+        return self
 
 
 class Manifest(Written):
@@ -37,6 +54,10 @@ class Manifest(Written):
     environment: AgentEnvironment | None = None
     install: str = ""
     command: str = ""
+    steps: Literal["model_calls", "tool_calls", "hooks"] = "model_calls"
+    """What counts as a step of a `command`."""
+    dialect: DialectName = "chat"
+    """The one that it speaks to the gateway, which decides what settings can be sent."""
     needs_model: bool = False
     needs_tools: bool = False
     """A model that refuses tools stops the run, and isn't asked without them."""
@@ -57,6 +78,10 @@ class Manifest(Written):
             raise ValueError("give 'entry' or 'command', and not both")
         if self.install and not (self.command or self.environment):
             raise ValueError("'install' needs a 'command' to start what it installs")
+        if not self.command and (
+            self.steps != "model_calls" or (self.environment and self.environment.npm)
+        ):
+            raise ValueError("'steps' and 'npm' are for an agent with a 'command'")
         if self.one_shot and (self.command or self.environment):
             raise ValueError(
                 "a one-shot agent runs on the host, with no 'command' or 'environment'"

@@ -1,18 +1,21 @@
 """One episode's model calls, from `chat` and from the gateway alike."""
 
 import contextlib
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+import functools
+from collections.abc import Iterator, Sequence
 
+from mlagentbench.env.state import EpisodeState
 from mlagentbench.env.trajectory import Trajectory
-from mlagentbench.models.gateway.server import Send
+from mlagentbench.models.gateway.routes import Call
 from mlagentbench.models.meter import Meter
-from mlagentbench.models.model import Model, RequestRefused, StreamCut
+from mlagentbench.models.model import Model
+from mlagentbench.models.responses import REFUSED
+from mlagentbench.models.retries import TRIES, Caller, Completion, RequestRefused, StreamCut
 from mlagentbench.records.base import digest
 from mlagentbench.records.chat import Message, Reply
-from mlagentbench.records.errors import ContextOverflow, InputError
+from mlagentbench.records.errors import ContextOverflow, InputError, ModelError
 
-REFUSALS = (ContextOverflow, RequestRefused, StreamCut)
+REPAIRABLE = (ContextOverflow, RequestRefused, StreamCut)
 """An agent that wrote its own request may fix it after one of these, or send it again."""
 
 
@@ -23,29 +26,34 @@ class ModelCalls:
         seed: int | None,
         meter: Meter,
         trajectory: Trajectory,
-        pause: Callable[[float], None],
+        state: EpisodeState,
     ) -> None:
-        """`pause` waits between tries."""
-        self._model, self._meter, self._trajectory = model, meter, trajectory
-        self._how: dict[str, Any] = {"seed": seed, "pause": pause}
+        self._model, self._seed, self._meter = model, seed, meter
+        self._trajectory, self._state = trajectory, state
         self._overflowed: set[str] = set()
-        self.last_refusal: Exception | None = None
+        self.cut_prompts = self._cut_streams = 0
+        self.last_failure: Exception | None = None
         """What the latest call through the gateway failed with, if it did."""
 
     def chat(
-        self, messages: Sequence[Message], tools: Sequence[Message] | None, needs_tools: bool
+        self, messages: Sequence[Message], tools: Sequence[Message] | None, **how: bool
     ) -> Reply:
-        with self._metered({"messages": messages, "tools": tools}) as how:
-            return self.model.complete(messages, tools, needs_tools=needs_tools, **how)
+        with self._metered({"messages": messages, "tools": tools}) as caller:
+            return self.model.complete(messages, tools, caller, **how)
 
-    def relay(self, request: Message, send: Send | None) -> tuple[Reply, Message]:
+    def relay(self, request: Message, call: Call) -> Completion:
         try:
-            self.last_refusal = None
-            with self._metered(request) as how:
-                return self.model.relay(request, send=send, **how)
-        except REFUSALS as error:
-            self.last_refusal = error
+            self.last_failure = None
+            with self._metered(request) as caller:
+                done = call(caller)
+        except REPAIRABLE as error:
+            self._cut_streams += isinstance(error, StreamCut)
+            if self._cut_streams >= TRIES:
+                raise ModelError(f"{error}, {TRIES} times in a row") from None
+            self.last_failure = error
             raise
+        self._cut_streams = 0
+        return done
 
     @property
     def model(self) -> Model:
@@ -54,18 +62,45 @@ class ModelCalls:
         return self._model
 
     @contextlib.contextmanager
-    def _metered(self, request: Message) -> Iterator[dict[str, Any]]:
-        """Gives the keywords for the model's call."""
+    def _metered(self, request: Message) -> Iterator[Caller]:
         if (name := digest(request)) in self._overflowed:
             raise ContextOverflow("these same messages have already been found too long")
-        with self._meter.call(self.model.estimate(request)) as pay:
+        estimate, state = self.model.estimate(request), self._state
+        with self._meter.call(estimate) as pay:
 
             def charge(reply: Reply) -> None:
                 pay(reply)
-                self._trajectory.add_reply(request["messages"], request.get("tools"), reply)
+                self._record(request, reply)
 
+            seconds, doubt = state.task.limits.episode_seconds, self._meter.doubt
             try:
-                yield {**self._how, "charge": charge}
+                yield Caller(
+                    self._seed,
+                    seconds,
+                    self._pause,
+                    charge,
+                    functools.partial(doubt, estimate),
+                    state.extend,
+                )
             except ContextOverflow:
                 self._overflowed.add(name)
                 raise
+
+    def _record(self, request: Message, reply: Reply) -> None:
+        self._trajectory.add_reply(request["messages"], request.get("tools"), reply)
+        # A conversation that holds a refused turn stays refused.
+        if reply.finish_reason == REFUSED:
+            self._state.end("refusal")
+        if reply.prompt_cut:
+            self.cut_prompts += 1
+            self.model.warn_once(
+                f"{self.model.name} reports far fewer tokens than it was sent, so its server seems "
+                "to cut prompts. Raise the server's context window (for Ollama, "
+                "OLLAMA_CONTEXT_LENGTH), or give the agent a smaller one."
+            )
+
+    def _pause(self, seconds: float) -> None:
+        """The provider's trouble is not the agent's, so the episode's clock stops meanwhile."""
+        self._state.extend(seconds)
+        self._state.wait(seconds)
+        self._state.require_running()

@@ -7,20 +7,24 @@ import json
 import threading
 import time
 import traceback
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Sequence
 
 from mlagentbench.agent.episode import Episode, EpisodeAPI, Gateway
 from mlagentbench.agent.episode_routes import episode_routes
 from mlagentbench.agent.loader import Agent
-from mlagentbench.agent.model_calls import REFUSALS, ModelCalls
+from mlagentbench.agent.model_calls import REPAIRABLE, ModelCalls
 from mlagentbench.agent.sandboxed import run_in_sandbox
+from mlagentbench.agent.tool_steps import ToolSteps
 from mlagentbench.env.state import EpisodeState
 from mlagentbench.env.trajectory import Trajectory
-from mlagentbench.models.gateway.dialects.openai_chat import model_routes
-from mlagentbench.models.gateway.server import Send, gateway_server
+from mlagentbench.models.gateway.direct import NoSuchRoute
+from mlagentbench.models.gateway.routes import Call, ModelRoutes
+from mlagentbench.models.gateway.server import gateway_server
 from mlagentbench.models.meter import BudgetSpent, Meter
-from mlagentbench.models.model import Model, StreamCut
+from mlagentbench.models.model import Model
 from mlagentbench.models.redact import scrub
+from mlagentbench.models.retries import Completion, StreamCut
 from mlagentbench.records.actions import Action, Bash, Observation, Tool
 from mlagentbench.records.chat import Message, Reply
 from mlagentbench.records.errors import (
@@ -52,7 +56,9 @@ class AgentRunner:
         meter: Meter,
         seed: int | None,
         make_episode: Callable[[EpisodeAPI], Episode],
+        allowed: Collection[str] = (),
     ) -> None:
+        """`allowed` names what the gateway passes on, beyond its own list."""
         self._agent, self._model, self._state, self._meter = agent, model, state, meter
         self._episode = make_episode(self)
         prompt = self._episode.task_prompt if agent.in_sandbox else self._episode.prompt
@@ -63,9 +69,16 @@ class AgentRunner:
         self.chosen_repo: str | None = None
         self.crash: str | None = None
         self.seconds = {"model": 0.0, "actions": 0.0}
-        self._calls = ModelCalls(model, seed, meter, self.trajectory, self._pause)
+        self.calls = calls = ModelCalls(model, seed, meter, self.trajectory, state)
+        steps = agent.manifest.steps
+        self._tools = ToolSteps(state, self._count, hooks=steps == "hooks")
+        withheld = None if steps == "model_calls" else self._tools.on_reply
+        self._routes = ModelRoutes(lambda: calls.model, self._relay, allowed, withheld)
+        # Where a command's actions can't be seen from here, each of its model calls is a step.
+        self._calls_are_steps = bool(agent.manifest.command) and not withheld
         self._gateway: Gateway | None = None
-        self._idle_calls = self._in_flight = 0
+        self._idle_calls = 0
+        self._in_flight = Counter[str]()
         self._returned = False
         self._stepping, self._opening = threading.Lock(), threading.Lock()
 
@@ -76,14 +89,17 @@ class AgentRunner:
         try:
             with state.changed:
                 while not state.wait(min(state.seconds_left, 3600)):
+                    # If the provider fails the call, its time is given back.
+                    state.changed.wait_for(lambda: not self._in_flight["model"] or state.over)
                     state.apply_limits()
                 # A call in flight will be paid for, so it belongs in the total.
-                state.changed.wait_for(lambda: not self._in_flight or state.error)
+                state.changed.wait_for(lambda: not self._in_flight.total() or state.error)
                 state.changed.wait_for(lambda: self._returned or state.error, _GRACE_SECONDS)
         finally:
             with self._opening:
                 if self._gateway:
                     gateway_server().revoke(self._gateway.key)
+        self._tools.end_all()
         if state.error:
             raise state.error
 
@@ -112,13 +128,16 @@ class AgentRunner:
             self.trajectory.add_housekeeping(action.command)
             return self._state.housekeep(action)
 
-    def chat(self, messages: Sequence[Message], tools: Sequence[Message] | None) -> Reply:
+    def chat(
+        self, messages: Sequence[Message], tools: Sequence[Message] | None, cache: bool
+    ) -> Reply:
+        needed = self._agent.manifest.needs_tools
         with self._serving("model"):
-            return self._calls.chat(messages, tools, self._agent.manifest.needs_tools)
+            return self.calls.chat(messages, tools, needs_tools=needed, cache=cache)
 
     def count_tokens(self, text: str) -> int:
         with self._serving("model", free=True):
-            return self._calls.model.count_tokens(text)
+            return self.calls.model.count_tokens(text)
 
     def note(self, name: str, value: object) -> None:
         text = json.dumps(self.notes | {name: value}, ensure_ascii=False, allow_nan=False)
@@ -139,24 +158,36 @@ class AgentRunner:
                 with self._serving("actions"):
                     server = gateway_server()
                     self._state.sandbox.forward(server.port)
-                    routes = model_routes(self._relay, self._model.name if self._model else "")
+                    routes = self._routes.table()
+                    if self._agent.manifest.steps == "hooks":
+                        routes["/episode/hook"] = lambda event, _: self._tools.on_hook(event.body)
                     routes |= episode_routes(self) if self._agent.has_adapter else {}
                     self._gateway = Gateway(
                         f"http://127.0.0.1:{server.port}/v1", server.admit(routes)
                     )
             return self._gateway
 
-    def _relay(self, request: Message, send: Send | None) -> tuple[Reply, Message]:
-        # A command's actions can't be seen from here, so each of its model calls is a step.
-        allowed = 1 if self._agent.manifest.command else _IDLE_CALLS
+    def _relay(self, request: Message, call: Call) -> Completion:
+        self._tools.on_request(request["messages"])
+        allowed = 1 if self._calls_are_steps else _IDLE_CALLS
         if self._agent.in_sandbox and self._idle_calls >= allowed:
             with self._stepping:
                 if not self._state.over:
                     self._idle_calls = 0
                     self._state.count(None, Observation(""))
         self._idle_calls += 1
-        with self._serving("model", passing=REFUSALS):
-            return self._calls.relay(request, send)
+        try:
+            with self._serving("model", passing=REPAIRABLE):
+                return self.calls.relay(request, call)
+        # The provider's trouble uses up no step.
+        except (StreamCut, NoSuchRoute):
+            self._idle_calls = max(0, self._idle_calls - 1)
+            raise
+
+    def _count(self, action: Bash | Tool, seen: Observation) -> None:
+        with self._stepping:
+            self._idle_calls = 0
+            self.trajectory.add_step(self._state.count(action, seen))
 
     @contextlib.contextmanager
     def _serving(
@@ -170,7 +201,7 @@ class AgentRunner:
         with state.changed:
             state.apply_limits(cost_reached=self._meter.at_limit and not free)
             state.require_running()
-            self._in_flight += 1
+            self._in_flight[clock] += 1
         try:
             yield
         except (InfrastructureError, InputError, BudgetSpent, Cancelled) as error:
@@ -182,14 +213,8 @@ class AgentRunner:
         finally:
             with state.changed:
                 self.seconds[clock] += time.monotonic() - started
-                self._in_flight -= 1
+                self._in_flight[clock] -= 1
                 state.changed.notify_all()
-
-    def _pause(self, seconds: float) -> None:
-        """The provider's trouble is not the agent's, so the episode's clock stops meanwhile."""
-        self._state.extend(seconds)
-        self._state.wait(seconds)
-        self._state.require_running()
 
     def _require_kind(self, *, one_shot: bool) -> None:
         if one_shot != self._agent.manifest.one_shot:
@@ -207,21 +232,21 @@ class AgentRunner:
         with self._state.changed:
             self._state.end(cause)
             # A command's last model call has had no later one to count it.
-            if self._agent.manifest.command and self._idle_calls and self._state.ended_by == "exit":
+            if self._calls_are_steps and self._idle_calls and self._state.ended_by == "exit":
                 self._state.count(None, Observation(""))
             self._returned = True
 
     def _cause_of_stop(self, error: BaseException | None) -> EndedBy | Exception:
         """Why the agent's own code has returned, or raised `error`."""
-        agent, refusal = self._agent, self._calls.last_refusal
+        agent, failure = self._agent, self.calls.last_failure
         # What an agent in the sandbox raises here comes from our own code, and not from the agent's.
         if isinstance(error, InfrastructureError) and agent.in_sandbox:
             return error
         # An agent that stops after such a call, in whatever way, has stopped because of it.
-        if isinstance(refusal, ContextOverflow) or isinstance(error, ContextOverflow):
+        if isinstance(failure, ContextOverflow) or isinstance(error, ContextOverflow):
             return "context"
-        if isinstance(refusal, StreamCut) and not self._state.over:
-            return refusal
+        if isinstance(failure, StreamCut) and not self._state.over:
+            return failure
         # A wrong option is the user's to fix, and no failure of the agent's.
         if isinstance(error, InputError) and agent.manifest.one_shot:
             return error

@@ -23,7 +23,8 @@ _PACKAGE = Path(__file__).parent.parent
 _SHIPPED = {
     "__init__.py": "agent/guest/__init__.py",
     "__main__.py": "agent/guest/main.py",
-    **{name: name for name in ("agent/episode.py", "records/actions.py", "records/errors.py")},
+    **{name: name for name in ("agent/episode.py", "agent/adapters.py")},
+    **{name: name for name in ("records/actions.py", "records/errors.py")},
 }
 _QUIET = {
     "ANONYMIZED_TELEMETRY": "false",
@@ -80,7 +81,8 @@ def _variables(episode: Episode, gateway: Gateway) -> dict[str, str]:
         **_QUIET,
         **dict.fromkeys(("OPENAI_BASE_URL", "OPENAI_API_BASE"), gateway.url),
         **{k: v if isinstance(v, str) else json.dumps(v) for k, v in options.items()},
-        "OPENAI_API_KEY": gateway.key,
+        **dict.fromkeys(("OPENAI_API_KEY", "ANTHROPIC_API_KEY"), gateway.key),
+        "ANTHROPIC_BASE_URL": gateway.url.removesuffix("/v1"),
         "MODEL": episode.model or "",
         "AGENT_FOLDER": f"{_FOLDER}/files",
         "PROMPT_FILE": f"{_FOLDER}/prompt.md",

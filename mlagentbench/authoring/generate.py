@@ -1,7 +1,6 @@
 """The paper's construction pipeline: fill templates, prove each reference, and reword."""
 
 import functools
-import time
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -12,6 +11,7 @@ from mlagentbench.host.parallel import map_with_progress
 from mlagentbench.host.prompts import render_prompt
 from mlagentbench.models.meter import Budget, Meter
 from mlagentbench.models.model import Model
+from mlagentbench.models.retries import Caller
 from mlagentbench.records.errors import InputError, NotRunnable, TaskSetupError, suggestion
 from mlagentbench.records.task import Task
 from mlagentbench.sandbox.factory import SandboxFactory
@@ -78,7 +78,7 @@ def _reworded(model: Model, meter: Meter, seed: int, generated: GeneratedTask) -
     )
     messages = [{"role": "user", "content": prompt}]
     with meter.call() as charge:
-        reply = model.complete(messages, None, seed=seed, pause=time.sleep, charge=charge)
+        reply = model.complete(messages, None, Caller(seed, charge=charge))
     metadata = {**task.metadata, "worded_by": model.name}
     update = {"instruction": reply.text.strip(), "metadata": metadata}
     return replace(generated, task=task.model_copy(update=update))

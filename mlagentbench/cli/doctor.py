@@ -3,6 +3,7 @@
 import os
 import shutil
 from collections.abc import Iterator
+from typing import Annotated
 
 import typer
 from rich.text import Text
@@ -10,10 +11,7 @@ from rich.text import Text
 from mlagentbench.cli import options
 from mlagentbench.cli.output import show, show_json
 from mlagentbench.host.text import plain
-from mlagentbench.records.errors import InfrastructureError
-
-Status = tuple[str, bool | None, str]
-"""What was looked at; whether it is well, with None for a gap that runs can do without; details."""
+from mlagentbench.records.errors import InfrastructureError, Status
 
 _KEYS = (
     "OPENAI_API_KEY",
@@ -24,13 +22,27 @@ _KEYS = (
 )
 
 
-def doctor(sandbox: options.SandboxName = "auto", as_json: options.AsJson = False) -> None:
+def doctor(
+    sandbox: options.SandboxName = "auto",
+    model: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Try this model instead, with two small calls."),
+    ] = None,
+    model_arg: options.ModelArgs = None,
+    base_url: options.BaseUrl = None,
+    price: options.PriceText = None,
+    as_json: options.AsJson = False,
+) -> None:
     """Say what is missing on this host, and the command that fixes it."""
+    from mlagentbench.models.checkup import check_model
     from mlagentbench.report.terminal.display import table
 
-    sandboxes = list(_sandboxes(sandbox))
-    built = any(name.endswith(" image") and state for name, state, _ in sandboxes)
-    statuses = [*_host(built), *sandboxes]
+    if model:
+        statuses = list(check_model(options.make_model(model, model_arg, base_url, price)))
+    else:
+        sandboxes = list(_sandboxes(sandbox))
+        built = any(name.endswith(" image") and state for name, state, _ in sandboxes)
+        statuses = [*_host(built), *sandboxes]
     if as_json:
         keys = ("check", "ok", "detail")
         show_json({"checks": [dict(zip(keys, found, strict=True)) for found in statuses]})

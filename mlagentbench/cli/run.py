@@ -20,7 +20,7 @@ def run(
     ] = "react",
     tasks: options.Tasks = "starter",
     task: options.TaskGlobs = None,
-    model: Annotated[str | None, Option(help="A litellm name, such as openai/gpt-4o.")] = None,
+    model: Annotated[str | None, Option(help="A litellm name, such as openai/gpt-6.2-sol.")] = None,
     model_arg: options.ModelArgs = None,
     agent_option: Annotated[
         list[str] | None, Option(metavar="KEY=VALUE", help="Changes one of agent.yaml's options.")
@@ -32,6 +32,10 @@ def run(
     seed: Annotated[int | None, Option(help="The model's seed; each repeat adds one.")] = None,
     base_url: options.BaseUrl = None,
     price: options.PriceText = None,
+    gateway_allow: Annotated[
+        list[str] | None,
+        Option(metavar="NAME", help="A field or kind of tool for the gateway to pass. Repeatable."),
+    ] = None,
     workers: options.Workers = None,
     repeats: Annotated[int, Option(min=1, help="Attempts at each task.")] = 1,
     preset: Annotated[

@@ -77,6 +77,10 @@ class EpisodeState:
     def seconds_left(self) -> float:
         return self._deadline - time.monotonic()
 
+    @property
+    def steps_left(self) -> int:
+        return max(0, self._max_steps - len(self.history))
+
     def end(self, cause: EndedBy | Exception) -> None:
         """The first reason stands, and so does the first error."""
         with self.changed:
@@ -90,7 +94,7 @@ class EpisodeState:
         """End the episode if it has used up its time, its steps or its money."""
         limits: dict[EndedBy, bool] = {
             "max_time": self.seconds_left <= 0,
-            "max_steps": len(self.history) >= self._max_steps,
+            "max_steps": not self.steps_left,
             "max_cost": cost_reached,
         }
         for name in filter(limits.get, limits):

@@ -51,6 +51,8 @@ class Trajectory:
             "messages_new": sent[shared:],
             "model_tool_calls": [call.model_dump() for call in reply.tool_calls],
             "finish_reason": reply.finish_reason,
+            "parameters": reply.parameters,
+            "prompt_cut": reply.prompt_cut,
         }
 
     def add_step(self, taken: Step, said: str = "") -> None:

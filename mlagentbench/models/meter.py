@@ -20,6 +20,9 @@ class Account(Protocol):
 
     def close_call(self, call: int, dollars: float) -> None: ...
 
+    def add_unconfirmed(self, dollars: float) -> None:
+        """For a try that may have been billed, and whose cost will never be known."""
+
 
 class Budget:
     """Shared by all workers. It is checked before each call, so only calls in flight overshoot."""
@@ -41,6 +44,9 @@ class Budget:
         with self._lock:
             self.spent += dollars
 
+    def add_unconfirmed(self, dollars: float) -> None:
+        self.close_call(0, dollars)
+
 
 class Meter:
     """One episode's total. The cost is None once a call of unknown price has been made."""
@@ -48,6 +54,7 @@ class Meter:
     def __init__(self, limit: float | None, account: Account, *, metered: bool = True) -> None:
         self.tokens = Tokens()
         self.cost_usd: float | None = 0.0 if metered else None
+        self.unconfirmed_usd = 0.0
         self._limit, self._account = limit, account
         self._latest = 0.0
         self._lock = threading.Lock()
@@ -55,6 +62,12 @@ class Meter:
     @property
     def at_limit(self) -> bool:
         return self._limit is not None and (self.cost_usd or 0) >= self._limit
+
+    def doubt(self, estimate: float) -> None:
+        """It counts against the budget, and not against the episode's limit."""
+        self._account.add_unconfirmed(dollars := max(estimate, self._latest))
+        with self._lock:
+            self.unconfirmed_usd = round(self.unconfirmed_usd + dollars, 12)
 
     @contextlib.contextmanager
     def call(self, estimate: float = 0) -> Iterator[Callable[[Reply], None]]:
@@ -65,7 +78,7 @@ class Meter:
             dollars.append(reply.cost_usd or 0)
             with self._lock:
                 self.tokens += reply.tokens
-                self._latest = dollars[-1]
+                self._latest = dollars[-1] or self._latest
                 if self.cost_usd is None or reply.cost_usd is None:
                     self.cost_usd = None
                 else:

@@ -1,29 +1,34 @@
-"""Calls a model through litellm, and waits out the failures that pass."""
+"""A model with the user's settings, called through litellm."""
 
 import functools
-import itertools
 import json
 import logging
 import os
-import random
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from mlagentbench.models import errors, prices
+from mlagentbench.models import prices
+from mlagentbench.models.errors import read_failure
+from mlagentbench.models.exchange import Attempt, Exchange, ask, ask_streamed, dry_run
 from mlagentbench.models.litellm_setup import litellm
-from mlagentbench.models.responses import PartialReply, forward_stream, read_reply
-from mlagentbench.records.chat import Message, Price, Reply, Tokens
-from mlagentbench.records.errors import ContextOverflow, InfrastructureError, InputError, ModelError
+from mlagentbench.models.redact import SECRET
+from mlagentbench.models.retries import (
+    CALL_SECONDS,
+    REMEDIES,
+    Caller,
+    NoTools,
+    Retrier,
+    no_tools,
+)
+from mlagentbench.records.chat import DialectName, Message, Price, Reply, Tokens
+from mlagentbench.records.errors import InputError
 
 _log = logging.getLogger(__name__)
 
-_TRIES = 9
-_TRIES_IF_NEVER_REACHED = 3
-_LONGEST_PAUSE = 60
-_LONGEST_ASKED_PAUSE = 900
-_CALL_SECONDS = 600
 _CHARACTERS_A_TOKEN = 4
-_ECHOED = frozenset({"reasoning_content", "provider_specific_fields", "thinking_blocks"})
+_ECHOED = frozenset(
+    {"reasoning_content", "reasoning_details", "provider_specific_fields", "thinking_blocks"}
+)
 """Fields of a reply that some providers need back in the next request, and others refuse."""
 _OTHER_PREFIXES = {
     "bedrock": ("AWS_",),
@@ -32,28 +37,10 @@ _OTHER_PREFIXES = {
     "sagemaker": ("AWS_",),
     "vertex": ("GOOGLE_",),
 }
-_REMEDIES = {
-    "key": "Check the provider's key (such as OPENAI_API_KEY or ANTHROPIC_API_KEY) and its credit.",
-    "name": "Check --model. It is a litellm name, such as openai/gpt-4o, and --base-url usually ends in /v1.",
-    "request": "Check --model and each --model-arg. One can also replace a setting of the agent's.",
-    "unreachable": "Check --base-url and the network, and that the server is running.",
-}
-
-
-class _NoChoice(Exception):
-    status_code = 502
-
-
-class _NoTools(InputError):
-    pass
-
-
-class RequestRefused(ModelError):
-    """The provider will never take this request."""
-
-
-class StreamCut(ModelError):
-    """Part of the reply has been passed on, so only the caller can try again."""
+_CACHE_POINTS = ({"location": "message", "role": "system"}, {"location": "message", "index": -1})
+_FOR_THE_CLIENT = ("timeout", "api_", "base_url", "organization", "aws_", "vertex_", "azure_")
+_FOR_LITELLM = ("drop_params", "additional_drop_params", "allowed_openai_params", "max_retries")
+_ANY_TOOL = {"type": "function", "function": {"name": "any", "parameters": {"type": "object"}}}
 
 
 class Model:
@@ -70,23 +57,47 @@ class Model:
         if base_url and not base_url.startswith(("http://", "https://")):
             raise InputError(f"--base-url must start with http:// or https://, unlike '{base_url}'")
         self.name, self.arguments = name, dict(arguments or {})
-        self._route = _route(name, base_url)
-        self.price = price or prices.price_of(self._route)
-        self.context_window = prices.context_window(self._route)
-        self._fixed: dict[str, Any] = {"timeout": _CALL_SECONDS, "drop_params": True}
+        self.route = _route(name, base_url)
+        self.provider, _, own = self.route.partition("/")
+        self.own_name = own.removeprefix("responses/")
+        """What its provider calls it."""
+        listed = f"{self.provider}/{self.own_name}"
+        self.price = price or prices.price_of(listed)
+        self.context_window = prices.context_window(listed)
+        self._longest_reply = prices.longest_reply(listed)
+        self.retirement = prices.retirement(listed)
+        self._fixed: dict[str, Any] = {"timeout": CALL_SECONDS, "drop_params": True}
         if base_url:
             self._fixed["api_base"] = base_url
             # A local server needs no key, but OpenAI's client won't start without one.
-            if self._route.startswith("openai/") and not os.environ.get("OPENAI_API_KEY"):
+            if self.provider == "openai" and not os.environ.get("OPENAI_API_KEY"):
                 self._fixed["api_key"] = "not-needed"
-        self._has_answered = False
+        self.dialect: DialectName = "chat"
+        """A request in this dialect can go to the provider as it is."""
+        if self.provider == "anthropic":
+            self.dialect = "messages"
+        elif self.provider == "openai" and (name.startswith("openai/") or not base_url):
+            self.dialect = "responses"
+        self.call = Retrier(name, self.price, self.arguments, self.retirement).call
         self._takes_tools = True
         self._unwanted: frozenset[str] = frozenset()
+        self._dry_runs: dict[str, Message | None] = {}
+        self._warned: set[str] = set()
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """litellm's keywords for every call."""
+        return self._fixed | self.arguments
+
+    @property
+    def has_cost(self) -> bool:
+        """It has a price, or its provider says what each call costs."""
+        return bool(self.price) or self.provider == "openrouter"
 
     @property
     def dearest_call(self) -> float | None:
         """Dollars for a full window and the longest reply, if those are known."""
-        longest = self.arguments.get("max_tokens") or prices.longest_reply(self._route)
+        longest = self.arguments.get("max_tokens") or self._longest_reply
         if not (self.price and self.context_window and isinstance(longest, int)):
             return None
         prompts = (Tokens(**{kind: self.context_window}) for kind in ("input", "cache_write"))
@@ -95,7 +106,7 @@ class Model:
     @property
     def variables(self) -> dict[str, str]:
         """Those of this process that hold the provider's key and settings."""
-        provider = self._route.partition("/")[0].partition("_")[0]
+        provider = self.provider.partition("_")[0]
         prefixes = (provider.upper(), *_OTHER_PREFIXES.get(provider, ()))
         return {name: text for name, text in os.environ.items() if name.startswith(prefixes)}
 
@@ -107,120 +118,106 @@ class Model:
         return self.price.of(Tokens(input=min(size, self.context_window or size)))
 
     def count_tokens(self, text: str) -> int:
-        return count_tokens(text, self._route.partition("/")[2])
+        return count_tokens(text, self.own_name)
 
     def complete(
         self,
         messages: Sequence[Message],
         tools: Sequence[Message] | None,
+        caller: Caller,
         *,
-        seed: int | None,
-        pause: Callable[[float], None],
-        charge: Callable[[Reply], None] = lambda _: None,
         needs_tools: bool = False,
+        cache: bool = False,
     ) -> Reply:
-        """One reply. A model that refuses tools is asked without them, unless they are needed.
-
-        `pause` waits between tries, and `charge` sees every reply, usable or not.
-        """
+        """One reply. A model that refuses tools is asked without them, unless they are needed."""
+        # Other models cache without being asked.
+        marked = cache and ("claude" in self.route or self.provider == "anthropic")
+        points = {"cache_control_injection_points": _CACHE_POINTS} if marked else {}
         while True:
             offered = list(tools) if tools and self._takes_tools else None
+            asked = {"messages": list(messages), "tools": offered}
             try:
-                request = {"messages": list(messages), "tools": offered}
-                return self.relay(request, seed=seed, pause=pause, charge=charge)[0]
-            except _NoTools:
-                if needs_tools:
+                return self.call(self.attempt(asked | points, caller), asked, caller).reply
+            except NoTools:
+                if needs_tools or not offered:
                     raise
                 self._takes_tools = False
 
-    def relay(
-        self,
-        asked: Mapping[str, Any],
-        *,
-        seed: int | None,
-        pause: Callable[[float], None],
-        charge: Callable[[Reply], None],
-        send: Callable[[Message], None] | None = None,
-    ) -> tuple[Reply, Message]:
-        """The reply to a request in OpenAI's form, and its body. With `send`, it is streamed.
-
-        The user's own arguments win over the request's. Raises StreamCut if a stream fails midway.
-        """
+    def attempt(self, asked: Message, caller: Caller, *, stream: bool = False) -> Attempt:
+        """What sends a request of chat completions. The user's own arguments win over its."""
         # Half of a surrogate pair, which a model can write, can't be sent back.
-        sendable = json.dumps(dict(asked), ensure_ascii=False, default=dict).encode(
-            errors="replace"
-        )
+        sendable = json.dumps(asked, ensure_ascii=False, default=dict).encode(errors="replace")
         if asked.get("tools") and self._would_lose_tools:
-            raise self._no_tools()
-        for tries in itertools.count(1):
-            request = {"seed": seed, **json.loads(sendable), **self._fixed, **self.arguments}
-            request.update(model=self._route, stream=send is not None, max_retries=0)
-            request["messages"] = [
-                {key: value for key, value in message.items() if key not in self._unwanted}
-                for message in request["messages"]
-            ]
+            raise no_tools(self.name)
+
+        def attempt(exchange: Exchange) -> None:
+            request = {"seed": caller.seed, **json.loads(sendable), **self.settings}
+            request.update(model=self.route, stream=stream, max_retries=0)
+            request["messages"] = list(map(self._echoed, request["messages"]))
+            sent = _ECHOED & {key for message in request["messages"] for key in message}
             try:
-                body, estimated = forward_stream(request, send) if send else _ask(request)
-                charge(reply := read_reply(body, asked, self.price, estimated))
-                if not body.get("choices"):
-                    raise _NoChoice("the reply had no message in it")
-            except PartialReply as cut:
-                charge(read_reply(cut.body, asked, self.price, True))
-                raise StreamCut(f"the reply of {self.name} was cut short") from None
-            except InfrastructureError:
-                raise
+                (ask_streamed if stream else ask)(request, exchange)
             except Exception as error:
-                if (salvaged := errors.unreadable_reply(error)) is not None:
-                    charge(read_reply(salvaged, asked, self.price, False))
-                if request.get("tools") and errors.classify(error) == "no_tools":
-                    raise self._no_tools() from None
-                sent = _ECHOED & {key for message in request["messages"] for key in message}
-                if refused := errors.unsupported_among(sent, error):
-                    self._unwanted |= refused
-                else:
-                    pause(self._pause_after(error, tries))
-            else:
-                self._has_answered = True
-                return reply, body
-        raise AssertionError
+                if not (refused := read_failure(error).unsupported_among(sent)):
+                    raise
+                self._unwanted |= refused
+                attempt(exchange)
+
+        return attempt
+
+    def dropped(self, dialect: DialectName, *, seeded: bool, tools: bool) -> list[str]:
+        """The names of the user's settings that such a request goes without. It warns of each."""
+        given = {"seed": 0} if seeded else {}
+        given |= {name: value for name, value in self.arguments.items() if _is_for_model(name)}
+        sent = self._dry_run(given, dialect, tools) if given else None
+        names = [
+            name
+            for name in given
+            if sent is not None
+            and sent.get(name) != given[name]
+            and sent == self._dry_run({k: v for k, v in given.items() if k != name}, dialect, tools)
+        ]
+        for name in names:
+            self.warn_once(f"{self.name} takes no such {name}, so the setting is not sent.")
+        return names
+
+    def own_parameters(self, seed: int | None) -> Message:
+        """The user's settings, as fields of a request in the provider's own dialect."""
+        given = {name: value for name, value in self.arguments.items() if _is_for_model(name)}
+        self.dropped(self.dialect, seeded=seed is not None, tools=False)
+        plain, sent = (self._dry_run(one, self.dialect, False) or {} for one in ({}, given))
+        return {k: v for k, v in sent.items() if k in given or plain.get(k) != v}
+
+    def warn_once(self, warning: str) -> None:
+        if warning not in self._warned:
+            self._warned.add(warning)
+            _log.warning("%s", warning)
+
+    def _dry_run(self, given: Message, dialect: DialectName, tools: bool) -> Message | None:
+        direct = dialect == self.dialect == "responses"
+        route = f"openai/responses/{self.own_name}" if direct else self.route
+        if (key := repr((given, route, tools))) not in self._dry_runs:
+            request = {k: v for k, v in self.settings.items() if not _is_for_model(k)} | given
+            request |= {"messages": [{"role": "user", "content": "Hi"}], "model": route}
+            request |= {"tools": [_ANY_TOOL] if tools else None}
+            request.pop("api_key", None)
+            self._dry_runs[key] = dry_run(json.loads(json.dumps(request)))
+        return self._dry_runs[key]
+
+    def _echoed(self, message: Message) -> Message:
+        """OpenRouter wants its reasoning back at the top, and litellm moves it down."""
+        own = message.get("provider_specific_fields")
+        if isinstance(own, dict) and own.get("reasoning_details"):
+            message = {"reasoning_details": own["reasoning_details"], **message}
+        return {key: value for key, value in message.items() if key not in self._unwanted}
 
     @functools.cached_property
     def _would_lose_tools(self) -> bool:
         """litellm drops in silence what it thinks a model can't take. For Ollama, it emulates them."""
-        provider, _, name = self._route.partition("/")
-        if provider.startswith("ollama") or "allowed_openai_params" in self.arguments:
+        if self.provider.startswith("ollama") or "allowed_openai_params" in self.arguments:
             return False
-        return "tools" not in (litellm().get_supported_openai_params(name, provider) or ["tools"])
-
-    def _no_tools(self) -> _NoTools:
-        return _NoTools(f"the model {self.name} takes no tools, which the agent needs")
-
-    def _pause_after(self, error: Exception, tries: int) -> float:
-        """How long to wait before trying again, if that is worth doing."""
-        kind, said = errors.classify(error), errors.describe(error, self.arguments)
-        if kind == "overflow":
-            raise ContextOverflow(said) from None
-        never_worked = not self._has_answered and (
-            kind == "request" or (kind == "unreachable" and tries >= _TRIES_IF_NEVER_REACHED)
-        )
-        if kind in ("key", "name") or never_worked:
-            raise InputError(
-                f"the model {self.name} can't be used: {said}\n{_REMEDIES[kind]}"
-            ) from None
-        asked = errors.retry_after(error)
-        if kind in ("request", "refused"):
-            raise RequestRefused(f"{self.name} failed on try {tries}: {said}") from None
-        if tries >= _TRIES or (asked or 0) > _LONGEST_ASKED_PAUSE:
-            raise ModelError(f"{self.name} failed on try {tries}: {said}") from None
-        _log.warning(
-            "%s failed on try %d, and will be tried again: %s", self.name, tries, said[:200]
-        )
-        # Spread out, so that parallel workers don't all come back at once.
-        return (
-            min(2 ** (tries - 1), _LONGEST_PAUSE) * random.uniform(0.5, 1)
-            if asked is None
-            else asked
-        )
+        known = litellm().get_supported_openai_params(self.own_name, self.provider)
+        return "tools" not in (known or ["tools"])
 
 
 def count_tokens(text: str, model: str = "") -> int:
@@ -228,8 +225,10 @@ def count_tokens(text: str, model: str = "") -> int:
     return int(litellm().token_counter(model=model, text=text))
 
 
-def _ask(request: Message) -> tuple[Message, bool]:
-    return litellm().completion(**request).model_dump(warnings=False), False
+def _is_for_model(name: str) -> bool:
+    """The other arguments are litellm's own, or say how the provider is reached."""
+    own = name in (*litellm().types.utils.all_litellm_params, *_FOR_LITELLM)
+    return not (own or name.startswith(_FOR_THE_CLIENT) or SECRET.search(name))
 
 
 def _route(name: str, base_url: str | None) -> str:
@@ -242,4 +241,4 @@ def _route(name: str, base_url: str | None) -> str:
     try:
         return f"{library.get_llm_provider(name)[1]}/{name}"
     except library.BadRequestError:
-        raise InputError(f"litellm knows no model '{name}'. {_REMEDIES['name']}") from None
+        raise InputError(f"litellm knows no model '{name}'. {REMEDIES['name']}") from None

@@ -48,6 +48,16 @@ def longest_reply(model: str) -> int | None:
     return int(_entry(model).get("max_output_tokens") or 0) or None
 
 
+def retirement(model: str) -> str:
+    """A sentence on when the model is or was retired and what follows it, if litellm knows."""
+    entry = _entry(model)
+    if not (day := entry.get("deprecation_date")):
+        return ""
+    successor = entry.get("successor_model")
+    advice = f", and its successor is {model.partition('/')[0]}/{successor}" if successor else ""
+    return f"Its date of retirement is {day}{advice}."
+
+
 def parse_price(text: str, where: str = "--price") -> Price:
     try:
         amounts = [float(part.strip().lstrip("$")) for part in text.split(",")]

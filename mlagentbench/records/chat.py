@@ -1,12 +1,14 @@
 """Model calls and what they cost."""
 
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import Field
 
 from mlagentbench.records.base import Record
 
 Message = dict[str, Any]
+DialectName = Literal["chat", "messages", "responses"]
+"""OpenAI's chat completions, Anthropic's Messages, and OpenAI's Responses."""
 
 
 class Tokens(Record):
@@ -76,3 +78,7 @@ class Reply(Record):
     cost_usd: float | None
     estimated: bool = False
     """The provider reported no usage, so the tokens were counted here."""
+    prompt_cut: bool = False
+    """The provider reported far fewer tokens than were sent."""
+    parameters: dict[str, Any] = {}
+    """What the request really had, beside the conversation and the tools."""

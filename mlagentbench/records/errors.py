@@ -5,6 +5,8 @@ from collections.abc import Collection, Iterable
 
 TRIES = 3
 """How often a fault of a sandbox, a download or a worker is tried."""
+Status = tuple[str, bool | None, str]
+"""What `doctor` looked at; whether it is well, with None for a gap that runs can bear; details."""
 
 
 class InputError(ValueError):

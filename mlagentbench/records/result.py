@@ -10,7 +10,7 @@ from mlagentbench.records.task import Limits
 from mlagentbench.records.verdict import Cause, Check, Label, Protocols, Strength
 
 EndedBy = Literal[
-    "exit", "max_steps", "max_time", "max_cost", "context", "agent_crash", "sandbox_died"
+    "exit", "max_steps", "max_time", "max_cost", "context", "refusal", "agent_crash", "sandbox_died"
 ]
 
 
@@ -65,6 +65,10 @@ class Result(Record):
     score: float | None = None
     cause: Cause | None = None
     cost_usd: float | None = None
+    unconfirmed_cost_usd: float = 0
+    """The estimated cost of tries that may have been billed, and gave no usage."""
+    cut_prompts: int = 0
+    """How many of its prompts the provider seems to have cut."""
     tokens: Tokens = Field(default_factory=Tokens)
     steps: int = 0
     seconds: Seconds = Field(default_factory=Seconds)
@@ -110,6 +114,7 @@ class Settings(Record):
     base_url: str | None = None
     price: Price | None = None
     seed: int | None = None
+    gateway_allow: tuple[str, ...] = ()
     sandbox: str
     image: str | None = None
     network: str
@@ -167,6 +172,8 @@ class Run(Record):
     """The same, for only what an agent starts from. A fixed check leaves these as they were."""
     stand_ins: tuple[str, ...] = ()
     """The tasks whose data sets or weights are generated."""
+    dropped_settings: tuple[str, ...] = ()
+    """Those of `model_args` and `seed` that the model doesn't take, which were not sent."""
     unenforced: tuple[str, ...] = ()
     keep_files: bool = False
     """Once set, it holds whenever the run is resumed."""

@@ -122,6 +122,15 @@ def caveats(summaries: Sequence[Summary]) -> list[str]:
                 f"{one.title} passed {count(one.partly_checked, 'episode')} in which some check "
                 "could not be made; see `checks` in result.json."
             )
+        if names := " or ".join(one.dropped_settings):
+            notes.append(
+                f"{one.title} ran without the {names} asked for, which its model doesn't take."
+            )
+        if one.cut_prompts:
+            notes.append(
+                f"In {count(one.cut_prompts, 'episode')} of {one.title}, the model's server seems to "
+                "have cut the prompt, so a failure may not be the model's."
+            )
         if one.undelivered:
             notes.append(
                 f"{one.title} failed {count(one.undelivered, 'episode')} after asking for a download "
@@ -150,6 +159,6 @@ def caveats(summaries: Sequence[Summary]) -> list[str]:
         notes.append("These verdicts are from more than one version of the grader.")
     if unconfirmed := sum(one.unconfirmed_cost_usd for one in summaries):
         notes.append(
-            f"Model calls that were cut off may have cost about {dollars(unconfirmed)} more."
+            f"Model calls that failed or were cut off may have cost about {dollars(unconfirmed)} more."
         )
     return notes

@@ -6,12 +6,12 @@ Its labels are stored apart from the results, and never touch a verdict.
 import functools
 import json
 import re
-import time
 from collections import Counter
 from typing import Any, Literal
 
 from mlagentbench.host.prompts import render_prompt
 from mlagentbench.models.model import Model
+from mlagentbench.models.retries import Caller
 from mlagentbench.records.base import Record, digest
 from mlagentbench.records.errors import ContextOverflow
 from mlagentbench.records.result import Result
@@ -79,9 +79,7 @@ def _judgement(stored: StoredRun, result: Result, model: Model) -> Judgement:
     text, cost = "", 0.0 if model.price else None
     for prompt in prompts:
         try:
-            reply = model.complete(
-                [{"role": "user", "content": prompt}], None, seed=0, pause=time.sleep
-            )
+            reply = model.complete([{"role": "user", "content": prompt}], None, Caller(seed=0))
         except ContextOverflow:
             continue
         text, cost = reply.text, reply.cost_usd

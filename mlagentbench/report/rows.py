@@ -28,6 +28,7 @@ COLUMNS = (
     *(f"tokens_{name}" for name in Tokens.model_fields),
     *(f"seconds_{name}" for name in (*Seconds.model_fields, "total")),
     *("configuration", "score", "cause", "partly_checked"),
+    *("unconfirmed_cost_usd", "cut_prompts"),
 )
 # A spreadsheet takes a cell that starts so for a formula, and may split a line at ; or a tab.
 _FORMULA = re.compile(r"(^|[;\t\n])(?=[ \t\n\"]*[=+@\uff1d\uff0b\uff0d\uff20-])")
@@ -70,6 +71,7 @@ def _row(run: tuple[str, str, bool], result: Result) -> Row:
         *vars(result.seconds).values(),
         round(result.seconds.total, 3),
         *(result.configuration, result.score, result.cause, result.partly_checked),
+        *(result.unconfirmed_cost_usd, result.cut_prompts),
     )
     return dict(zip(COLUMNS, values, strict=True))
 

@@ -71,6 +71,8 @@ class Summary(Record):
     partly_checked: int = 0
     mean_score: float | None = None
     stand_ins: int = 0
+    dropped_settings: tuple[str, ...] = ()
+    cut_prompts: int = 0
 
     @property
     def lead(self) -> Rate | None:
@@ -212,6 +214,8 @@ def _summary(stored: StoredRun, beside: Sequence[StoredRun], title: str, lead: s
         sought_answers=sum(bool(result.refused_downloads) for result in graded),
         causes=dict(Counter(result.cause for result in graded if result.cause).most_common()),
         partly_checked=sum(result.partly_checked for result in graded),
+        dropped_settings=run.dropped_settings,
+        cut_prompts=sum(bool(result.cut_prompts) for result in graded),
         stand_ins=len(run.stand_ins),
         mean_score=sum(scores) / len(graded) if scores and len(scores) == len(graded) else None,
     )

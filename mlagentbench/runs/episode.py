@@ -129,6 +129,8 @@ class _Try:
         result = self.episode.result(
             unenforced=tuple(self.episode.plan.factory.backend.unenforced),
             cost_usd=meter.cost_usd,
+            unconfirmed_cost_usd=meter.unconfirmed_usd,
+            cut_prompts=runner.calls.cut_prompts if runner else 0,
             tokens=meter.tokens,
             steps=len(self._history) if runner else 0,
             seconds=Seconds(**{name: round(value, 3) for name, value in seconds.items()}),
@@ -154,7 +156,7 @@ class _Try:
             prompt=make_prompt(task, plan.max_steps, options),
             task_prompt=make_prompt(task, plan.max_steps, options, tags=False),
         )
-        return AgentRunner(agent, plan.model, state, self._meter, seed, told)
+        return AgentRunner(agent, plan.model, state, self._meter, seed, told, options.gateway_allow)
 
     def _archiver(self, file: Path) -> Callable[[Sandbox], None]:
         file.unlink(missing_ok=True)

@@ -39,6 +39,7 @@ def describe_run(plan: RunPlan, host: HostInfo) -> Run:
         tasks={key: whole for key, (whole, _) in digests.items()},
         requests={key: request for key, (_, request) in digests.items()},
         stand_ins=tuple(task.id for task in plan.tasks if task.stand_ins),
+        dropped_settings=plan.dropped_settings,
         unenforced=host.unenforced,
         keep_files=plan.options.keep_files,
     )

@@ -55,11 +55,7 @@ class Ledger:
 
     def open_call(self, estimate: float) -> int:
         self._budget.open_call(estimate)
-        with self._lock:
-            call = self._end
-            self._write(call, _ESTIMATE, estimate)
-            self._open[call], self._end = estimate, call + _WIDTH
-        return call
+        return self._append(estimate)
 
     def close_call(self, call: int, dollars: float) -> None:
         if self._open.pop(call, None) is not None:
@@ -69,6 +65,16 @@ class Ledger:
     def abandon_call(self, call: int) -> None:
         """Its cost will never be known, so its estimate stands."""
         self._budget.close_call(call, self._open.pop(call, 0))
+
+    def add_unconfirmed(self, dollars: float) -> None:
+        self.abandon_call(self._append(dollars))
+
+    def _append(self, estimate: float) -> int:
+        with self._lock:
+            call = self._end
+            self._write(call, _ESTIMATE, estimate)
+            self._open[call], self._end = estimate, call + _WIDTH
+        return call
 
     def _write(self, offset: int, mark: str, dollars: float) -> None:
         line = f"{mark}{dollars:{_WIDTH - 2}.12f}\n".encode()

@@ -70,6 +70,7 @@ class RunOptions(SandboxOptions):
     base_url: str | None = Field(default=None, repr=False)
     price: Annotated[Price, BeforeValidator(_price)] | None = None
     seed: int | None = None
+    gateway_allow: Names = ()
     tasks: NameOrPath = "starter"
     task: Names = ()
     repeats: int = Field(default=1, ge=1)

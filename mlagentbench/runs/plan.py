@@ -30,8 +30,8 @@ from mlagentbench.tasks.suite import Suite
 
 _HOW_TO_GIVE_A_MODEL = """\
 Give one by its litellm name, with the provider's key in the environment:
-  OPENAI_API_KEY=...    mlagentbench run --agent {agent} --model openai/gpt-4o
-  ANTHROPIC_API_KEY=... mlagentbench run --agent {agent} --model anthropic/claude-sonnet-4-5
+  OPENAI_API_KEY=...    mlagentbench run --agent {agent} --model openai/gpt-6.2-sol
+  ANTHROPIC_API_KEY=... mlagentbench run --agent {agent} --model anthropic/claude-sonnet-5-5
 or name a server of your own:
   mlagentbench run --agent {agent} --model NAME --base-url http://localhost:11434/v1
 To try the sandbox with no model, use --agent oracle."""
@@ -76,6 +76,7 @@ class RunPlan:
             base_url=options.base_url and scrub_url(options.base_url),
             price=model.price if model else None,
             seed=options.seed,
+            gateway_allow=options.gateway_allow,
             sandbox=backend,
             image=options.image,
             network=options.network,
@@ -86,6 +87,16 @@ class RunPlan:
             gpus=options.gpus,
             max_steps=self.max_steps,
             max_cost=options.max_cost,
+        )
+
+    @functools.cached_property
+    def dropped_settings(self) -> tuple[str, ...]:
+        """The user's that the model doesn't take."""
+        manifest, seeded = self.agent.manifest, self.options.seed is not None
+        if not self.model:
+            return ()
+        return tuple(
+            self.model.dropped(manifest.dialect, seeded=seeded, tools=not manifest.one_shot)
         )
 
     @functools.cached_property
@@ -103,7 +114,7 @@ class RunPlan:
         return bool(one_shot.code_in(self.agent.recorded.get((task.id, attempt), "")))
 
     def check_price(self) -> None:
-        if self.model and self.model.price is None:
+        if self.model and not self.model.has_cost:
             name = self.model.name
             raise InputError(
                 f"a dollar limit needs a price, and {name} has none. Check its name, or give "

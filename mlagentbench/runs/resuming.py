@@ -35,6 +35,7 @@ def resumed(plan: RunPlan, stored: Run, asked: Run, *, allow_changes: bool) -> R
             "requests": stored.requests | asked.requests,
             "images": stored.images | asked.images,
             "stand_ins": tuple(dict.fromkeys((*stored.stand_ins, *asked.stand_ins))),
+            "dropped_settings": asked.dropped_settings,
             "repeats": max(stored.repeats, asked.repeats),
             "keep_files": stored.keep_files or asked.keep_files,
             "regraded_by": None,

@@ -23,6 +23,33 @@ from mlagentbench.runs.reader import StoredRun, is_run, load_run
 from mlagentbench.runs.resuming import indented, resumed
 from mlagentbench.runs.writer import RunWriter
 
+_ERRORS_IN_A_ROW = 5
+
+
+class ErrorStreaks:
+    """Stops a run after several infrastructure errors in a row."""
+
+    def __init__(self) -> None:
+        self._streaks: dict[RunPlan, list[str]] = {}
+        self.failed_before: set[tuple[RunPlan, str, int]] = set()
+        """These don't count again, or a few broken tasks would stop every resume."""
+
+    def add(self, plan: RunPlan, result: Result) -> None:
+        streak = self._streaks.setdefault(plan, [])
+        if result.status == "graded" and not self.reason(plan):
+            streak.clear()
+        if (
+            result.status == "error"
+            and (plan, result.task, result.attempt) not in self.failed_before
+        ):
+            streak.append(str(result.error).partition("\n")[0])
+
+    def reason(self, plan: RunPlan) -> str | None:
+        if len(streak := self._streaks.get(plan, [])) < _ERRORS_IN_A_ROW:
+            return None
+        last = streak[-1].rstrip(".")
+        return f"It stopped after {len(streak)} errors in a row, the last being: {last}. Mend that."
+
 
 @dataclass(frozen=True)
 class Scheduler:
@@ -32,11 +59,12 @@ class Scheduler:
     ledgers: dict[RunPlan, Ledger]
     executor: Executor
     runs: dict[RunPlan, Run]
+    streaks: ErrorStreaks
 
     def run(self, on_result: Callable[[PendingEpisode, Result], None]) -> list[Result | None]:
         """Ctrl-C, or an error that every episode would meet, stops the others at once.
 
-        An episode that the budget has no room for gives None.
+        An episode that the budget has no room for, or whose run has stopped, gives None.
         """
 
         def on_done(number: int, result: Result | None) -> None:
@@ -49,7 +77,7 @@ class Scheduler:
     def _run(self, number: int) -> Result | None:
         episode, later = self.episodes[number], number + self.executor.workers
         plan, following = episode.plan, next(iter(self.episodes[later : later + 1]), None)
-        if self.budget.exhausted and plan.model:
+        if (self.budget.exhausted and plan.model) or self.streaks.reason(plan):
             return None
         writer = self.writers[plan]
         keep = (
@@ -64,6 +92,7 @@ class Scheduler:
         result = output.result.model_copy(update={"configuration": self.runs[plan].configuration})
         writer.downloads.add(output.downloads, output.indexes)
         writer.save(result, output.trajectory, output.grading, keep)
+        self.streaks.add(plan, result)
         return result
 
 
@@ -89,7 +118,7 @@ def open_runs(
             if before := writers[plan].stored():
                 runs[plan] = resumed(plan, before, runs[plan], allow_changes=schedule.allow_changes)
                 changed += [plan] * (runs[plan].configuration > before.configuration)
-        episodes = []
+        episodes, streaks = [], ErrorStreaks()
         for plan, run in runs.items():
             writers[plan].write_record(run, "run.json")
             writers[plan].add_hashes(hashes[plan])
@@ -99,10 +128,11 @@ def open_runs(
                 console.print(plain(said, "yellow"), soft_wrap=True)
             stored = load_run(writers[plan].path)
             episodes += pending(plan, stored)
+            streaks.failed_before |= {(plan, r.task, r.attempt) for r in stored.results if r.error}
             spent += stored.spending.total
         budget = Budget(schedule.budget, spent)
         ledgers = {plan: Ledger(writers[plan].path, budget) for plan in plans}
-        yield Scheduler(_interleaved(episodes), budget, writers, ledgers, executor, runs)
+        yield Scheduler(_interleaved(episodes), budget, writers, ledgers, executor, runs, streaks)
 
 
 def pending(plan: RunPlan, stored: StoredRun | None) -> list[PendingEpisode]:

@@ -52,6 +52,7 @@ def first(page, printed, replies=(), needs="one_backend"):
         first("downloads", r"strict +1/1.*strict +1/1.*pypi:tqdm/tqdm-"),
         first("environment", r"^1\.0 the repository's code ran"),
         first("formats", r'"label": "E5".*"success_rate": 0\.0'),
+        first("gateway", r"strict +1/1", [SOLVE]),
         first("grading", r"FAIL E2 \(.*\): asked for --top 7; yake/cli\.py ran with 5"),
         first("installs", r"^(Successfully installed networkx-\S+ in \d+\.\d s\n){2}$"),
         first("ml-bench", r"dgl-7.*LAVIS-7", needs="hub"),
@@ -116,12 +117,14 @@ def test_the_agent(one_backend, model, tmp_path):
     assert stored(tmp_path / "run")["success"]
 
 
-def test_the_gateways_client(one_backend, model, tmp_path):
-    (tmp_path / "mine.py").write_text(example("docs/models.md", "python"))
-    model.replies = [says(f"<execute_bash>{writing(RIGHT)}")]
-    more = ["--agent", f"{tmp_path}/mine.py:run", "--task", "train", *model.arguments]
+@pytest.mark.slow
+def test_the_agent_from_npm(one_backend, model, tmp_path):
+    (tmp_path / "agent").mkdir()
+    (tmp_path / "agent/agent.yaml").write_text(example("docs/agents.md", "yaml", having="npm:"))
+    model.replies = [says(None, ("Bash", {"command": writing(RIGHT)})), says("Done.")]
+    more = ["--agent", tmp_path / "agent", "--task", "train", *model.arguments]
     cli(*run_arguments(one_backend, tmp_path / "run", *more))
-    assert stored(tmp_path / "run")["success"]
+    assert (stored(tmp_path / "run")["success"], stored(tmp_path / "run")["steps"]) == (True, 1)
 
 
 @pytest.mark.slow

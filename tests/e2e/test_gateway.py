@@ -33,7 +33,9 @@ USAGE = {
 def play(model, one_backend):
     """Plays an episode in which `act(create, episode)` is the agent, and raises what that does."""
 
-    def run(act, name="scripted", backend=one_backend, budget=None, max_cost=None, **arguments):
+    def run(
+        act, name="scripted", backend=one_backend, budget=None, max_cost=None, allow=(), **arguments
+    ):
         def agent(episode):
             with openai.OpenAI(
                 base_url=episode.gateway.url, api_key=episode.gateway.key, max_retries=0
@@ -49,6 +51,7 @@ def play(model, one_backend):
             network="none",
             max_steps=9,
             max_cost=max_cost,
+            gateway_allow=allow,
         )
         plan = plan_run(options, Path(), load_suite(TINY), agent)
         finished = run_episode(PendingEpisode(plan, tiny_task(), 1), budget or Budget(None))
@@ -174,6 +177,17 @@ def test_a_stream_cut_short_is_an_estimate_and_never_the_agents_failure(play, mo
         status,
         True,
     )
+
+
+def test_streams_that_are_always_cut_end_in_an_error(play, model):
+    model.replies = [streamed(says("A thought that is never fini"), cut=True)]
+
+    def act(create, _):
+        for _ in range(20):
+            with pytest.raises(openai.APIError):
+                list(create(stream=True))
+
+    assert (play(act).result.status, len(model.requests)) == ("error", 9)
 
 
 @pytest.mark.parametrize(

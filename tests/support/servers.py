@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from email.message import Message
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from tests.support.dialects import DIALECTS
+
 
 @dataclass
 class Request:
@@ -21,6 +23,8 @@ class Response:
     body: bytes | str | dict = b""
     status: int = 200
     headers: dict = field(default_factory=dict)
+    cut: bool = False
+    """As a stream, it stops before its end."""
 
 
 @contextlib.contextmanager
@@ -61,9 +65,9 @@ def serve(answer, tls=None):
         server.server_close()
 
 
-def says(text=None, *calls, usage=None):
+def says(text=None, *calls, usage=None, ending="stop", **more):
     """A model's reply. Each call is a tool's name and its arguments."""
-    message = {"role": "assistant", "content": text}
+    message = {"role": "assistant", "content": text, **more}
     if calls:
         message["tool_calls"] = [
             {
@@ -82,7 +86,7 @@ def says(text=None, *calls, usage=None):
             "object": "chat.completion",
             "created": 0,
             "model": "scripted",
-            "choices": [{"index": 0, "message": message, "finish_reason": "stop"}],
+            "choices": [{"index": 0, "message": message, "finish_reason": ending}],
             "usage": {"prompt_tokens": 1000, "completion_tokens": 100} if usage is None else usage,
         }
     )
@@ -102,7 +106,13 @@ def streamed(reply, cut=False):
         deltas += [{"tool_calls": [part]} for part in (first, *rest)]
     events = [{"choices": [{"index": 0, "delta": delta}]} for delta in deltas]
     if not cut:
-        events += [{"choices": [{"index": 0, "delta": {}, "finish_reason": "stop"}]}]
+        events += [
+            {
+                "choices": [
+                    {"index": 0, "delta": {}, "finish_reason": body["choices"][0]["finish_reason"]}
+                ]
+            }
+        ]
         events += [{"choices": [], "usage": body["usage"]}] * bool(body["usage"])
     lines = [
         json.dumps({**body, "object": "chat.completion.chunk", "usage": None, **event})
@@ -112,16 +122,22 @@ def streamed(reply, cut=False):
     return Response(text, headers={"Content-Type": "text/event-stream"})
 
 
+def events(*given):
+    text = "".join(f"event: {one['type']}\ndata: {json.dumps(one)}\n\n" for one in given)
+    return Response(text, headers={"Content-Type": "text/event-stream"})
+
+
 def _pieces(text):
     return [text[start : start + 7] for start in range(0, len(text), 7)]
 
 
-def fails(status, message, **headers):
-    return Response({"error": {"message": message, "type": "error"}}, status, headers)
+def fails(status, message, fields=None, **headers):
+    error = {"message": message, "type": "error", **(fields or {})}
+    return Response({"error": error}, status, headers)
 
 
 class ScriptedModel:
-    """An OpenAI-compatible model. It gives `replies` in turn, and then the last again and again.
+    """A model in the dialect that it is asked in. It gives `replies` in turn, and then the last again and again.
 
     A reply may be a function of the request's JSON.
     """
@@ -130,6 +146,7 @@ class ScriptedModel:
 
     def __init__(self):
         self.replies, self.requests, self.keys = [], [], []
+        self.received = []
         self._lock = threading.Lock()
 
     def __call__(self, request):
@@ -138,9 +155,15 @@ class ScriptedModel:
             reply = self.replies[min(len(self.requests), len(self.replies) - 1)]
             self.requests.append(asked)
             self.keys.append(request.headers.get("Authorization"))
+            self.received.append(request)
         reply = reply(asked) if callable(reply) else reply
         whole = isinstance(reply.body, dict) and "choices" in reply.body
-        return streamed(reply) if asked.get("stream") and whole else reply
+        if not (whole and (dialect := DIALECTS.get(request.path.split("?")[0].split("/")[-1]))):
+            return streamed(reply, reply.cut) if asked.get("stream") and whole else reply
+        body = dialect[0](reply.body)
+        if not asked.get("stream"):
+            return Response(body)
+        return events(*list(dialect[1](body))[: -2 if reply.cut else None])
 
     @property
     def arguments(self):

@@ -4,8 +4,9 @@ import pytest
 
 from mlagentbench import ContextOverflow, InputError
 from mlagentbench.models.litellm_setup import litellm
-from mlagentbench.models.model import Model, RequestRefused
+from mlagentbench.models.model import Model
 from mlagentbench.models.prices import context_window, price_of
+from mlagentbench.models.retries import Caller
 from mlagentbench.records.chat import Price, Tokens
 from tests.support.servers import Response, fails, says
 
@@ -15,9 +16,7 @@ HELLO = [{"role": "user", "content": "Hello there"}]
 
 def ask(server, name="scripted", pauses=None):
     model = Model(name, base_url=server.url, price=PRICE, arguments={"api_key": "key"})
-    return model.complete(
-        HELLO, None, seed=None, pause=(pauses if pauses is not None else []).append
-    )
+    return model.complete(HELLO, None, Caller(pause=(pauses if pauses is not None else []).append))
 
 
 def test_each_token_is_counted_once_in_openais_shape(model):
@@ -90,7 +89,7 @@ def test_a_reply_with_no_message_is_charged_and_asked_for_again(model):
     empty.body["choices"] = []
     model.replies = [empty, says("hi")]
     scripted = Model("scripted", base_url=model.url, price=PRICE)
-    reply = scripted.complete(HELLO, None, seed=None, pause=lambda _: None, charge=charged.append)
+    reply = scripted.complete(HELLO, None, Caller(pause=lambda _: None, charge=charged.append))
     assert (reply.text, len(charged)) == ("hi", 2)
 
 
@@ -133,7 +132,6 @@ def test_every_price_in_litellms_table_can_be_read():
         (400, "Please reduce the length of the messages or completion.", ContextOverflow),
         (429, "Request too large for gpt-4o on tokens per min (TPM)", ContextOverflow),
         (402, "Insufficient Balance", InputError),
-        (403, "Your input was flagged by moderation", RequestRefused),
     ],
 )
 def test_what_can_never_pass_is_not_sent_again(model, status, message, raised):
@@ -151,7 +149,7 @@ def test_a_field_that_the_provider_will_not_take_back_is_left_out(model):
     model.replies, scripted = [answer], Model("scripted", base_url=model.url)
     messages = [*HELLO, {"role": "assistant", "content": "a", "reasoning_content": "b"}, *HELLO]
     for _ in range(2):
-        assert scripted.complete(messages, None, seed=None, pause=None).text == "hi"
+        assert scripted.complete(messages, None, Caller()).text == "hi"
     assert len(model.requests) == 3
 
 
@@ -159,4 +157,4 @@ def test_tools_are_never_dropped_in_silence(model):
     tools = [{"type": "function", "function": {"name": "f", "parameters": {"type": "object"}}}]
     unlisted = Model("sambanova/unlisted", base_url=model.url, arguments={"api_key": "key"})
     with pytest.raises(InputError, match="takes no tools"):
-        unlisted.relay({"messages": HELLO, "tools": tools}, seed=None, pause=None, charge=None)
+        unlisted.complete(HELLO, tools, Caller(), needs_tools=True)

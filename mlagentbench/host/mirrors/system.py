@@ -1,4 +1,4 @@
-"""Where the host's apt, conda and Hugging Face clients download from, and whom they trust."""
+"""Where the host's apt, conda, npm and Hugging Face clients download from, and whom they trust."""
 
 import functools
 import os
@@ -76,6 +76,15 @@ def conda_forge_mirror() -> str | None:
     base = (settings.get("custom_channels") or {}).get("conda-forge")
     base = base or settings.get("channel_alias")
     return f"{base.rstrip('/')}/conda-forge" if base else None
+
+
+def npm_settings() -> str:
+    """The host's npm settings that say where the registry is, in .npmrc's form."""
+    file, lines = Path(os.environ.get("NPM_CONFIG_USERCONFIG", "~/.npmrc")).expanduser(), []
+    if file.is_file():
+        lines = re.findall(r"(?m)^(?:(?:@\S+:)?registry *=|//).*", file.read_text(errors="replace"))
+    named = os.environ.get("NPM_CONFIG_REGISTRY") or os.environ.get("npm_config_registry")  # noqa: SIM112
+    return "\n".join([*lines, f"registry={named}" if named else ""])
 
 
 def hub_mirror() -> str | None:

@@ -95,10 +95,30 @@ def load_study(file: Path, asked: RunRequest) -> Study:
             plans[name.casefold()] = plan_run(options, folder / name, suite_named(options.tasks))
         except InputError as error:
             raise InputError(f"{file}: {name}: {error}") from None
+    _refuse_identical([*plans.values()], file)
     study = Study(
         folder, [*plans.values()], top.model_copy(update=asked.model_dump(exclude_unset=True))
     )
     return replace(study, plans=_with_stored_folders(study))
+
+
+def _refuse_identical(plans: list[RunPlan], file: Path) -> None:
+    """Arms that differ only in settings that are never sent would be paid for twice."""
+    seen: dict[str, RunPlan] = {}
+    for plan in plans:
+        sent = plan.options.model_dump(exclude={"name"})
+        for name in plan.dropped_settings:
+            sent["model_args"].pop(name, None)
+            sent["seed"] = None if name == "seed" else sent["seed"]
+        other = seen.setdefault(digest(sent), plan)
+        if any(
+            getattr(other.options, k) != getattr(plan.options, k) for k in ("model_args", "seed")
+        ):
+            names = " or ".join(sorted({*plan.dropped_settings, *other.dropped_settings}))
+            raise InputError(
+                f"{file}: {other.folder.name} and {plan.folder.name} would be identical, since "
+                f"{plan.options.model} takes no such {names}. To run an arm again, use 'repeats'."
+            )
 
 
 def _with_stored_folders(study: Study) -> list[RunPlan]:

@@ -58,9 +58,11 @@ class Images:
 
     def with_venv(self, tools: Image, venv: AgentVenv) -> Image:
         """The tools, with an agent's own environment among them."""
-        folder = content("images") / "agent"
+        folder = content("images") / ("npm-agent" if venv.npm else "agent")
 
         def add(files: Path) -> None:
+            (files / "package").write_text(venv.npm)
+            (files / "npmrc").write_text(system.npm_settings())
             (files / "python").write_text(venv.python)
             (files / "requirements.txt").write_text(venv.requirements)
             if venv.source:

@@ -26,16 +26,19 @@ class ImageSpec(Written):
 
 @dataclass(frozen=True)
 class AgentVenv:
-    """An outside agent's own Python environment."""
+    """An outside agent's own environment, of Python or of an npm package."""
 
     name: str
-    python: str
-    requirements: str
-    source: Checkout | None
+    python: str = ""
+    requirements: str = ""
+    source: Checkout | None = None
+    npm: str = ""
 
     @property
     def digest(self) -> str:
-        return digest(self.python, self.requirements, self.source and self.source.digest)
+        return digest(
+            self.python, self.requirements or self.npm, self.source and self.source.digest
+        )
 
 
 def find_spec(name: str) -> tuple[Path, ImageSpec] | None:

@@ -60,6 +60,10 @@ class HeadService:
             held.calls.discard(call)
             held.ledger.close_call(call, dollars)
 
+    def add_unconfirmed(self, lease: int, dollars: float) -> None:
+        with self._holding(lease) as held:
+            held.ledger.add_unconfirmed(dollars)
+
     def read_bundle(self, key: str, offset: int) -> bytes:
         def pack(file: Path) -> None:
             contents, recursive = self._bundles[key]

@@ -42,6 +42,9 @@ class HeadClient:
     def close_call(self, call: int, dollars: float) -> None:
         self.ask("close_call", self.lease, call, dollars)
 
+    def add_unconfirmed(self, dollars: float) -> None:
+        self.ask("add_unconfirmed", self.lease, dollars)
+
     def unpack(self, key: str, folder: Path) -> None:
         with Scratch() as scratch:
             with (scratch / "bundle").open("wb") as archive:

@@ -6,13 +6,15 @@ steps: tool_calls
 options:
   # With true, it has a short prompt and three tools, and reads no CLAUDE.md.
   bare: false
-  # Such as low or high. Empty means its own choice for the model.
+  # Empty means its own choice for the model.
   effort: ""
+choices:
+  effort: ["", low, medium, high, xhigh, max]
 command: |
   export CLAUDE_CONFIG_DIR=$AGENT_FOLDER/home CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1
   export CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL=1 DISABLE_AUTOUPDATER=1
   # The gateway tries a call again, and holds its reply until it is whole.
-  export CLAUDE_CODE_MAX_RETRIES=2 API_TIMEOUT_MS=100000000
+  export API_TIMEOUT_MS=100000000
   # As root, it runs commands without asking only if it is told that it is in a sandbox.
   export IS_SANDBOX=1
   unset PROMPT

@@ -5,8 +5,10 @@ dialect: responses
 # In code mode, one tool call is a script that runs many commands.
 steps: hooks
 options:
-  # Such as low or high. Empty means its own choice for the model.
+  # Empty means its own choice for the model.
   effort: ""
+choices:
+  effort: ["", none, minimal, low, medium, high, xhigh, max, ultra]
 command: |
   export CODEX_HOME=$AGENT_FOLDER/home
   mkdir $CODEX_HOME
@@ -41,8 +43,6 @@ command: |
   base_url = "$OPENAI_BASE_URL"
   env_key = "OPENAI_API_KEY"
   wire_api = "responses"
-  request_max_retries = 2
-  stream_max_retries = 0
   stream_idle_timeout_ms = 100000000
   END
   unset PROMPT

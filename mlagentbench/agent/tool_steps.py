@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 
 from mlagentbench.env.state import EpisodeState
 from mlagentbench.records.actions import Bash, Observation, Tool
-from mlagentbench.records.chat import Message, Reply
+from mlagentbench.records.chat import Message, ToolCall
 
 
 class ToolSteps:
@@ -21,9 +21,9 @@ class ToolSteps:
         self._begun: dict[str, Bash | Tool] = {}
         self._lock = threading.RLock()
 
-    def on_reply(self, reply: Reply) -> list[str]:
+    def on_reply(self, made: Sequence[ToolCall]) -> list[str]:
         """The ids of the tool calls that no step is left for."""
-        calls, room = () if self._hooks else reply.tool_calls, self._state.steps_left
+        calls, room = () if self._hooks else made, self._state.steps_left
         with self._lock:
             for call in calls[:room]:
                 arguments = call.arguments

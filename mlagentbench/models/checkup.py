@@ -18,6 +18,7 @@ _TOOL = {
 }
 # Providers cache no prompt of under 4,096 tokens, and Ollama cuts a longer one by default.
 _FILLER = "".join(f"Line {number} is only here to take up room.\n" for number in range(500))
+_LEAST_TOKENS = 4500
 _SECONDS = 120
 
 
@@ -27,7 +28,9 @@ def check_model(model: Model) -> Iterator[Status]:
         _call_twice(model, replies)
     except ContextOverflow as error:
         yield "context window", False, f"a prompt of 5,000 tokens doesn't fit: {error}"
-    except (InputError, ModelError) as error:
+    except ModelError as error:
+        yield "provider", False, str(error)
+    except InputError as error:
         yield "second call" if replies else "key", False, str(error)
     if replies:
         yield "key", True, f"{model.name} answers"
@@ -48,10 +51,7 @@ def check_model(model: Model) -> Iterator[Status]:
 
 
 def _call_twice(model: Model, replies: list[Reply]) -> None:
-    def give_up(_: float) -> None:
-        raise ModelError("the call failed, as the warning above says")
-
-    caller = Caller(seconds=_SECONDS, pause=give_up)
+    caller = Caller(seconds=_SECONDS, tries=1)
     messages: list[Message] = [
         {"role": "system", "content": _FILLER},
         {"role": "user", "content": "Run `true` with the bash tool, and then say only: done."},
@@ -83,7 +83,7 @@ def _price(model: Model, replies: list[Reply]) -> Status:
 
 
 def _window(model: Model, reply: Reply) -> Status:
-    if reply.prompt_cut:
+    if not reply.estimated and reply.tokens.prompt < _LEAST_TOKENS:
         seen = f"it counted {reply.tokens.prompt:,} tokens of a prompt of over 5,000"
         return "context window", False, f"{seen}; raise the server's, as with OLLAMA_CONTEXT_LENGTH"
     if model.context_window:

@@ -19,6 +19,7 @@ Send = Callable[[Message], None]
 _CONVERSATION = {"model", "messages", "input", "contents", "prompt", "tools", "toolConfig"}
 _CONVERSATION |= {"system", "instructions", "system_instruction", "stream", "stream_options"}
 _CONVERSATION |= {"metadata", "client_metadata"}
+_COSTS = ("cost", "is_byok", "cost_details", "cost_in_usd_ticks")
 _ABORTED = ("abort", "error", "network_error", "insufficient_system_resource")
 _UNREADABLE = (
     r"(?i)invalid response object|unable to get json response|empty or invalid response|Raw keys"
@@ -90,11 +91,12 @@ def ask_streamed(request: Message, exchange: Exchange) -> None:
             exchange.whole = not pieces
             raise
     finally:
+        given = [dict(piece.usage) for piece in stream.chunks if getattr(piece, "usage", None)]
         if built := pieces and litellm().stream_chunk_builder(pieces):
             exchange.body = built.model_dump(warnings=False)
-            # Where the provider gives no usage, litellm adds a count of its own.
-            if not any(getattr(piece, "usage", None) for piece in stream.chunks):
-                exchange.body["usage"] = None
+            # litellm makes up a usage and a cost, and leaves out parts of the provider's.
+            own = {name: given[-1].get(name) for name in _COSTS} if given else None
+            exchange.body["usage"] = own and exchange.body["usage"] | own
     if not (pieces and _has_finished(stream)):
         exchange.whole = False
         raise ProviderSaid(502, "the stream ended before the reply did")

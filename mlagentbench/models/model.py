@@ -130,9 +130,7 @@ class Model:
         cache: bool = False,
     ) -> Reply:
         """One reply. A model that refuses tools is asked without them, unless they are needed."""
-        # Other models cache without being asked.
-        marked = cache and ("claude" in self.route or self.provider == "anthropic")
-        points = {"cache_control_injection_points": _CACHE_POINTS} if marked else {}
+        points = self._caching if cache else {}
         while True:
             offered = list(tools) if tools and self._takes_tools else None
             asked = {"messages": list(messages), "tools": offered}
@@ -142,6 +140,15 @@ class Model:
                 if needs_tools or not offered:
                     raise
                 self._takes_tools = False
+
+    def translating(self, dialect: DialectName) -> Message:
+        """litellm's keywords for a request that came in this dialect."""
+        # litellm would turn it back into one for the route that the server was found to lack.
+        own_server = self.provider == "openai" and "responses/" not in self.route
+        stay = own_server and self.dialect == "chat" != dialect
+        # A client of the Responses API counts on caching that it never asks for.
+        caching = self._caching if dialect == "responses" else {}
+        return caching | ({"_skip_responses_api_bridge": True} if stay else {})
 
     def attempt(self, asked: Message, caller: Caller, *, stream: bool = False) -> Attempt:
         """What sends a request of chat completions. The user's own arguments win over its."""
@@ -178,7 +185,7 @@ class Model:
             and sent == self._dry_run({k: v for k, v in given.items() if k != name}, dialect, tools)
         ]
         for name in names:
-            self.warn_once(f"{self.name} takes no such {name}, so the setting is not sent.")
+            self.warn_once(f"{self.name} doesn't take the {name} that you set, so it is not sent.")
         return names
 
     def own_parameters(self, seed: int | None) -> Message:
@@ -196,10 +203,11 @@ class Model:
     def _dry_run(self, given: Message, dialect: DialectName, tools: bool) -> Message | None:
         direct = dialect == self.dialect == "responses"
         route = f"openai/responses/{self.own_name}" if direct else self.route
-        if (key := repr((given, route, tools))) not in self._dry_runs:
+        if (key := repr((given, route, dialect, tools))) not in self._dry_runs:
             request = {k: v for k, v in self.settings.items() if not _is_for_model(k)} | given
             request |= {"messages": [{"role": "user", "content": "Hi"}], "model": route}
             request |= {"tools": [_ANY_TOOL] if tools else None}
+            request |= {} if dialect == self.dialect else self.translating(dialect)
             request.pop("api_key", None)
             self._dry_runs[key] = dry_run(json.loads(json.dumps(request)))
         return self._dry_runs[key]
@@ -210,6 +218,12 @@ class Model:
         if isinstance(own, dict) and own.get("reasoning_details"):
             message = {"reasoning_details": own["reasoning_details"], **message}
         return {key: value for key, value in message.items() if key not in self._unwanted}
+
+    @property
+    def _caching(self) -> Message:
+        """Models other than Claude cache without being asked."""
+        marked = "claude" in self.route or self.provider == "anthropic"
+        return {"cache_control_injection_points": _CACHE_POINTS} if marked else {}
 
     @functools.cached_property
     def _would_lose_tools(self) -> bool:

@@ -23,15 +23,7 @@ def read_reply(
     choice = (body.get("choices") or [{}])[0]
     given, usage = choice.get("message") or {}, body.get("usage") or {}
     text = given.get("content") or ""
-    calls = [
-        ToolCall(
-            id=call.get("id") or f"call_{number}",
-            name=call["function"].get("name") or "",
-            arguments=call["function"].get("arguments") or "",
-        )
-        for number, call in enumerate(given.get("tool_calls") or ())
-        if call.get("function")
-    ]
+    calls = tool_calls(body)
     tokens = reported = read_usage(usage)
     if not reported.prompt:
         tokens = tokens.model_copy(update={"input": prompt_tokens(request)})
@@ -54,6 +46,19 @@ def read_reply(
         estimated=not (reported.prompt and whole),
         prompt_cut=bool(reported.prompt) and _was_cut(request, reported.prompt),
     )
+
+
+def tool_calls(body: Message) -> list[ToolCall]:
+    given = (body.get("choices") or [{}])[0].get("message") or {}
+    return [
+        ToolCall(
+            id=call.get("id") or f"call_{number}",
+            name=call["function"].get("name") or "",
+            arguments=call["function"].get("arguments") or "",
+        )
+        for number, call in enumerate(given.get("tool_calls") or ())
+        if call.get("function")
+    ]
 
 
 def chat_body(message: Message, finish_reason: str | None, usage: object) -> Message:

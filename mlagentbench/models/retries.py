@@ -64,6 +64,7 @@ class Caller:
     """A try may have been billed, and gave no usage."""
     excuse: Callable[[float], None] = lambda _: None
     """These seconds went on a try that the provider failed."""
+    tries: int = TRIES
 
 
 @dataclass(frozen=True)
@@ -109,7 +110,9 @@ class Retrier:
             if send and events:
                 raise StreamCut(f"the reply of {self._name} was cut short: {failure.message}")
             hangs += failure.kind == "hang"
-            caller.pause(self._pause_after(failure, tries, hangs))
+            caller.pause(
+                self._pause_after(failure, tries, last=tries >= caller.tries or hangs >= _FEW_TRIES)
+            )
         raise AssertionError
 
     def _failure(self, error: Exception, exchange: Exchange) -> Failure:
@@ -142,7 +145,7 @@ class Retrier:
         caller.charge(reply := reply.model_copy(update=changes))
         return reply
 
-    def _pause_after(self, failure: Failure, tries: int, hangs: int) -> float:
+    def _pause_after(self, failure: Failure, tries: int, *, last: bool) -> float:
         """How long to wait before trying again, if that is worth doing."""
         kind, said, name = failure.kind, failure.message, self._name
         if kind == "overflow":
@@ -157,7 +160,7 @@ class Retrier:
             raise InputError(f"the model {name} can't be used: {said}\n{retired or REMEDIES[kind]}")
         if kind == "request":
             raise RequestRefused(f"{name} failed on try {tries}: {said}")
-        if tries >= TRIES or hangs >= _FEW_TRIES or (failure.wait or 0) > _LONGEST_ASKED_PAUSE:
+        if last or (failure.wait or 0) > _LONGEST_ASKED_PAUSE:
             raise ModelError(f"{name} failed on try {tries}: {said}")
         _log.warning("%s failed on try %d, and will be tried again: %s", name, tries, said[:200])
         # Spread out, so that parallel workers don't all come back at once.

@@ -115,12 +115,12 @@ def talk(play, model, way):  # noqa: F811
 
 @every_way
 def test_text_tools_and_usage_are_the_same_streamed_or_not(talk, model):
-    model.replies = [says("Looking.", ("look", {"at": "the whole thing"}), usage=USAGE)]
+    model.replies = [says("Look\u2028ing.", ("look", {"at": "the whole thing"}), usage=USAGE)]
 
     def act(client):
         for stream in (False, True):
             assert client.ask(stream) == (
-                "Looking.",
+                "Look\u2028ing.",
                 [("look", {"at": "the whole thing"})],
                 (3100, 2000, 50),
             )
@@ -138,7 +138,9 @@ def test_text_tools_and_usage_are_the_same_streamed_or_not(talk, model):
         REAL_KEY in str(r.headers) and "sk-episode" not in str(r.headers) for r in model.received
     )
     step = finished.trajectory["steps"][1]
-    assert "Hello there" in str(step["extra"]["messages_new"]) and step["message"] == "Looking."
+    assert (
+        "Hello there" in str(step["extra"]["messages_new"]) and step["message"] == "Look\u2028ing."
+    )
     assert [call["name"] for call in step["extra"]["model_tool_calls"]] == ["look"]
 
 
@@ -372,3 +374,29 @@ def test_an_error_inside_a_stream_is_sorted_by_its_fault(talk, model):
 
     result = talk(act).result
     assert (result.ended_by, result.unconfirmed_cost_usd > 0) == ("refusal", True)
+
+
+@streamed_or_not
+@pytest.mark.parametrize(
+    ("name", "own", "cost"),
+    [
+        ("gpt-6.2-sol", {}, CALL_COST),
+        ("anthropic/claude-sonnet-5-5", {}, CALL_COST),
+        ("openrouter/a/b", {"cost": 0.25}, 0.25),
+        (
+            "openrouter/a/b",
+            {"cost": 0.25, "is_byok": True, "cost_details": {"upstream_inference_cost": 5}},
+            5.25,
+        ),
+    ],
+)
+def test_the_cost_is_the_providers_or_the_users_and_never_litellms(
+    play,
+    model,
+    stream,
+    name,
+    own,
+    cost,  # noqa: F811
+):
+    model.replies = [says("hi", usage={"prompt_tokens": 1000, "completion_tokens": 100, **own})]
+    assert play(lambda _, episode: Chat(episode.gateway).ask(stream), name).result.cost_usd == cost

@@ -19,7 +19,7 @@ WAYS = {
     "code-mode": ("codex", "openai/gpt-6.2-sol", "/v1/responses"),
     "claude-code-translated": ("claude-code", "scripted", "/v1/chat/completions"),
     "codex-translated": ("codex", "scripted", "/v1/chat/completions"),
-    "code-mode-translated": ("codex", "hosted_vllm/gpt-6.2-sol", "/v1/chat/completions"),
+    "code-mode-translated": ("codex", "gpt-6.2-sol", "/v1/chat/completions"),
 }
 DIRECT = [way for way in WAYS if "translated" not in way]
 _numbers = itertools.count()
@@ -37,7 +37,11 @@ def shell(way, *commands):
         calls = [("exec", {"content" if "translated" in way else "input": script})]
     reply = says(None, *calls)
     for call in reply.body["choices"][0]["message"]["tool_calls"]:
-        call["id"] = f"call_{next(_numbers)}"
+        call["id"] = (
+            f"functions.call:{next(_numbers)}__thought__c2ln"
+            if "translated" in way
+            else f"call_{next(_numbers)}"
+        )
     return reply
 
 
@@ -132,3 +136,28 @@ def test_an_option_changes_the_agent_and_is_recorded(way, play, model, tmp_path,
     assert sent(model.requests[0])
     recorded = json.loads((tmp_path / "run/run.json").read_text())["settings"]["agent_options"]
     assert recorded[option.partition("=")[0]]
+
+
+def test_codex_on_claude_gets_caching_and_its_thinking_back(model, one_backend, tmp_path):
+    thought = {"type": "thinking", "thinking": "Hm.", "signature": "signed"}
+    model.replies = [
+        says(None, ("exec_command", {"cmd": "ls"}), thinking_blocks=[thought]),
+        says("Done."),
+    ]
+    more = [
+        "--agent",
+        "codex",
+        "--task",
+        "train",
+        "--base-url",
+        model.url,
+        "--model-arg",
+        "api_key=key",
+    ]
+    cli(
+        *run_arguments(
+            one_backend, tmp_path / "run", *more, "--model", "anthropic/claude-sonnet-5-5"
+        )
+    )
+    *_, turn, result = model.requests[1]["messages"]
+    assert (turn["content"][0], "cache_control" in result["content"][-1]) == (thought, True)

@@ -319,7 +319,7 @@ def test_the_doctor_finds_a_model_in_order_with_two_calls(model):
 
 
 def test_the_doctor_names_each_gap(model):
-    model.replies = [says("done")]
+    model.replies = [says("done", usage={"prompt_tokens": 4096, "completion_tokens": 1})]
     gaps = {
         "key": True,
         "tool calls": None,

@@ -123,7 +123,9 @@ def streamed(reply, cut=False):
 
 
 def events(*given):
-    text = "".join(f"event: {one['type']}\ndata: {json.dumps(one)}\n\n" for one in given)
+    text = "".join(
+        f"event: {one['type']}\ndata: {json.dumps(one, ensure_ascii=False)}\n\n" for one in given
+    )
     return Response(text, headers={"Content-Type": "text/event-stream"})
 
 

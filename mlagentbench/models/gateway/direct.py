@@ -66,15 +66,10 @@ def _read(dialect: DirectDialect, response: httpx.Response, exchange: Exchange) 
 def _read_stream(dialect: DirectDialect, response: httpx.Response, exchange: Exchange) -> None:
     events = []
     try:
-        for line in response.iter_lines():
-            if (
-                (data := line.removeprefix("data:").strip())
-                and line[:5] == "data:"
-                and data != "[DONE]"
-            ):
-                events.append(event := _json(data))
-                _raise_error(event.get("response") or event)
-                exchange.emit(event)
+        for data in _data_lines(response):
+            events.append(event := _json(data))
+            _raise_error(event.get("response") or event)
+            exchange.emit(event)
     finally:
         with _reading():
             exchange.received, exchange.whole = dialect.assembled(events)
@@ -84,7 +79,16 @@ def _read_stream(dialect: DirectDialect, response: httpx.Response, exchange: Exc
         raise ProviderSaid(502, "the stream ended before the reply did")
 
 
-def _json(data: str | bytes) -> Message:
+def _data_lines(response: httpx.Response) -> Iterator[bytes]:
+    """httpx would also end a line at U+2028, which JSON may hold."""
+    rest = b""
+    for piece in response.iter_bytes():
+        *lines, rest = (rest + piece).split(b"\n")
+        data = (line[5:].strip() for line in lines if line.startswith(b"data:"))
+        yield from (one for one in data if one not in (b"", b"[DONE]"))
+
+
+def _json(data: bytes) -> Message:
     with _reading():
         return dict(json.loads(data))
 

@@ -15,9 +15,9 @@ from mlagentbench.models.gateway.dialects.openai_responses import RESPONSES
 from mlagentbench.models.gateway.direct import NoSuchRoute, direct_attempt
 from mlagentbench.models.gateway.server import Declined, Incoming, Malformed, Route
 from mlagentbench.models.model import Model
-from mlagentbench.models.responses import REFUSED, prompt_tokens
+from mlagentbench.models.responses import REFUSED, prompt_tokens, tool_calls
 from mlagentbench.models.retries import Caller, Completion
-from mlagentbench.records.chat import Message, Reply
+from mlagentbench.records.chat import Message, ToolCall
 from mlagentbench.records.errors import InputError
 
 Call = Callable[[Caller], Completion]
@@ -31,7 +31,7 @@ class ModelRoutes:
     relay: Callable[[Message, Call], Completion]
     """Makes the call within the episode's limits. It gets the request as chat completions have it."""
     allowed: Collection[str] = ()
-    withheld: Callable[[Reply], Collection[str]] | None = None
+    withheld: Callable[[list[ToolCall]], Collection[str]] | None = None
     """The ids of the tool calls that the agent may not see. With it, a stream waits for its end."""
 
     def table(self) -> dict[str, Route]:
@@ -61,13 +61,12 @@ class ModelRoutes:
         return {"object": "response.input_tokens", "input_tokens": prompt_tokens(asked)}
 
     def _answer(self, dialect: Dialect, incoming: Incoming, send: Send) -> Message | None:
-        request, streamed = (
-            dialect.screened(incoming.body, self.allowed),
-            incoming.body.get("stream"),
-        )
+        request = dialect.screened(incoming.body, self.allowed)
+        streamed = incoming.body.get("stream")
         live = send if streamed and not self.withheld else None
-        done, body, events = self._call(dialect, incoming, request, live)
-        if ids := self.withheld(done.reply) if self.withheld else ():
+        body, events = self._call(dialect, incoming, request, live)
+        # Translation may change the ids of tool calls.
+        if ids := self.withheld(tool_calls(dialect.as_chat(body))) if self.withheld else ():
             body, events = dialect.without_calls(body, ids), None
         if not streamed:
             return body
@@ -80,8 +79,8 @@ class ModelRoutes:
 
     def _call(
         self, dialect: Dialect, incoming: Incoming, request: Message, live: Send | None
-    ) -> tuple[Completion, Message, list[Message] | None]:
-        """With the reply in the dialect, and the provider's events if they are in it too."""
+    ) -> tuple[Message, list[Message] | None]:
+        """The reply in the dialect, and the provider's events if they are in it too."""
         model = self.model()
         asked, back = _translated(dialect, request, model)
         if dialect is not CHAT and dialect.name == model.dialect:
@@ -92,7 +91,7 @@ class ModelRoutes:
 
             with contextlib.suppress(NoSuchRoute):
                 done = _answered(self.relay(asked, whole))
-                return done, done.exchange.received, done.events
+                return done.exchange.received, done.events
             model.dialect = "chat"
         start = f"{model.name} is called through chat completions"
         if lost := dialect is not CHAT and cast(DirectDialect, dialect).lost_tools(request):
@@ -102,12 +101,14 @@ class ModelRoutes:
         sendable, stream = CHAT.screened(asked), bool(incoming.body.get("stream"))
 
         def translated(caller: Caller) -> Completion:
-            attempt = model.attempt(sendable, caller, stream=stream)
+            attempt = model.attempt(
+                sendable | model.translating(dialect.name), caller, stream=stream
+            )
             return model.call(attempt, asked, caller, live if dialect is CHAT else None)
 
         done = _answered(self.relay(asked, translated))
         body = dialect.with_usage(back(CHAT.with_usage(done.exchange.body, done.reply)), done.reply)
-        return done, body, done.events if dialect is CHAT else None
+        return body, done.events if dialect is CHAT else None
 
 
 def _answered(done: Completion) -> Completion:

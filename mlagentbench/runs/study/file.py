@@ -117,7 +117,7 @@ def _refuse_identical(plans: list[RunPlan], file: Path) -> None:
             names = " or ".join(sorted({*plan.dropped_settings, *other.dropped_settings}))
             raise InputError(
                 f"{file}: {other.folder.name} and {plan.folder.name} would be identical, since "
-                f"{plan.options.model} takes no such {names}. To run an arm again, use 'repeats'."
+                f"{plan.options.model} doesn't take their {names}. To run an arm again, use 'repeats'."
             )
 
 

@@ -29,6 +29,8 @@ class Dialect(Protocol):
     def with_usage(self, body: Message, reply: Reply) -> Message:
         """A translated reply, with the tokens that the meter counted."""
 
+    def as_chat(self, body: Message) -> Message: ...
+
     def without_calls(self, body: Message, ids: Collection[str]) -> Message: ...
 
     def events(self, body: Message) -> list[Message]:
@@ -52,29 +54,25 @@ class DirectDialect(Dialect, Protocol):
     def assembled(self, events: list[Message]) -> tuple[Message, bool]:
         """The reply that a stream has given so far, and whether that is all of it."""
 
-    def as_chat(self, body: Message) -> Message: ...
-
 
 def screen(request: Message, fields: Collection[str], tools: str, allowed: Collection[str]) -> None:
     """`tools` is a pattern for the kinds that the agent runs by itself."""
     given = [name for name, value in request.items() if value is not None]
-    refused = [f"the field '{name}'" for name in given if name not in (*fields, *allowed)]
-    refused += [
-        f"the kind of tool '{kind}'"
-        for kind in tool_kinds(request)
-        if not (re.fullmatch(tools, kind) or kind in allowed)
-    ]
-    refused += [
-        f"a '{name}' that the provider would fetch"
-        for part in _parts(request, allowed)
-        for name in _SOURCES
-        if part.get(name) and name not in allowed and not str(part[name]).startswith("data:")
-    ]
-    if refused:
-        raise InputError(
-            f"the gateway doesn't pass on {', or '.join(dict.fromkeys(refused))}. "
-            "A run can let one through with --gateway-allow NAME."
-        )
+    refused = {name: "field" for name in given if name not in fields}
+    refused |= {k: "kind of tool" for k in tool_kinds(request) if not re.fullmatch(tools, k)}
+    for part in _parts(request, allowed):
+        fetched = (name for name, value in part.items() if value and _is_source(name, str(value)))
+        refused |= dict.fromkeys(fetched, "outside source")
+    if names := [name for name in refused if name not in allowed]:
+        listed = " or ".join(f"the {refused[name]} '{name}'" for name in names)
+        options = " ".join(f"--gateway-allow {name}" for name in names)
+        raise InputError(f"the gateway doesn't pass on {listed}, unless the run has {options}")
+
+
+def _is_source(name: str, value: str) -> bool:
+    if name == "file_data":
+        return "://" in value
+    return name in _SOURCES and not value.startswith("data:")
 
 
 def tool_kinds(request: Message) -> list[str]:

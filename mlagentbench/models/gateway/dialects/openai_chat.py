@@ -55,6 +55,9 @@ class ChatCompletions:
         }
         return {**body, "usage": usage}
 
+    def as_chat(self, body: Message) -> Message:
+        return body
+
     def without_calls(self, body: Message, ids: Collection[str]) -> Message:
         message = (choice := body["choices"][0])["message"]
         calls = [call for call in message["tool_calls"] if call["id"] not in ids]

@@ -70,6 +70,10 @@ class Responses:
                 items, given, body
             )
             made: Message = plain(reply.model_dump(exclude_none=True, warnings=False))
+            # Codex drops a thought that is not in OpenAI's form, and Claude needs it back.
+            for item in (item for item in made["output"] if item["type"] == "reasoning"):
+                parts = item.pop("content", ())
+                item["summary"] = [{"type": "summary_text", "text": p["text"]} for p in parts]
             return made
 
         return plain(asked), back

@@ -1,5 +1,6 @@
 """One suite for the official clients, in each dialect, sent whole and through translation."""
 
+# ruff: noqa: F811
 import json
 from dataclasses import replace
 
@@ -101,7 +102,7 @@ streamed_or_not = pytest.mark.parametrize("stream", [False, True])
 
 
 @pytest.fixture
-def talk(play, model, way):  # noqa: F811
+def talk(play, model, way):
     """Plays an episode in which `act(client)` is the agent."""
     client, name, path = WAYS[way]
 
@@ -320,7 +321,7 @@ def test_a_request_that_would_lose_its_tools_is_refused(talk, model, kind):
     assert not model.requests
 
 
-def test_a_server_with_no_responses_route_gets_chat_completions(play, model):  # noqa: F811
+def test_a_server_with_no_responses_route_gets_chat_completions(play, model):
     model.replies = [Response({"detail": "Not Found"}, 404), says("hi")]
     play(lambda _, episode: [Responses(episode.gateway).ask() for _ in "12"], "openai/scripted")
     assert [request.path for request in model.received] == [
@@ -396,7 +397,7 @@ def test_the_cost_is_the_providers_or_the_users_and_never_litellms(
     stream,
     name,
     own,
-    cost,  # noqa: F811
+    cost,
 ):
     model.replies = [says("hi", usage={"prompt_tokens": 1000, "completion_tokens": 100, **own})]
     assert play(lambda _, episode: Chat(episode.gateway).ask(stream), name).result.cost_usd == cost

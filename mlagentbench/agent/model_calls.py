@@ -32,6 +32,7 @@ class ModelCalls:
         self._trajectory, self._state = trajectory, state
         self._overflowed: set[str] = set()
         self.cut_prompts = self._cut_streams = 0
+        self.served_by: list[str] = []
         self.last_failure: Exception | None = None
         """What the latest call through the gateway failed with, if it did."""
 
@@ -88,6 +89,8 @@ class ModelCalls:
 
     def _record(self, request: Message, reply: Reply) -> None:
         self._trajectory.add_reply(request["messages"], request.get("tools"), reply)
+        if reply.served_by and reply.served_by not in self.served_by:
+            self.served_by.append(reply.served_by)
         # A conversation that holds a refused turn stays refused.
         if reply.finish_reason == REFUSED:
             self._state.end("refusal")

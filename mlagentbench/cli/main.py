@@ -17,6 +17,7 @@ from mlagentbench.cli import (
     grade,
     images,
     mcp,
+    merge,
     play,
     regrade,
     report,
@@ -25,8 +26,21 @@ from mlagentbench.cli import (
     study,
     tasks,
 )
+from mlagentbench.host.progress import if_slow
 from mlagentbench.host.text import escape_controls
 from mlagentbench.records.errors import InfrastructureError, InputError, NotRunnable, SandboxWrecked
+
+_DOING = {
+    **dict.fromkeys(
+        ("run", "score", "grade", "play", "mcp", "tasks", "cache"), "Reading the tasks"
+    ),
+    **dict.fromkeys(("report", "compare", "regrade"), "Reading the runs"),
+    "study": "Planning the study",
+    "merge": "Merging the runs",
+    "doctor": "Checking",
+    "clean": "Looking for what is left over",
+    "images": "Looking for the image",
+}
 
 app = typer.Typer(
     help="Run agents on real ML repositories in a sandbox, and grade what really ran.",
@@ -41,6 +55,7 @@ for command in (
     study.study,
     report.report,
     compare.compare,
+    merge.merge,
     regrade.regrade,
     grade.grade,
     score.score,
@@ -75,7 +90,8 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        app(prog_name="mlagentbench")
+        with if_slow(_DOING.get("".join(sys.argv[1:2]), "Starting")):
+            app(prog_name="mlagentbench")
     except (InputError, InfrastructureError, NotRunnable, SandboxWrecked) as error:
         _fail(error, 2 if isinstance(error, InputError) else 1)
     except OSError as error:

@@ -76,6 +76,10 @@ ModelArgs = Annotated[
 PriceText = Annotated[
     str | None, Option("--price", metavar="IN,OUT", help="Dollars per million tokens.")
 ]
+Reprice = Annotated[
+    list[str] | None,
+    Option("--reprice", metavar="[MODEL=]IN,OUT", help="Show costs at this price. Repeatable."),
+]
 Protocol = Annotated[
     str | None,
     Option("--protocol", metavar="strict|paper_agent|paper_llm", help="The rule to lead with."),

@@ -11,7 +11,7 @@ from rich.console import Console, RenderableType
 from rich.text import Text
 
 import mlagentbench
-from mlagentbench.host.progress import console
+from mlagentbench.host.progress import console, printed
 from mlagentbench.host.text import plain
 
 if TYPE_CHECKING:
@@ -25,6 +25,7 @@ def show(*parts: RenderableType, to_stderr: bool = False) -> None:
     target = (
         console if to_stderr else Console(highlight=False, markup=False, emoji=False, width=width)
     )
+    printed.times += 1
     for part in parts:
         part = plain(part) if isinstance(part, str) else part
         target.print(part, soft_wrap=isinstance(part, Text))
@@ -34,6 +35,7 @@ def show_json(data: object) -> None:
     """Records, however deep in `data`, are printed as their fields."""
     from pydantic_core import to_jsonable_python
 
+    printed.times += 1
     print(json.dumps(to_jsonable_python(data, fallback=str), indent=2))
 
 

@@ -1,5 +1,6 @@
 """mlagentbench report"""
 
+import logging
 from pathlib import Path
 from typing import Annotated
 
@@ -7,7 +8,10 @@ from typer import Argument, Option
 
 from mlagentbench.cli import options
 from mlagentbench.cli.output import show, show_json
+from mlagentbench.host.progress import if_slow
 from mlagentbench.records.errors import check_choice
+
+_log = logging.getLogger(__name__)
 
 
 def report(
@@ -18,8 +22,13 @@ def report(
     ] = None,
     csv: Annotated[Path | None, Option(metavar="FILE", help="Write a row an episode.")] = None,
     svg: Annotated[Path | None, Option(metavar="DIR", help="Write the charts.")] = None,
+    pdf: Annotated[Path | None, Option(metavar="DIR", help="Write the charts as PDF.")] = None,
+    markdown: Annotated[Path | None, Option(metavar="FILE", help="Write the tables.")] = None,
+    latex: Annotated[Path | None, Option(metavar="FILE", help="Write the tables.")] = None,
+    reprice: options.Reprice = None,
     by: Annotated[
-        list[str] | None, Option(metavar="repo|type|tag|label", help="Add a breakdown. Repeatable.")
+        list[str] | None,
+        Option(metavar="repo|type|tag|label|cause", help="Add a breakdown. Repeatable."),
     ] = None,
     protocol: options.Protocol = None,
     judge: Annotated[
@@ -32,6 +41,7 @@ def report(
     """Show success rates, costs and labels, with runs side by side."""
     from mlagentbench.report.files import write_files
     from mlagentbench.report.judge import judge as label_failures
+    from mlagentbench.report.repricing import repriced
     from mlagentbench.report.summary import BREAKDOWNS, summarise
     from mlagentbench.report.terminal.episodes import judge_table
     from mlagentbench.report.terminal.runs import breakdown_table, summary_table
@@ -39,7 +49,9 @@ def report(
 
     for name in by or ():
         check_choice("breakdown", name, BREAKDOWNS)
-    stored = load_runs(runs)
+    if price and not judge:
+        _log.warning("--price is the judge's. To reprice the runs, give --reprice %s", price)
+    stored = repriced(load_runs(runs), reprice or ())
     summaries = summarise(stored, protocol)
     model = options.make_model(judge, model_arg, base_url, price) if judge else None
     judged = [label_failures(run, model) for run in stored] if model else []
@@ -52,5 +64,8 @@ def report(
             show("", breakdown_table(summaries, name))
         if judged:
             show("", judge_table(summaries, judged))
-    write_files(stored, summaries, html=html, csv=csv, svg=svg)
-    show(*(f"Wrote {written}" for written in (csv, html, svg) if written), to_stderr=True)
+    files = {"csv": csv, "html": html, "svg": svg, "pdf": pdf, "markdown": markdown, "latex": latex}
+    wanted = {kind: path for kind, path in files.items() if path}
+    with if_slow("Writing the files"):
+        write_files(stored, summaries, by or (), wanted)
+    show(*(f"Wrote {path}" for path in wanted.values()), to_stderr=True)

@@ -52,9 +52,11 @@ def run(
     keep_files: options.KeepFiles = False,
     out: options.RunFolder = None,
     allow_changes: options.AllowChanges = False,
+    as_json: options.AsJson = False,
     **sandboxing: Any,
 ) -> None:
     """Run an agent on a suite, and grade each episode."""
     keywords = dict(locals())
     keywords |= keywords.pop("sandboxing")
-    run_and_show(lambda: mlagentbench.run(**keywords))
+    del keywords["as_json"]
+    run_and_show(lambda: mlagentbench.run(**keywords), json_keys={} if as_json else None)

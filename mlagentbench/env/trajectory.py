@@ -51,6 +51,7 @@ class Trajectory:
             "messages_new": sent[shared:],
             "model_tool_calls": [call.model_dump() for call in reply.tool_calls],
             "finish_reason": reply.finish_reason,
+            "served_by": reply.served_by,
             "parameters": reply.parameters,
             "prompt_cut": reply.prompt_cut,
         }

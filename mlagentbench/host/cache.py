@@ -71,7 +71,9 @@ def folder_digest(folder: Path, suffixes: tuple[str, ...] = ("",)) -> str:
 def folder_hashes(folder: Path, suffixes: tuple[str, ...] = ("",)) -> dict[str, str]:
     hashes = {}
     for parent, subfolders, names in os.walk(folder):
-        skipped = ("__pycache__", "episodes", "site-packages")
+        skipped = ["__pycache__", "episodes", "site-packages"]
+        # A stored run has a copy of its agent.
+        skipped += ["source"] * ("run.json" in names)
         subfolders[:] = [name for name in subfolders if name[0] != "." and name not in skipped]
         for path in (Path(parent, name) for name in names if name.endswith(suffixes)):
             hashes[str(path.relative_to(folder))] = file_sha256(path)

@@ -43,6 +43,12 @@ class DownloadRecord:
                         stream.write(f"{item.model_dump_json(exclude_defaults=True)}\n")
                     self._written.add((item.name, item.sha256))
 
+    def add_from(self, run: Path) -> None:
+        """All that another run's record has."""
+        if (file := run / _RECORD).exists():
+            bodies = {body.stem: body.read_bytes() for body in file.parent.glob("*.gz")}
+            self.add(_read(file), bodies)
+
     def _keep(self, download: Download, bodies: Mapping[str, bytes]) -> bool:
         file = _body(self._file, download)
         if not download.index or file.exists():

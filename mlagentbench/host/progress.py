@@ -1,8 +1,11 @@
-"""Shows long first-time work on standard error."""
+"""Says on standard error what is taking a while."""
 
+import contextlib
+import threading
 import time
+from collections.abc import Iterator
 
-from rich.console import Console
+from rich.console import Console, ConsoleRenderable, RenderHook
 from rich.status import Status
 from rich.text import Text
 
@@ -11,6 +14,38 @@ from mlagentbench.host.text import escape_controls
 console = Console(stderr=True, highlight=False, markup=False, soft_wrap=True)
 
 _PLAIN_SECONDS = 15
+_SLOW_SECONDS = 1
+
+
+class _Printed(RenderHook):
+    times = 0
+
+    def process_renderables(self, renderables: list[ConsoleRenderable]) -> list[ConsoleRenderable]:
+        self.times += 1
+        return renderables
+
+
+printed = _Printed()
+"""What writes to standard output counts itself here too."""
+console.push_render_hook(printed)
+
+
+@contextlib.contextmanager
+def if_slow(doing: str) -> Iterator[None]:
+    """Says what is being done, if that takes a second in which nothing else is said."""
+    before = printed.times
+
+    def say() -> None:
+        if printed.times == before:
+            console.print(f"{doing}...")
+
+    timer = threading.Timer(_SLOW_SECONDS, say)
+    timer.daemon = True
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
 
 
 class Activity:

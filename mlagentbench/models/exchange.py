@@ -40,6 +40,14 @@ class Exchange:
     """The reply in the provider's form."""
     whole: bool = True
 
+    @property
+    def served_by(self) -> str | None:
+        """litellm may put the name that was asked for in place of the provider's."""
+        own = self.received if isinstance(self.received, dict) else {}
+        name = own.get("model") or own.get("modelVersion") or self.body.get("model")
+        fingerprint = own.get("system_fingerprint") or self.body.get("system_fingerprint")
+        return " ".join(map(str, filter(None, (name, fingerprint))))[:200] or None
+
 
 Attempt = Callable[[Exchange], None]
 _current = threading.local()

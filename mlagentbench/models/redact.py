@@ -11,6 +11,12 @@ SECRET = re.compile(
     r"(?i)(^|[_-])(api_?key|key|token|secret|password|credentials?|headers|authorization)($|[_-])"
 )
 """Matches the names of variables and model arguments whose values must never be shown."""
+_KEY_FORMS = (
+    r"\b(sk-|hf_|gsk_|xai-|gh[pousr]_|github_pat_|xox[a-z]-|AKIA|AIza|eyJ)[\w.-]{12,}"
+    r"|(?<=Bearer )[\w.~+/=-]{8,}|-----BEGIN [A-Z ]*PRIVATE KEY-----[^-]*"
+)
+_QUOTED_VALUE = r"""(([\w-]+)["'\]]*(?: *: *str)? *[:=,] *["'])[^"'\s]{6,}(?=["'])"""
+_BARE_VALUE = r"(?m)(([\w-]+)(?:: +\[?|=))[\w+/=-]{6,}(?= *(?:$|#|[,}\]]))"
 
 
 def without_secrets(given: Mapping[str, Any]) -> dict[str, Any]:
@@ -33,6 +39,17 @@ def scrub(text: str, arguments: Mapping[str, Any]) -> str:
             if len(str(secret)) >= 6:
                 text = text.replace(str(secret), "[hidden]")
     return scrub_url(text)
+
+
+def scrub_file(text: str, arguments: Mapping[str, Any]) -> str:
+    """Also without what has the form of a key, or is a literal under a secret's name."""
+
+    def hidden(pair: re.Match[str]) -> str:
+        name = re.sub("(?<=[a-z])(?=[A-Z])", "_", pair[2])
+        return f"{pair[1]}[hidden]" if SECRET.search(name) and "$" not in pair[0] else pair[0]
+
+    text = re.sub(_KEY_FORMS, "[hidden]", scrub(text, arguments))
+    return re.sub(_BARE_VALUE, hidden, re.sub(_QUOTED_VALUE, hidden, text))
 
 
 def scrub_url(text: str) -> str:

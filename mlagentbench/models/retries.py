@@ -136,6 +136,7 @@ class Retrier:
             return None
         reply = read_reply(body, asked, self._price, whole=exchange.whole)
         changes: dict[str, Any] = {"parameters": without_secrets(exchange.parameters)}
+        changes["served_by"] = exchange.served_by
         if not body:
             changes |= {"tokens": Tokens(), "cost_usd": 0.0}
         if reason:

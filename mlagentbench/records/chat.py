@@ -80,5 +80,7 @@ class Reply(Record):
     """The provider reported no usage, so the tokens were counted here."""
     prompt_cut: bool = False
     """The provider reported far fewer tokens than were sent."""
+    served_by: str | None = None
+    """The model's name, with any fingerprint, as its provider returned them."""
     parameters: dict[str, Any] = {}
     """What the request really had, beside the conversation and the tools."""

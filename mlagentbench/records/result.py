@@ -45,6 +45,10 @@ class Result(Record):
     type: Literal["bash", "python"] | None = None
     tags: tuple[str, ...] = ()
     flags: tuple[str, ...] = ()
+    seed: int | None = None
+    """The model's. Earlier releases didn't store it."""
+    served_by: tuple[str, ...] = ()
+    """The model's names, with any fingerprints, as its provider returned them."""
     status: Literal["graded", "error", "not_runnable"]
     error: str | None = None
     """Why it was not graded."""
@@ -181,6 +185,7 @@ class Run(Record):
     """`regrade` has begun and not ended, so the verdicts may be of two graders."""
     regraded_by: str | None = None
     """The release that graded it again, if it has not been resumed since."""
+    merged_from: tuple[str, ...] = ()
     earlier_configurations: tuple[Configuration, ...] = ()
     """They are numbered from 1, and the run's own fields are the one after them."""
 
@@ -195,6 +200,12 @@ class Run(Record):
     def task_of(self, result: Result) -> str | None:
         """The digest of an episode's task, as its verdict had it."""
         return self.under(result.configuration).tasks.get(result.task)
+
+    def seed_of(self, result: Result) -> int | None:
+        first = self.under(result.configuration).settings.seed
+        return (
+            result.seed if first is None or result.seed is not None else first + result.attempt - 1
+        )
 
     def request_of(self, result: Result) -> str | None:
         return self.under(result.configuration).requests.get(result.task)

@@ -1,6 +1,7 @@
-"""The report's charts, as SVG whose text can still be edited."""
+"""The report's charts, as PDF, or as SVG whose text can still be edited."""
 
 import io
+import itertools
 import logging
 import math
 import textwrap
@@ -17,6 +18,7 @@ logging.getLogger("matplotlib").setLevel(logging.ERROR)
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter, PercentFormatter
 
 from mlagentbench.records.verdict import LABEL_NAMES
@@ -35,6 +37,7 @@ _LABEL_COLOURS = {
     "E5": "#777777",
 }
 _SOLVED, _INK, _FAINT = "#009e73", "#1c2430", "#e3e7ec"
+_METADATA = {"svg": ("Date", "Creator", "Format", "Type"), "pdf": ("CreationDate",)}
 _WIDTH = 5.4
 _PLOT_POINTS = (330, 195)
 """About the size of the plot itself."""
@@ -50,6 +53,8 @@ _STYLE: dict[Any, Any] = {
     "font.size": 10,
     "legend.frameon": False,
     "legend.fontsize": 9.5,
+    # Journals refuse the default, Type 3.
+    "pdf.fonttype": 42,
     "svg.fonttype": "none",
     "text.color": _INK,
     "text.parse_math": False,
@@ -57,30 +62,40 @@ _STYLE: dict[Any, Any] = {
 }
 
 
-def charts(ranking: Sequence[Summary]) -> dict[str, str]:
-    """Each chart's name, with its SVG. A run's number is its place in `ranking`."""
+def charts(
+    ranking: Sequence[Summary], kind: str = "svg", *, linked: bool = False
+) -> dict[str, bytes]:
+    """Each chart's name, with its file. A run's number is its place in `ranking`.
+
+    With `linked`, each point and bar is a link to `#RUN` or `#RUN/OUTCOME`, for the page to fill in.
+    """
     drawings = {"cost-success": _cost_against_success, "labels": _labels}
-    return {name: _svg(name, draw, ranking) for name, draw in drawings.items()}
+    return {name: _saved(name, draw, ranking, kind, linked) for name, draw in drawings.items()}
 
 
 def has_costs(summaries: Sequence[Summary]) -> bool:
     return any(one.cost_per_episode_usd for one in summaries)
 
 
-def _svg(
-    name: str, draw: Callable[[Figure, Sequence[Summary]], None], ranking: Sequence[Summary]
-) -> str:
-    text = io.StringIO()
-    # A letter that the measuring font lacks is still drawn by the reader's.
+def _saved(
+    name: str,
+    draw: Callable[[Figure, Sequence[Summary]], None],
+    ranking: Sequence[Summary],
+    kind: str,
+    linked: bool,
+) -> bytes:
+    file = io.BytesIO()
+    # In SVG, a letter that the measuring font lacks is still drawn by the reader's.
     with (
         matplotlib.rc_context(_STYLE | {"svg.hashsalt": name}),
         warnings.catch_warnings(action="ignore"),
     ):
         draw(figure := Figure(layout="constrained"), ranking)
-        figure.savefig(
-            text, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type"))
-        )
-    return text.getvalue()[text.getvalue().index("<svg") :]
+        for artist in () if linked else figure.findobj(lambda artist: bool(artist.get_url())):
+            artist.set_url("")
+        figure.savefig(file, format=kind, metadata=dict.fromkeys(_METADATA[kind]))
+    data = file.getvalue()
+    return data[data.index(b"<svg") :] if kind == "svg" else data
 
 
 def _cost_against_success(figure: Figure, ranking: Sequence[Summary]) -> None:
@@ -92,6 +107,7 @@ def _cost_against_success(figure: Figure, ranking: Sequence[Summary]) -> None:
         x = one.cost_per_episode_usd if priced else one.seconds.mean if one.seconds else None
         if one.lead and x is not None:
             handles.append(_point(axes, look, one, x, one.cost_interval if priced else None))
+            handles[-1].set_url(f"#{number}")
             names.append(f"{number}  {_name(one, 66)}")
             places[x, one.lead.rate].append(str(number))
     _scale(axes, [x for x, _ in places], "${}" if priced else "{} s")
@@ -111,16 +127,18 @@ def _cost_against_success(figure: Figure, ranking: Sequence[Summary]) -> None:
 
 
 def _looks(ranking: Sequence[Summary]) -> list[tuple[str, str]]:
-    """A colour for each agent, and a marker for each model."""
+    """A colour for each agent and a marker for each model, unless another run has taken the two."""
     agents = sorted({one.agent for one in ranking})
     models = sorted({one.model or "" for one in ranking})
-    return [
-        (
-            _COLOURS[agents.index(one.agent) % len(_COLOURS)],
-            _MARKERS[models.index(one.model or "") % len(_MARKERS)],
+    every = list(itertools.product(_COLOURS, _MARKERS))
+    looks = list[tuple[str, str]]()
+    for one in ranking:
+        own = agents.index(one.agent) * len(_MARKERS) + models.index(one.model or "") % len(
+            _MARKERS
         )
-        for one in ranking
-    ]
+        choices = [every[(own + step) % len(every)] for step in range(len(every))]
+        looks.append(next((look for look in choices if look not in looks), choices[0]))
+    return looks
 
 
 def _point(
@@ -190,9 +208,9 @@ def _labels(figure: Figure, ranking: Sequence[Summary]) -> None:
     rows, starts = range(len(ranking)), [0.0] * len(ranking)
     for name, (colour, counts) in parts.items():
         shares = [n / (one.graded or 1) for n, one in zip(counts, ranking, strict=True)]
-        bars = axes.barh(
-            rows, shares, 0.46, starts, color=colour, label=name, edgecolor="white", linewidth=0.5
-        )
+        bars = axes.barh(rows, shares, 0.46, starts, color=colour, edgecolor="white", linewidth=0.5)
+        for number, bar in enumerate(bars, 1):
+            bar.set_url(f"#{number}/{name.split()[0]}")
         shown = [
             str(n) * (share > 0.02 * len(str(n)) + 0.01)
             for n, share in zip(counts, shares, strict=True)
@@ -205,12 +223,18 @@ def _labels(figure: Figure, ranking: Sequence[Summary]) -> None:
         name = name if len(name) <= 64 else f"{name[:30]}…{name[-33:]}"
         axes.text(0, row - 0.29, f"{row + 1}  {name}", fontsize=9.5, in_layout=False)
     axes.set(
-        xlim=(0, 1), ylim=(len(ranking) - 0.6, -0.7), yticks=[], xlabel="Share of graded episodes"
+        xlim=(0, 1),
+        ylim=(len(ranking) - 0.6, -0.7),
+        yticks=[],
+        xlabel=f"Share of graded episodes ({ranking[0].leading_protocol})",
     )
     axes.spines["left"].set_visible(False)
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     figure.set_size_inches(_WIDTH, 1.45 + 0.5 * len(ranking))
-    figure.legend(loc="outside lower left", ncols=2, handlelength=1, columnspacing=1.2)
+    keys = [Patch(color=colour, label=name) for name, (colour, _) in parts.items()]
+    figure.legend(
+        handles=keys, loc="outside lower left", ncols=2, handlelength=1, columnspacing=1.2
+    )
 
 
 def _name(one: Summary, width: int) -> str:

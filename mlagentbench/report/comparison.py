@@ -1,5 +1,9 @@
-"""Two runs, paired by task."""
+"""Runs, paired by task."""
 
+import itertools
+import statistics
+from collections import defaultdict
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import Literal
 
@@ -7,7 +11,13 @@ from mlagentbench.records.base import Record
 from mlagentbench.records.errors import InputError
 from mlagentbench.report import metrics
 from mlagentbench.report.configurations import ConfigurationRate, configuration_rates, other_images
-from mlagentbench.report.statistics import Interval, paired_interval, sign_flip_test
+from mlagentbench.report.statistics import (
+    Interval,
+    holm,
+    paired_interval,
+    sign_flip_test,
+    t_interval,
+)
 from mlagentbench.report.summary import titles
 from mlagentbench.runs.reader import StoredRun
 
@@ -55,9 +65,47 @@ class Comparison(Record):
     """Paired, though their checks, set-ups or limits differ."""
     other_images: list[str]
     """Those that the two runs had in different versions."""
+    cost_difference_usd: float | None = None
+    """For an episode, with each task weighing the same."""
+    cost_interval: Interval | None = None
 
 
-def compare(a: StoredRun, b: StoredRun, protocol: str) -> Comparison:
+class Pair(Comparison):
+    adjusted_p_value: float
+
+
+class Comparisons(Record):
+    protocol: str
+    correction: Literal["Holm"] = "Holm"
+    pairs: list[Pair]
+    left_out: list[str]
+    """Why each other pair could not be tested."""
+
+
+def compare_many(
+    runs: Sequence[StoredRun],
+    protocol: str,
+    *,
+    against_first: bool = False,
+    names: Sequence[str] = (),
+) -> Comparisons:
+    """Every pair, with p-values that are corrected for their number."""
+    named = list(zip(runs, names or titles(runs), strict=True))
+    pairs = itertools.combinations(named, 2)
+    found, left_out = [], []
+    for (a, first), (b, second) in itertools.islice(
+        pairs, len(runs) - 1 if against_first else None
+    ):
+        try:
+            found.append(compare(a, b, protocol, (first, second)))
+        except InputError as error:
+            left_out.append(str(error))
+    adjusted = zip(found, holm([one.p_value for one in found]), strict=True)
+    tested = [Pair(**dict(one), adjusted_p_value=p) for one, p in adjusted]
+    return Comparisons(protocol=protocol, pairs=tested, left_out=left_out)
+
+
+def compare(a: StoredRun, b: StoredRun, protocol: str, names: Sequence[str] = ()) -> Comparison:
     before, after = (metrics.outcomes(stored.graded, protocol) for stored in (a, b))
     both = [task for task in before if task in after]
     requests = [stored.digests(stored.run.request_of) for stored in (a, b)]
@@ -70,7 +118,8 @@ def compare(a: StoredRun, b: StoredRun, protocol: str) -> Comparison:
     differences = [Fraction(*pair.b) - Fraction(*pair.a) for pair in pairs]
     p_value, exact = sign_flip_test(differences)
     single = all(pair.a[1] == pair.b[1] == 1 for pair in pairs)
-    first, second = titles([a, b])
+    first, second = names or titles([a, b])
+    costs = _cost_differences(a, b, shared)
     sides = _side(a, first, before, shared), _side(b, second, after, shared)
     return Comparison(
         protocol=protocol,
@@ -86,7 +135,22 @@ def compare(a: StoredRun, b: StoredRun, protocol: str) -> Comparison:
         other_requests=other,
         other_checks=[task for task in shared if checks[0][task] != checks[1][task]],
         other_images=other_images(side.configurations for side in sides),
+        cost_difference_usd=statistics.fmean(costs) if costs else None,
+        cost_interval=t_interval([(cost, 1) for cost in costs]),
     )
+
+
+def _cost_differences(a: StoredRun, b: StoredRun, shared: list[str]) -> list[float]:
+    """None at all if any cost is unknown."""
+    means, wanted = [], set(shared)
+    for stored in (a, b):
+        costs = defaultdict(list)
+        for result in (result for result in stored.graded if result.task in wanted):
+            if result.cost_usd is None:
+                return []
+            costs[result.task].append(result.cost_usd)
+        means.append({task: statistics.fmean(own) for task, own in costs.items()})
+    return [means[1][task] - means[0][task] for task in shared]
 
 
 def _tally(attempts: dict[int, bool]) -> tuple[int, int]:

@@ -21,12 +21,21 @@ def dollars(amount: float | None) -> str:
     return f"${amount:,.2f}" if amount >= 1 or not amount else f"${amount:.4f}"
 
 
+def signed_dollars(amount: float) -> str:
+    return ("-" if amount < 0 else "+") + dollars(abs(amount))
+
+
+def cost_change(difference: float | None, interval: Interval | None) -> str:
+    ends = f" ({' to '.join(map(signed_dollars, interval))})" if interval else ""
+    return "unknown" if difference is None else signed_dollars(difference) + ends
+
+
 def percent(share: float | None) -> str:
     return "" if share is None else f"{share:.1%}"
 
 
-def span(interval: Interval) -> str:
-    return "-".join(f"{100 * end:.1f}" for end in interval)
+def span(interval: Interval, dash: str = "-") -> str:
+    return dash.join(f"{100 * end:.1f}" for end in interval)
 
 
 def rate(found: Rate | None) -> str:
@@ -126,6 +135,16 @@ def caveats(summaries: Sequence[Summary]) -> list[str]:
             notes.append(
                 f"{one.title} ran without the {names} asked for, which its model doesn't take."
             )
+        if len(one.served_by) > 1:
+            notes.append(
+                f"The model of {one.title} was not always the same: {some(one.served_by)}."
+            )
+        if price := one.repriced_at:
+            rest = f", but for {dollars(one.not_repriced_usd)} with no stored tokens, which is left out"
+            notes.append(
+                f"{one.title} is repriced at ${price.input:g} in and ${price.output:g} out a million "
+                f"tokens{rest * bool(one.not_repriced_usd)}."
+            )
         if one.cut_prompts:
             notes.append(
                 f"In {count(one.cut_prompts, 'episode')} of {one.title}, the model's server seems to "
@@ -147,6 +166,9 @@ def caveats(summaries: Sequence[Summary]) -> list[str]:
                     f"{number} {name.replace('y', 'ie')}s were" if number > 1 else f"1 {name} was"
                 )
                 notes.append(f"In {one.title}, {many} cut {how}.")
+    for experiment in dict.fromkeys(one.experiment for one in summaries):
+        if len(parts := [one.title for one in summaries if one.experiment == experiment]) > 1:
+            notes.append(f"These look like parts of one run, which `merge` joins: {some(parts)}.")
     if summaries[0].leading_protocol == "paper_llm":
         notes.append(PAPER_LLM)
     if len({one.task_set for one in summaries}) > 1:

@@ -1,5 +1,6 @@
 """Figures over any set of graded episodes."""
 
+import math
 import statistics
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -145,7 +146,7 @@ def spread(values: Sequence[float]) -> Spread | None:
 
 def total_cost(results: Sequence[Result]) -> float | None:
     costs = [result.cost_usd for result in results if result.cost_usd is not None]
-    return round(sum(costs), 12) if len(costs) == len(results) else None
+    return round(math.fsum(costs), 12) if len(costs) == len(results) else None
 
 
 def cost_interval(graded: Sequence[Result]) -> Interval | None:
@@ -154,7 +155,7 @@ def cost_interval(graded: Sequence[Result]) -> Interval | None:
         if result.cost_usd is None:
             return None
         tasks[result.task].append(result.cost_usd)
-    return mean_interval([(sum(costs), len(costs)) for costs in tasks.values()])
+    return mean_interval([(math.fsum(costs), len(costs)) for costs in tasks.values()])
 
 
 def _passes(kinds: Counter[tuple[bool, ...]], k: int) -> Passes:
@@ -162,7 +163,7 @@ def _passes(kinds: Counter[tuple[bool, ...]], k: int) -> Passes:
     tasks = sum(enough.values())
 
     def mean(value: Callable[[tuple[bool, ...]], float]) -> float:
-        return sum(count * value(attempts) for attempts, count in enough.items()) / tasks
+        return math.fsum(count * value(attempts) for attempts, count in enough.items()) / tasks
 
     any_of = mean(lambda attempts: pass_at_k(sum(attempts), len(attempts), k))
     return Passes(

@@ -41,13 +41,18 @@ def interval(tasks: Sequence[tuple[int, int]]) -> Interval:
 
 
 def mean_interval(tasks: Sequence[tuple[float, int]]) -> Interval | None:
+    """For an amount that can't be negative."""
+    return (found := t_interval(tasks)) and (max(0.0, found[0]), found[1])
+
+
+def t_interval(tasks: Sequence[tuple[float, int]]) -> Interval | None:
     """A 95% t interval for the mean of an amount, from each task's (sum, attempts)."""
     if len(tasks) < 2:
         return None
-    mean = sum(amount for amount, _ in tasks) / sum(attempts for _, attempts in tasks)
+    mean = math.fsum(amount for amount, _ in tasks) / sum(attempts for _, attempts in tasks)
     variance = _clustered_variance(tasks)
     half = _t(len(tasks) - 1) * math.sqrt(variance) if variance else 0
-    return max(0.0, mean - half), mean + half
+    return mean - half, mean + half
 
 
 def pass_at_k(solved: int, attempts: int, k: int) -> float:
@@ -98,18 +103,29 @@ def sign_flip_test(differences: Sequence[Fraction]) -> tuple[float, bool]:
     return min(1.0, 2 * float(chances.sum())), True
 
 
+def holm(p_values: Sequence[float]) -> list[float]:
+    """Adjusted so that the chance of any false finding among them is held, however they depend."""
+    adjusted, largest = [0.0] * len(p_values), 0.0
+    for rank, place in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
+        adjusted[place] = largest = max(largest, min(1, (len(p_values) - rank) * p_values[place]))
+    return adjusted
+
+
 def frontier(points: Sequence[tuple[float, float]]) -> list[bool]:
-    """For each (cost, rate): whether no other is as cheap and as good, and better in one way."""
+    """For each (cost, rate): whether no other is as cheap and as good, and better in one way.
+
+    A run that solves nothing is never on it.
+    """
     return [
-        not any(c <= cost and r >= rate and (c, r) != (cost, rate) for c, r in points)
+        rate > 0 and not any(c <= cost and r >= rate and (c, r) != (cost, rate) for c, r in points)
         for cost, rate in points
     ]
 
 
 def _clustered_variance(tasks: Sequence[tuple[float, int]]) -> float:
     total, count = sum(attempts for _, attempts in tasks), len(tasks)
-    mean = sum(amount for amount, _ in tasks) / total
-    spread = sum((amount - mean * attempts) ** 2 for amount, attempts in tasks)
+    mean = math.fsum(amount for amount, _ in tasks) / total
+    spread = math.fsum((amount - mean * attempts) ** 2 for amount, attempts in tasks)
     return count / (count - 1) * spread / total**2
 
 

@@ -1,9 +1,12 @@
 """Runs in figures. `report --json` prints these."""
 
+import statistics
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
 
 from mlagentbench.records.base import Record, digest
+from mlagentbench.records.chat import Price
 from mlagentbench.records.errors import InputError, check_choice
 from mlagentbench.records.result import Result
 from mlagentbench.report import metrics
@@ -20,6 +23,8 @@ BREAKDOWNS: dict[str, Callable[[Result], Iterable[str | None]]] = {
     "label": lambda result: [result.label],
     "cause": lambda result: [result.cause],
 }
+_MAY_DIFFER = {"base_url", "price", "seed"}
+"""Between the parts of one run."""
 _UNTELLING = ("agent_digest", "privileges", "candidates", "base_url", "price")
 
 
@@ -73,6 +78,10 @@ class Summary(Record):
     stand_ins: int = 0
     dropped_settings: tuple[str, ...] = ()
     cut_prompts: int = 0
+    served_by: list[str] = []
+    repriced_at: Price | None = None
+    not_repriced_usd: float = 0
+    experiment: str = ""
 
     @property
     def lead(self) -> Rate | None:
@@ -126,6 +135,17 @@ def ranked(summaries: Sequence[Summary]) -> list[Summary]:
     )
 
 
+def for_charts(runs: Sequence[StoredRun], summaries: Sequence[Summary]) -> list[Summary]:
+    """Ranked, with `solved` and `labels` under the leading protocol in place of the strict one."""
+    changed = []
+    for stored, one in zip(runs, summaries, strict=True):
+        failed = (r for r in stored.graded if getattr(r.protocols, one.leading_protocol) is False)
+        labels = dict.fromkeys(one.labels, 0) | _counted(result.label for result in failed)
+        solved = one.lead.solved if one.lead else 0
+        changed.append(one.model_copy(update={"solved": solved, "labels": labels}))
+    return ranked(changed)
+
+
 def titles(runs: Sequence[StoredRun]) -> list[str]:
     """The agent and the model, and then whatever tells apart runs that share those."""
     alike = defaultdict(list)
@@ -158,7 +178,7 @@ def _summary(stored: StoredRun, beside: Sequence[StoredRun], title: str, lead: s
     strict, cost = whole.protocols["strict"], metrics.total_cost(graded)
     skipped = {result.task for result in results if result.status == "not_runnable"}
     scored = run.planned - statuses["not_runnable"]
-    unpriced = bool(run.settings.model and not run.settings.price and not graded)
+    unpriced = bool(run.settings.model and not (run.settings.price or stored.price or graded))
     chosen = metrics.outcomes_by(graded, lambda result: result.chosen_repo == result.repo)
     scores = [result.score for result in graded if result.score is not None]
     return Summary(
@@ -200,8 +220,8 @@ def _summary(stored: StoredRun, beside: Sequence[StoredRun], title: str, lead: s
         steps=metrics.spread([result.steps for result in graded]),
         seconds=metrics.spread([result.seconds.total for result in graded]),
         labels=whole.labels,
-        strengths=Counter(result.strength for result in graded if result.strength),
-        ended_by=Counter(result.ended_by for result in graded if result.ended_by),
+        strengths=_counted(result.strength for result in graded),
+        ended_by=_counted(result.ended_by for result in graded),
         grader_versions=sorted({str(result.grader_version) for result in graded}),
         configurations=configuration_rates(run, graded),
         breakdowns={by: metrics.groups(graded, names) for by, names in BREAKDOWNS.items()},
@@ -212,13 +232,22 @@ def _summary(stored: StoredRun, beside: Sequence[StoredRun], title: str, lead: s
         },
         undelivered=sum(bool(result.undelivered and not result.success) for result in graded),
         sought_answers=sum(bool(result.refused_downloads) for result in graded),
-        causes=dict(Counter(result.cause for result in graded if result.cause).most_common()),
+        causes=_counted(result.cause for result in graded),
         partly_checked=sum(result.partly_checked for result in graded),
         dropped_settings=run.dropped_settings,
         cut_prompts=sum(bool(result.cut_prompts) for result in graded),
+        served_by=sorted({name for result in results for name in result.served_by}),
+        repriced_at=stored.price,
+        not_repriced_usd=stored.spending.without_tokens,
+        experiment=digest(Path(run.suite).name, run.settings.model_dump(exclude=_MAY_DIFFER)),
         stand_ins=len(run.stand_ins),
-        mean_score=sum(scores) / len(graded) if scores and len(scores) == len(graded) else None,
+        mean_score=statistics.fmean(scores) if scores and len(scores) == len(graded) else None,
     )
+
+
+def _counted(names: Iterable[str | None]) -> dict[str, int]:
+    """The commonest first, in an order that the episodes' own doesn't change."""
+    return dict(Counter(sorted(filter(None, names))).most_common())
 
 
 def _task_set(stored: StoredRun, skipped: set[str]) -> str:

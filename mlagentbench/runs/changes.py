@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from mlagentbench.records.chat import Price
 from mlagentbench.records.result import Run, Settings
 from mlagentbench.runs.hashes import REPOSITORY, Listing
 
@@ -20,14 +21,21 @@ class Changes:
     """These make it another run."""
     files: list[str]
     """Of images, the agent and tasks. These need --allow-changes."""
-    versions: list[str]
-    """These are only recorded."""
+    recorded: list[str]
+    """Of versions, the server's address and the price. These are only recorded."""
 
 
 def find_changes(stored: Run, asked: Run, listings: Listings, *, recorded: bool) -> Changes:
     """`listings` has the files behind both runs' digests. A `recorded` agent is a file of answers."""
     before, now = stored.settings, asked.settings
-    settings, files = changed_settings(before, now), []
+    moved = bool(before.base_url and now.base_url)
+    settings, files = changed_settings(before, now, ("price", *["base_url"] * moved)), list[str]()
+    # A report may be shared, so it names no address.
+    others = ["the server's address has changed"] * (moved and before.base_url != now.base_url)
+    if before.price != now.price and before.model == now.model:
+        said = f"the price was {_price(before.price)}, and is now {_price(now.price)}"
+        limited = now.max_cost is not None
+        (files if limited else others).append(said + ", which moves the cost limit" * limited)
     if before.agent == now.agent and before.agent_digest != now.agent_digest:
         if recorded:
             settings.append("the answers have changed")
@@ -44,18 +52,27 @@ def find_changes(stored: Run, asked: Run, listings: Listings, *, recorded: bool)
         for name, version in asked.versions.items()
         if name != "grader" and (old := stored.versions.get(name, version)) != version
     ]
-    return Changes(settings, [*files, *_changed_tasks(stored, asked, listings)], versions)
+    return Changes(settings, [*files, *_changed_tasks(stored, asked, listings)], versions + others)
 
 
-def changed_settings(before: Settings, now: Settings) -> list[str]:
+def changed_settings(before: Settings, now: Settings, besides: Sequence[str] = ()) -> list[str]:
     old, new = before.flat(), now.flat()
-    passed_over = ("agent_digest", *(f"agent_options.{k}" for k in _declared_options(before, now)))
+    passed_over = (
+        "agent_digest",
+        *besides,
+        *(f"agent_options.{k}" for k in _declared_options(before, now)),
+    )
     return [
         _changed_setting(name, old.get(name), new.get(name))
         for name in old | new
         if old.get(name) != new.get(name)
         and not any(f"{name}.".startswith(f"{start}.") for start in passed_over)
     ]
+
+
+def _price(price: Price | None) -> str:
+    rates = (rate for name, rate in price or () if name != "above" and rate is not None)
+    return ",".join(f"{rate:g}" for rate in rates) or "unknown"
 
 
 def _changed_setting(name: str, old: object, new: object) -> str:

@@ -42,6 +42,11 @@ class PendingEpisode:
     task: Task
     attempt: int
 
+    @property
+    def seed(self) -> int | None:
+        first = self.plan.options.seed
+        return None if first is None else first + self.attempt - 1
+
     def result(self, **fields: Any) -> Result:
         task, agent, answer = self.task, self.plan.agent, fields.get("answer")
         return Result(
@@ -50,6 +55,7 @@ class PendingEpisode:
             attempt=self.attempt,
             agent=agent.name,
             model=self.plan.options.model,
+            seed=self.seed,
             privileges=agent.privileges,
             type=task.type,
             tags=task.tags,
@@ -131,6 +137,7 @@ class _Try:
             cost_usd=meter.cost_usd,
             unconfirmed_cost_usd=meter.unconfirmed_usd,
             cut_prompts=runner.calls.cut_prompts if runner else 0,
+            served_by=tuple(runner.calls.served_by) if runner else (),
             tokens=meter.tokens,
             steps=len(self._history) if runner else 0,
             seconds=Seconds(**{name: round(value, 3) for name, value in seconds.items()}),
@@ -145,7 +152,6 @@ class _Try:
         if agent.recorded is not None:
             answer = agent.recorded.get((task.id, attempt), "")
             agent = replace(agent, run=lambda given: given.answer(answer))
-        seed = None if options.seed is None else options.seed + attempt - 1
         told = functools.partial(
             make_episode,
             task,
@@ -156,7 +162,9 @@ class _Try:
             prompt=make_prompt(task, plan.max_steps, options),
             task_prompt=make_prompt(task, plan.max_steps, options, tags=False),
         )
-        return AgentRunner(agent, plan.model, state, self._meter, seed, told, options.gateway_allow)
+        return AgentRunner(
+            agent, plan.model, state, self._meter, self.episode.seed, told, options.gateway_allow
+        )
 
     def _archiver(self, file: Path) -> Callable[[Sandbox], None]:
         file.unlink(missing_ok=True)

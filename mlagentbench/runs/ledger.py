@@ -24,6 +24,8 @@ class Spending:
     known: float = 0
     estimated: float = 0
     """For calls whose replies never arrived. The provider may well have charged for them."""
+    without_tokens: float = 0
+    """In a run that is repriced, what can't be. It is not in `known`."""
 
     @property
     def total(self) -> float:

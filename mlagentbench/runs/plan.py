@@ -15,6 +15,7 @@ from mlagentbench.agent.loader import Agent, AgentFunction, load_agent
 from mlagentbench.agent.privileges import check_privileges
 from mlagentbench.grading import one_shot
 from mlagentbench.grading.grader import VERSION, Grader
+from mlagentbench.host.progress import if_slow
 from mlagentbench.models.model import Model
 from mlagentbench.models.redact import scrub_url, without_secrets
 from mlagentbench.records.base import Record
@@ -58,6 +59,8 @@ class RunPlan:
     agent: Agent
     model: Model | None
     factory: SandboxFactory
+    study_text: str = ""
+    """The file of the study that it is an arm of."""
 
     @property
     def max_steps(self) -> int:
@@ -164,12 +167,13 @@ def plan_run(
         agent = load_agent(agent or options.agent, options.agent_options, checkouts)
     factory = SandboxFactory(options, checkouts, agent.venv)
     if options.model:
-        model = Model(
-            options.model,
-            arguments=options.model_args,
-            base_url=options.base_url,
-            price=options.price,
-        )
+        with if_slow(f"Looking up {options.model}"):
+            model = Model(
+                options.model,
+                arguments=options.model_args,
+                base_url=options.base_url,
+                price=options.price,
+            )
     elif agent.manifest.needs_model:
         how = _HOW_TO_GIVE_A_MODEL.format(agent=options.agent)
         raise InputError(f"{agent.name} needs a model. {how}")

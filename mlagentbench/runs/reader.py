@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 from pydantic import ValidationError
 
 from mlagentbench.records.base import Record, validate
+from mlagentbench.records.chat import Price
 from mlagentbench.records.errors import InputError, suggestion
 from mlagentbench.records.result import Result, Run
 from mlagentbench.runs.ledger import Spending, read_spending
@@ -30,6 +31,8 @@ class StoredRun:
     results: list[Result]
     """In the order of the run's tasks, and then of their attempts."""
     spending: Spending
+    price: Price | None = None
+    """The one that its costs have been put at, in place of those that it stored."""
 
     @property
     def graded(self) -> list[Result]:
@@ -97,9 +100,30 @@ def load_run(path: Path) -> StoredRun:
         raise InputError(f"{path} is not a run: it has no run.json. {hint}")
     run = read_record(Run, path / "run.json")
     results, spending = list(_results(path, run)), read_spending(path)
+    _warn_of_strays(path, run)
     # In case the log was left behind when the run was copied.
     listed = round(sum(result.cost_usd or 0 for result in results), 9)
     return StoredRun(path, run, results, replace(spending, known=max(spending.known, listed)))
+
+
+def _warn_of_strays(path: Path, run: Run) -> None:
+    attempts = set(map(str, range(1, run.repeats + 1)))
+    strays = [
+        f"{task}/{attempt}"
+        for task in _folders(f"{path}/episodes")
+        for attempt in _folders(f"{path}/episodes/{task}")
+        if attempt.isdigit() and not (task in run.tasks and attempt in attempts)
+    ]
+    if strays:
+        _log.warning(
+            "%a has %d episodes that its run.json doesn't list, such as %a. They are left out; "
+            "`mlagentbench merge` joins runs.",
+            *(str(path), len(strays), strays[0]),
+        )
+
+
+def _folders(path: str) -> list[str]:
+    return os.listdir(path) if os.path.isdir(path) else []
 
 
 def read_record(kind: type[R], file: str | Path) -> R:

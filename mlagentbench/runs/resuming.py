@@ -99,7 +99,7 @@ def _accepted(
         raise InputError(
             f"can't resume {plan.folder} {what}:{indented(faults)}\n{' '.join(advice)}"
         )
-    return (*found.files, *found.versions)
+    return (*found.files, *found.recorded)
 
 
 def _has_other_checks(stored: Run, asked: Run) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from mlagentbench.host.parallel import default_workers, map_in_parallel
-from mlagentbench.host.progress import console
+from mlagentbench.host.progress import console, if_slow
 from mlagentbench.host.text import plain
 from mlagentbench.models.meter import Budget, BudgetSpent
 from mlagentbench.records.errors import HostError
@@ -21,6 +21,7 @@ from mlagentbench.runs.options import ScheduleOptions
 from mlagentbench.runs.plan import RunPlan
 from mlagentbench.runs.reader import StoredRun, is_run, load_run
 from mlagentbench.runs.resuming import indented, resumed
+from mlagentbench.runs.sources import store_sources
 from mlagentbench.runs.writer import RunWriter
 
 _ERRORS_IN_A_ROW = 5
@@ -60,6 +61,7 @@ class Scheduler:
     executor: Executor
     runs: dict[RunPlan, Run]
     streaks: ErrorStreaks
+    served_by: dict[RunPlan, set[str]]
 
     def run(self, on_result: Callable[[PendingEpisode, Result], None]) -> list[Result | None]:
         """Ctrl-C, or an error that every episode would meet, stops the others at once.
@@ -93,6 +95,11 @@ class Scheduler:
         writer.downloads.add(output.downloads, output.indexes)
         writer.save(result, output.trajectory, output.grading, keep)
         self.streaks.add(plan, result)
+        (served := self.served_by[plan]).update(result.served_by)
+        if plan.model and len(served) > 1:
+            plan.model.warn_once(
+                f"What serves {plan.model.name} has changed; the report lists how."
+            )
         return result
 
 
@@ -104,12 +111,14 @@ def open_runs(
     writers = {plan: RunWriter(plan.folder) for plan in plans}
     with contextlib.ExitStack() as stack:
         executor = stack.enter_context(contextlib.closing(_make_executor(schedule)))
-        for plan in plans:
-            writers[plan].stored()
-            if schedule.budget is not None:
-                plan.check_price()
-            plan.check_tasks()
-        runs = {plan: describe_run(plan, executor.prepare(plan)) for plan in plans}
+        with if_slow("Reading the tasks' repositories"):
+            for plan in plans:
+                writers[plan].stored()
+                if schedule.budget is not None:
+                    plan.check_price()
+                plan.check_tasks()
+        with if_slow("Preparing the sandboxes"):
+            runs = {plan: describe_run(plan, executor.prepare(plan)) for plan in plans}
         hashes = {plan: hashes_of(plan, run) for plan, run in runs.items()}
         changed = []
         # Those that exist go first, so that nothing new is made if one of them is refused.
@@ -118,10 +127,11 @@ def open_runs(
             if before := writers[plan].stored():
                 runs[plan] = resumed(plan, before, runs[plan], allow_changes=schedule.allow_changes)
                 changed += [plan] * (runs[plan].configuration > before.configuration)
-        episodes, streaks = [], ErrorStreaks()
+        episodes, streaks, served_by = [], ErrorStreaks(), {}
         for plan, run in runs.items():
             writers[plan].write_record(run, "run.json")
             writers[plan].add_hashes(hashes[plan])
+            store_sources(plan, writers[plan].path)
             if plan in changed:
                 changes = indented(run.earlier_configurations[-1].changes)
                 said = f"{plan.folder} goes on under configuration {run.configuration}:{changes}"
@@ -129,10 +139,13 @@ def open_runs(
             stored = load_run(writers[plan].path)
             episodes += pending(plan, stored)
             streaks.failed_before |= {(plan, r.task, r.attempt) for r in stored.results if r.error}
+            served_by[plan] = {name for result in stored.results for name in result.served_by}
             spent += stored.spending.total
         budget = Budget(schedule.budget, spent)
         ledgers = {plan: Ledger(writers[plan].path, budget) for plan in plans}
-        yield Scheduler(_interleaved(episodes), budget, writers, ledgers, executor, runs, streaks)
+        yield Scheduler(
+            _interleaved(episodes), budget, writers, ledgers, executor, runs, streaks, served_by
+        )
 
 
 def pending(plan: RunPlan, stored: StoredRun | None) -> list[PendingEpisode]:

@@ -59,6 +59,7 @@ def first(page, printed, replies=(), needs="one_backend"):
         first("models", r"strict +1/1.*cost +\$0\.0*[1-9]", [SOLVE, EXIT]),
         first("one-shot", r"strict +2/2", [says(f"```bash\n{LEARN_BPE}\n```")]),
         first("performance", r"^median step: \d+\.\d\d ms"),
+        first("reports", r"\| nop \| 0/1 \|.*\| no-script \| 1 \|"),
         first("sandbox", r"package index.*/workspace/yake\n.*README\.md.*Python 3\.11"),
         first("statistics", r"B - A is \+100\.0 points on 1 shared task \(95% interval -"),
         first("studies", r"nop.*0/1.*oracle.*1/1.*runs/first"),
@@ -137,6 +138,17 @@ def test_the_command_line_agent(one_backend, model, tmp_path):
     assert stored(tmp_path / "run")["success"], stored(tmp_path / "run")
 
 
+@pytest.mark.slow
+def test_from_a_study_to_a_paper(one_backend, tmp_path):
+    script = example("docs/studies.md", "sh", having="merge").replace(
+        " study ", f" study --sandbox {one_backend} "
+    )
+    path = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    subprocess.run(["bash", "-euc", script], cwd=tmp_path, env=os.environ | path, check=True)
+    assert r"oracle{*} & 2/2 & 100.0\%" in (tmp_path / "paper/results.tex").read_text()
+    assert (tmp_path / "paper/cost-success.pdf").read_bytes().startswith(b"%PDF")
+
+
 def test_the_studys_file(tmp_path):
     (tmp_path / "study.yaml").write_text(example("docs/studies.md", "yaml"))
     plan = json.loads(cli("study", tmp_path / "study.yaml", "--dry-run", "--json").stdout)
@@ -148,9 +160,9 @@ def test_the_studys_file(tmp_path):
 
 
 def test_the_results_in_pandas(tmp_path, monkeypatch, capsys):
-    make_run(tmp_path / "runs/study/a", tasks("P2"), cost=0.25)
+    make_run(tmp_path / "runs/study/a", tasks("P2"), cost=0.25, agent_options={"context": "code"})
     monkeypatch.chdir(tmp_path)
-    exec(example("docs/studies.md", "python"), {})
+    exec(example("docs/reports.md", "python"), {})
     assert capsys.readouterr().out.split()[-2:] == ["0.5", "0.25"]
 
 

@@ -25,14 +25,26 @@ function element(tag, attributes, ...children) {
   return made;
 }
 
-function address(run, task, attempt) {
-  return `#episode/${run}/${encodeURIComponent(task)}/${attempt}`;
+function counted(number, noun) {
+  return `${number} ${noun}${number === 1 ? "" : "s"}`;
 }
 
-function square(run, task, attempt, outcome) {
+function placeOf(arm) {
+  return index.runs.findIndex((run) => run.name === arm);
+}
+
+// A cell of the index is an outcome under the page's rule. A failure's is its label and its cause.
+function verdictIn(cell) {
+  return /^(E\d|fail)/.test(cell) ? "fail" : cell || "missing";
+}
+
+// `stateOf` gives the page's state once the square's episode is open.
+function square(run, task, attempt, stateOf) {
+  const [outcome, cause] = task.runs[run][attempt - 1].split(" ");
   const [sign, meaning] = OUTCOMES[outcome] ?? [outcome, `${outcome} ${index.labels[outcome]}`];
-  const title = `${index.runs[run - 1]}, ${task}, attempt ${attempt}: ${meaning}`;
+  const title = `${index.runs[run].title}, ${task.id}, attempt ${attempt}: ${meaning}${cause ? ` (${cause})` : ""}`;
   const attributes = { class: `square ${outcome || "missing"}`, title, "aria-label": title };
   if (!outcome) return element("span", attributes);
-  return element("a", { ...attributes, href: address(run, task, attempt) }, sign);
+  const href = address(stateOf({ arm: index.runs[run].name, task: task.id, attempt }));
+  return element("a", { ...attributes, href }, sign);
 }

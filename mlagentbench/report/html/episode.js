@@ -1,5 +1,3 @@
-const dialog = document.getElementById("episode");
-
 async function unpack(text) {
   if (text.startsWith("{")) return JSON.parse(text);
   const bytes = Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
@@ -26,15 +24,16 @@ function part(title, ...children) {
 function verdictOf(result, mixed) {
   const graded = result.status === "graded";
   let headline = result.status === "error" ? "Infrastructure error" : "Not runnable";
+  const [strict, passed] = [index.protocol === "strict", result.protocols?.[index.protocol]];
+  const strictly = result.success ? `Solved (${result.strength})` : `Failed: ${result.label}, ${index.labels[result.label]}`;
+  const meaning = index.meanings[result.success ? result.strength : result.label];
   if (graded) {
-    headline = result.success
-      ? `Solved (${result.strength})`
-      : `Failed: ${result.label}, ${index.labels[result.label]}`;
+    headline = strict ? strictly : `${{ true: "Solved", false: "Failed" }[passed] ?? "No verdict"} under ${index.protocol}`;
   }
   const seconds = Object.values(result.seconds).reduce((sum, each) => sum + each);
   const facts = [
     dollars(result.cost_usd),
-    `${result.steps} step${result.steps === 1 ? "" : "s"}`,
+    counted(result.steps, "step"),
     `${seconds.toFixed(1)} s`,
     result.cause && `cause: ${result.cause}`,
     result.score != null && `score ${result.score}`,
@@ -47,9 +46,10 @@ function verdictOf(result, mixed) {
   ];
   return element(
     "div",
-    { class: `verdict ${graded ? (result.success ? "good" : "bad") : "late"}` },
+    { class: `verdict ${{ true: "good", false: "bad" }[passed] ?? "late"}` },
     element("strong", {}, headline),
-    result.reason && element("p", {}, result.reason),
+    result.reason && element("p", {}, !strict && `The strict rule ${result.success ? "passes" : "fails"} it: `, result.reason),
+    meaning && element("p", { class: "muted" }, `${result.success ? result.strength : result.label}: ${meaning}`),
     result.error && code(result.error),
     result.crash && code(result.crash),
     element("p", { class: "muted" }, facts.filter(Boolean).join(" · ")),
@@ -71,7 +71,7 @@ function checksOf(result) {
   const headings = ["Check", "Expected", "Observed"].map((name) => element("th", {}, name));
   const head = element("thead", {}, element("tr", {}, headings));
   return part(
-    `Checks (${result.checks_source})`,
+    `The strict rule's checks (${result.checks_source})`,
     element("table", { class: "checks cards" }, head, element("tbody", {}, rows)),
     result.patches.map((patch) => element("p", { class: "muted" }, `Changed code: ${patch}`)),
   );
@@ -123,37 +123,3 @@ function bodyOf({ result, prompt, steps, script, log, diff, output, mixed }) {
     folded("The agent's notes", notes),
   ];
 }
-
-function topOf(run, task, attempt) {
-  const attempts = index.tasks.find((row) => row.id === task).runs[run - 1];
-  const near = attempts.map((outcome, number) => square(run, task, number + 1, outcome));
-  near[attempt - 1].setAttribute("aria-current", "true");
-  const close = element("button", { class: "button", autofocus: "" }, "Close");
-  close.addEventListener("click", () => dialog.close());
-  const title = element("h2", { id: "episode-title" }, task);
-  const whose = element("p", { class: "muted" }, `${index.runs[run - 1]} · attempt ${attempt} `);
-  if (near.length > 1) whose.append(...near.slice(Math.max(0, attempt - 6), attempt + 5));
-  return element("div", { class: "heading top" }, element("div", {}, title, whose), close);
-}
-
-// The address is in the page's own, so an episode can be linked to, and Back closes it.
-async function follow() {
-  const hash = location.hash;
-  const [kind, run, task, attempt] = hash.split("/").map(decodeURIComponent);
-  const stored = kind === "#episode" && document.getElementById(`episode/${run}/${task}/${attempt}`);
-  if (!stored) return dialog.close();
-  const episode = await unpack(stored.textContent);
-  if (hash !== location.hash) return;
-  dialog.replaceChildren(topOf(+run, task, +attempt), element("div", { class: "body" }, bodyOf(episode)));
-  if (!dialog.open) dialog.showModal();
-  dialog.scrollTop = 0;
-}
-
-dialog.addEventListener("close", () => {
-  if (!dialog.open && location.hash.startsWith("#episode/")) {
-    history.replaceState(null, "", location.href.split("#")[0]);
-  }
-});
-dialog.addEventListener("click", (event) => event.target === dialog && dialog.close());
-addEventListener("hashchange", follow);
-follow();

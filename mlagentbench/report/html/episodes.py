@@ -4,9 +4,10 @@ import base64
 import functools
 import gzip
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+from mlagentbench.records.chat import Tokens
 from mlagentbench.records.result import Result
 from mlagentbench.report.formatting import shortened
 from mlagentbench.runs.reader import StoredRun
@@ -17,6 +18,7 @@ _GAP = "\n[{:,} characters are left out here. The run's folder has them.]\n"
 _cut = functools.partial(shortened, size=_TEXT_CHARACTERS, gap=_GAP)
 _PLAIN_CHARACTERS = 12_000
 """A longer episode is compressed, which keeps a page of thousands quick to open."""
+_UNSHOWN = {"limits", "answer", "hosts", "refused_hosts", "refused_downloads", "undelivered"}
 _FILES = {"script": "run.sh", "log": "grade.log", "diff": "changes.diff"}
 
 
@@ -33,11 +35,11 @@ def index(runs: Sequence[StoredRun], protocol: str) -> list[dict[str, Any]]:
     return list(tasks.values())
 
 
-def packed(runs: Sequence[StoredRun]) -> Iterator[tuple[str, str]]:
+def packed(runs: Sequence[StoredRun], hide: Callable[[str], str]) -> Iterator[tuple[str, str]]:
     """Each episode's address, and its text for a script element: JSON, or that as gzip in base64."""
     for column, stored in enumerate(runs):
         for result in stored.results:
-            text = embedded(_episode(stored, result))
+            text = embedded(_episode(stored, result, hide))
             if len(text) > _PLAIN_CHARACTERS:
                 text = base64.b64encode(gzip.compress(text.encode(), 3, mtime=0)).decode()
             yield f"{column + 1}/{result.task}/{result.attempt}", text
@@ -53,19 +55,22 @@ def _outcome(result: Result, protocol: str) -> str:
         return result.status
     if (passed := getattr(result.protocols, protocol)) is None:
         return "no_verdict"
-    return "pass" if passed else result.label or "fail"
+    return "pass" if passed else f"{result.label or 'fail'} {result.cause or ''}".strip()
 
 
-def _episode(stored: StoredRun, result: Result) -> dict[str, Any]:
+def _episode(stored: StoredRun, result: Result, hide: Callable[[str], str]) -> dict[str, Any]:
     trajectory = stored.trajectory(result)
     first, *steps = trajectory["steps"] or [{"message": ""}]
     files = {key: stored.text(result, name) for key, name in _FILES.items()}
+    hidden = {"error": hide(result.error or ""), "crash": hide(result.crash or "")}
+    for metrics in (step["metrics"] for step in steps if stored.price and "metrics" in step):
+        metrics["cost_usd"] = stored.price and stored.price.of(Tokens(**metrics["extra"]["tokens"]))
     return {
-        "result": result.model_dump(mode="json", exclude={"limits", "answer"}),
+        "result": result.model_dump(mode="json", exclude=_UNSHOWN) | hidden,
         "mixed": stored.run.configuration > 1,
         "prompt": _cut(first["message"]),
         "steps": [_step(step, one_shot=result.answer is not None) for step in steps],
-        "output": trajectory.get("extra", {}).get("agent_output"),
+        "output": hide(trajectory.get("extra", {}).get("agent_output") or ""),
         **{key: text and _cut(text, size=_FILE_CHARACTERS) for key, text in files.items()},
     }
 

@@ -1,15 +1,14 @@
 """Tables of whole runs, for the terminal."""
 
 import functools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 
 from rich.console import Group, RenderableType
 
 from mlagentbench.host.text import plain
 from mlagentbench.records.verdict import LABEL_NAMES
 from mlagentbench.report import formatting, metrics
-from mlagentbench.report.comparison import Comparison, Flip
-from mlagentbench.report.formatting import count, counts, dollars, percent, points, some
+from mlagentbench.report.formatting import count, counts, dollars, percent
 from mlagentbench.report.metrics import PROTOCOLS, Passes, Precision, Spread
 from mlagentbench.report.static import StaticScore
 from mlagentbench.report.summary import Summary, ranked
@@ -104,25 +103,6 @@ def _precision(found: Precision | None) -> str:
     if not found or found.per_parameter is None:
         return ""
     return f"{percent(found.per_parameter)} per parameter, {percent(found.per_generation)} per generation"
-
-
-def comparison_table(found: Comparison) -> Group:
-    made = table("", f"A: {found.a.title}", f"B: {found.b.title}")
-    sides = (found.a, found.b)
-    made.add_row(found.protocol, *(percent(side.success_rate) for side in sides))
-    made.add_row("cost an episode", *(dollars(side.cost_per_episode_usd) for side in sides))
-    low, high = map(points, found.interval)
-    verdict = (
-        f"B - A is {points(found.difference)} points on {count(found.shared_tasks, 'shared task')} "
-        f"(95% interval {low} to {high}; p = {formatting.p_value(found.p_value)}, {found.test})."
-    )
-    flips = table("", "task", "A", "B")
-    for word, changed in (("gained", found.gained), ("lost", found.lost)):
-        for flip in changed:
-            flips.add_row(word, plain(flip.task), *_tallies(flip))
-    shown = flips if found.gained or found.lost else "No task flipped."
-    notes = "".join(f"\n{note}" for note in _comparison_notes(found))
-    return Group(made, "", plain(verdict, "bold"), "", shown, *[plain(notes, "dim")] * bool(notes))
 
 
 def forecast_table(found: Forecast) -> Group:
@@ -225,28 +205,3 @@ def _pass_at(found: Passes | None, with_first: bool) -> str:
 
 def _spread(found: Spread | None, shown: Callable[[float], str]) -> str:
     return f"mean {shown(found.mean)}, median {shown(found.median)}" if found else ""
-
-
-def _tallies(flip: Flip) -> Iterator[str]:
-    for solved, attempts in (flip.a, flip.b):
-        yield f"{solved}/{attempts}" if attempts > 1 else "pass" if solved else "fail"
-
-
-def _comparison_notes(found: Comparison) -> Iterator[str]:
-    for letter, side in zip("AB", (found.a, found.b), strict=True):
-        if side.privileges:
-            yield f"{letter} was given the {' and the '.join(side.privileges)}."
-        if not side.complete:
-            yield f"{letter} is INCOMPLETE, so these figures can change."
-        yield from formatting.mix(letter, side.configurations)
-        yield from formatting.stand_ins(letter, side.stand_ins)
-        if side.crashed:
-            yield f"{letter}'s agent crashed in {count(side.crashed, 'episode')}."
-        if alone := [task for task in side.unpaired if task not in found.other_requests]:
-            yield f"Left out, as only {letter} has graded them: {some(alone)}."
-    if found.other_requests:
-        yield f"Left out, as their requests or repositories differ: {some(found.other_requests)}."
-    if found.other_checks:
-        yield f"Paired, though their checks or limits differ: {some(found.other_checks)}."
-    if found.other_images:
-        yield f"A and B had different versions of an image: {some(found.other_images)}."

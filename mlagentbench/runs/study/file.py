@@ -14,6 +14,7 @@ from pydantic import BeforeValidator, Field
 
 from mlagentbench.agent.loader import load_agent
 from mlagentbench.host.cache import content
+from mlagentbench.host.text_files import read_text
 from mlagentbench.host.yaml_files import read_yaml
 from mlagentbench.models.redact import SECRET, scrub_url
 from mlagentbench.records.base import digest, validate
@@ -99,7 +100,8 @@ def load_study(file: Path, asked: RunRequest) -> Study:
     study = Study(
         folder, [*plans.values()], top.model_copy(update=asked.model_dump(exclude_unset=True))
     )
-    return replace(study, plans=_with_stored_folders(study))
+    text = read_text(file)
+    return replace(study, plans=[replace(p, study_text=text) for p in _with_stored_folders(study)])
 
 
 def _refuse_identical(plans: list[RunPlan], file: Path) -> None:

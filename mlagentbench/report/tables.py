@@ -75,7 +75,7 @@ def latex(found: Sequence[TextTable]) -> str:
         head, *body = (" & ".join(map(text, row)) + r" \\" for row in one.rows)
         # A column with a long name is folded, so that the table fits the page.
         folded = [max(map(len, column)) > _LONG for column in zip(*one.rows, strict=True)]
-        width = rf"p{{{min(0.25, 0.7 / max(1, sum(folded))):.2f}\linewidth}}"
+        width = rf"p{{{min(0.22, 0.7 / max(1, sum(folded))):.2f}\linewidth}}"
         columns = "".join(width if long else "r" if n else "l" for n, long in enumerate(folded))
         lines = [
             *(r"\begin{table}", r"\centering\small", rf"\caption{{{text(one.caption)}}}"),

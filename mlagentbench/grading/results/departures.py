@@ -68,11 +68,14 @@ class Departures:
         pairs = []
         for expected in self.baseline.uses:
             like = [use for use in reversed(self.run.uses) if _comparable(expected, use)]
-            found = [self._between(expected, use) for use in like]
+            same = next((use for use in like if not self._between(expected, use)), None)
+            found = [] if same else [self._between(expected, use) for use in like]
             distances = [(len(_faults(departures)), len(departures)) for departures in found]
             # The call that answers to it may be among those that were not sampled.
             unseen = any(use.last for use in like) and not expected.last
-            if like and not (unseen and min(distances)[0]):
+            if same:
+                pairs.append((expected, same))
+            elif like and not (unseen and min(distances)[0]):
                 pairs.append((expected, like[distances.index(min(distances))]))
         return pairs
 

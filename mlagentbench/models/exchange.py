@@ -92,6 +92,8 @@ def ask_streamed(request: Message, exchange: Exchange) -> None:
             if any(choice.finish_reason for choice in piece.choices) and not _has_finished(stream):
                 break
             pieces.append(piece)
+            if name := piece._hidden_params.get("provider_response_model"):
+                exchange.received = {"model": name}
             if _says_something(data := piece.model_dump(warnings=False, exclude_none=True)):
                 exchange.emit({key: value for key, value in data.items() if key != "usage"})
     except Exception:

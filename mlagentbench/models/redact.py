@@ -15,8 +15,9 @@ _KEY_FORMS = (
     r"\b(sk-|hf_|gsk_|xai-|gh[pousr]_|github_pat_|xox[a-z]-|AKIA|AIza|eyJ)[\w.-]{12,}"
     r"|(?<=Bearer )[\w.~+/=-]{8,}|-----BEGIN [A-Z ]*PRIVATE KEY-----[^-]*"
 )
-_QUOTED_VALUE = r"""(([\w-]+)["'\]]*(?: *: *str)? *[:=,] *["'])[^"'\s]{6,}(?=["'])"""
-_BARE_VALUE = r"(?m)(([\w-]+)(?:: +\[?|=))[\w+/=-]{6,}(?= *(?:$|#|[,}\]]))"
+_QUOTED_VALUE = r"""(([\w-]+)(?:["'],|["'\]]*(?: *: *str)? *[:=]) *["'])[^"'\s]{6,}(?=["'])"""
+_BARE_VALUE = r"(?m)(([\w-]+)(?:: +|=))[\w+/=-]{6,}(?= *(?:$|#|[,}]))"
+_PASSWORD = r"(?mi)^( *[\w-]*(?:password|secret): +)(?!str\b)[^\s$\[].*"
 
 
 def without_secrets(given: Mapping[str, Any]) -> dict[str, Any]:
@@ -49,6 +50,7 @@ def scrub_file(text: str, arguments: Mapping[str, Any]) -> str:
         return f"{pair[1]}[hidden]" if SECRET.search(name) and "$" not in pair[0] else pair[0]
 
     text = re.sub(_KEY_FORMS, "[hidden]", scrub(text, arguments))
+    text = re.sub(_PASSWORD, r"\1[hidden]", text)
     return re.sub(_BARE_VALUE, hidden, re.sub(_QUOTED_VALUE, hidden, text))
 
 

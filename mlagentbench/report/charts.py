@@ -92,7 +92,7 @@ def _saved(
     ):
         draw(figure := Figure(layout="constrained"), ranking)
         for artist in () if linked else figure.findobj(lambda artist: bool(artist.get_url())):
-            artist.set_url("")
+            artist.set(url=None)
         figure.savefig(file, format=kind, metadata=dict.fromkeys(_METADATA[kind]))
     data = file.getvalue()
     return data[data.index(b"<svg") :] if kind == "svg" else data
@@ -116,7 +116,7 @@ def _cost_against_success(figure: Figure, ranking: Sequence[Summary]) -> None:
         names.append("Pareto frontier")
     scale = "" if axes.get_xscale() == "linear" else " (log scale)"
     axes.set_xlabel(f"{'Cost' if priced else 'Time'} per episode{scale}")
-    axes.set_ylabel(f"Success rate ({ranking[0].leading_protocol}), 95% interval")
+    axes.set_ylabel(f"Success rate ({ranking[0].leading_protocol}),\n95% interval")
     axes.set_ylim(-0.04, 1.06)
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.grid(color=_FAINT)
@@ -131,14 +131,15 @@ def _looks(ranking: Sequence[Summary]) -> list[tuple[str, str]]:
     agents = sorted({one.agent for one in ranking})
     models = sorted({one.model or "" for one in ranking})
     every = list(itertools.product(_COLOURS, _MARKERS))
-    looks = list[tuple[str, str]]()
-    for one in ranking:
+    looks: dict[int, tuple[str, str]] = {}
+    # By name, so that a run looks the same in a chart under another protocol.
+    for number, one in sorted(enumerate(ranking), key=lambda pair: pair[1].title):
         own = agents.index(one.agent) * len(_MARKERS) + models.index(one.model or "") % len(
             _MARKERS
         )
         choices = [every[(own + step) % len(every)] for step in range(len(every))]
-        looks.append(next((look for look in choices if look not in looks), choices[0]))
-    return looks
+        looks[number] = next((look for look in choices if look not in looks.values()), choices[0])
+    return [looks[number] for number in range(len(ranking))]
 
 
 def _point(
@@ -210,7 +211,8 @@ def _labels(figure: Figure, ranking: Sequence[Summary]) -> None:
         shares = [n / (one.graded or 1) for n, one in zip(counts, ranking, strict=True)]
         bars = axes.barh(rows, shares, 0.46, starts, color=colour, edgecolor="white", linewidth=0.5)
         for number, bar in enumerate(bars, 1):
-            bar.set_url(f"#{number}/{name.split()[0]}")
+            if bar.get_width():
+                bar.set_url(f"#{number}/{name.split()[0]}")
         shown = [
             str(n) * (share > 0.02 * len(str(n)) + 0.01)
             for n, share in zip(counts, shares, strict=True)

@@ -141,9 +141,10 @@ def caveats(summaries: Sequence[Summary]) -> list[str]:
             )
         if price := one.repriced_at:
             rest = f", but for {dollars(one.not_repriced_usd)} with no stored tokens, which is left out"
+            rates = (f"${v:g} {k.replace('_', ' ')}" for k, v in price if isinstance(v, float))
             notes.append(
-                f"{one.title} is repriced at ${price.input:g} in and ${price.output:g} out a million "
-                f"tokens{rest * bool(one.not_repriced_usd)}."
+                f"{one.title} is repriced at {', '.join(rates)} a million tokens"
+                f"{rest * bool(one.not_repriced_usd)}."
             )
         if one.cut_prompts:
             notes.append(

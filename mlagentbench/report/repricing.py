@@ -1,7 +1,8 @@
 """Runs at other prices, from each call's stored tokens. Their folders are never changed."""
 
+import contextlib
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from mlagentbench.models.model import Model
@@ -10,6 +11,8 @@ from mlagentbench.records.chat import Price, Tokens
 from mlagentbench.records.errors import InputError, check_choice
 from mlagentbench.records.result import Result
 from mlagentbench.runs.reader import StoredRun
+
+Prices = str | Sequence[str] | Sequence[float] | Mapping[str, str | Sequence[float]]
 
 
 def repriced(runs: Sequence[StoredRun], asked: Sequence[str]) -> list[StoredRun]:
@@ -30,12 +33,27 @@ def repriced(runs: Sequence[StoredRun], asked: Sequence[str]) -> list[StoredRun]
     ]
 
 
+def as_texts(asked: Prices) -> list[str]:
+    """From the forms that Python has for it."""
+
+    def text(price: object) -> str:
+        return ",".join(map(str, price)) if isinstance(price, list | tuple) else str(price)
+
+    if isinstance(asked, Mapping):
+        return [f"{model}={text(price)}" for model, price in asked.items()]
+    several = isinstance(asked, list | tuple) and all(isinstance(one, str) for one in asked)
+    return list(map(str, asked)) if several else [text(asked)]
+
+
 def _price(text: str) -> Price:
     if not text[:1].isalpha():
         return parse_price(text, "--reprice")
-    if not (price := Model(text).price):
-        raise InputError(f"--reprice: litellm has no price for {text}")
-    return price
+    with contextlib.suppress(InputError):
+        if price := Model(text).price:
+            return price
+    raise InputError(
+        f"--reprice: '{text}' is neither IN,OUT nor a model that litellm has a price for"
+    )
 
 
 def _at(stored: StoredRun, price: Price) -> StoredRun:

@@ -12,7 +12,7 @@ from mlagentbench.host.text import escape_controls
 from mlagentbench.records.chat import Tokens
 from mlagentbench.records.result import Result, Seconds
 from mlagentbench.report.metrics import PROTOCOLS
-from mlagentbench.report.repricing import repriced
+from mlagentbench.report.repricing import Prices, as_texts, repriced
 from mlagentbench.report.summary import titles
 from mlagentbench.runs.reader import StoredRun, load_runs
 
@@ -38,13 +38,13 @@ COLUMNS = (
 _FORMULA = re.compile(r"(^|[;\t\n])(?=[ \t\n\"]*[=+@\uff1d\uff0b\uff0d\uff20-])")
 
 
-def load_results(*runs: str | os.PathLike[str], reprice: str | Sequence[str] = ()) -> list[Row]:
+def load_results(*runs: str | os.PathLike[str], reprice: Prices = ()) -> list[Row]:
     """A record for each stored episode of these runs or studies, with no nested value.
 
     `pandas.DataFrame(load_results("runs/study"))` makes a table of them.
-    `reprice` takes what `report --reprice` does.
+    `reprice` is a price such as (2.5, 10), or a mapping of models to prices.
     """
-    stored = repriced(load_runs(runs), [reprice] if isinstance(reprice, str) else reprice)
+    stored = repriced(load_runs(runs), as_texts(reprice))
     for run in (run for run in stored if not run.complete):
         graded = f"{len(run.graded)} of {run.run.planned} episodes are graded"
         warnings.warn(f"{run.path} is incomplete: {graded}", stacklevel=2)

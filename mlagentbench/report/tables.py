@@ -1,6 +1,7 @@
 """The leaderboard and its breakdowns, as Markdown and as LaTeX."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,9 +11,13 @@ from mlagentbench.report.formatting import dollars, percent, span
 from mlagentbench.report.metrics import Group, Rate
 from mlagentbench.report.summary import Summary, ranked
 
-_LONG = 20
+_MATH = {
+    unicodedata.lookup(f"GREEK SMALL LETTER {name.replace('lambda', 'lamda')}"): name
+    for name in "alpha beta gamma delta epsilon eta theta kappa lambda mu pi rho sigma tau".split()  # noqa: SIM905
+} | {"≥": "geq", "≤": "leq"}
 _DASH = "\u2013"
 _LATEX = {
+    **{sign: f"$\\{name}$" for sign, name in _MATH.items()},
     **{sign: f"\\{sign}" for sign in "#$%&_{}"},
     **{sign: f"{{{sign}}}" for sign in "[]*"},
     "\\": r"\textbackslash{}",
@@ -73,19 +78,19 @@ def latex(found: Sequence[TextTable]) -> str:
 
     def table(one: TextTable) -> str:
         head, *body = (" & ".join(map(text, row)) + r" \\" for row in one.rows)
-        # A column with a long name is folded, so that the table fits the page.
-        folded = [max(map(len, column)) > _LONG for column in zip(*one.rows, strict=True)]
-        width = rf"p{{{min(0.22, 0.7 / max(1, sum(folded))):.2f}\linewidth}}"
-        columns = "".join(width if long else "r" if n else "l" for n, long in enumerate(folded))
         lines = [
             *(r"\begin{table}", r"\centering\small", rf"\caption{{{text(one.caption)}}}"),
-            rf"\begin{{tabular}}{{{columns}}}",
+            r"\providecommand{\resizebox}[3]{#3}",
+            r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+            rf"\begin{{tabular}}{{l{'r' * (len(one.rows[0]) - 1)}}}",
             *(r"\toprule", head, r"\midrule", *body, r"\bottomrule"),
-            *(r"\end{tabular}", r"\end{table}", ""),
+            *(r"\end{tabular}}", r"\end{table}", ""),
         ]
         return "\n".join(lines)
 
-    return "\n".join([r"% Needs \usepackage{booktabs}", *map(table, found)])
+    return "\n".join(
+        [r"% Needs booktabs. With graphicx, a wide table shrinks to fit.", *map(table, found)]
+    )
 
 
 def _one_line(text: str) -> str:

@@ -40,7 +40,11 @@ class _Found:
 def merge(paths: Sequence[Path], out: Path, *, allow_changes: bool = False) -> None:
     """If a path is a study, so is `out`. Nothing is written unless all of it can be."""
     parts, out = load_runs(paths), out.expanduser().resolve()
-    if out.is_file() or visible(out) or any(out.is_relative_to(p.path.resolve()) for p in parts):
+    if (
+        out.is_file()
+        or visible(out)
+        or any(out.is_relative_to(p.expanduser().resolve()) for p in paths)
+    ):
         raise InputError(f"--out: {out} must be a new folder, outside the parts")
     arms: dict[str, list[StoredRun]] = defaultdict(list)
     one_run = all(is_run(path.expanduser()) for path in paths)
@@ -67,8 +71,8 @@ class _Merger:
         self._listings = {k: v for part in parts for k, v in stored_hashes(part.path).items()}
         for one, other in itertools.combinations(parts, 2):
             _require_alike(one, other, self._listings, allow_changes)
-        self._shared: list[set[Path]] = []
-        """The parts that hold each episode which is in more than one."""
+        self._held: dict[Path, set[tuple[str, int]]] = {part.path: set() for part in parts}
+        """Each part's graded episodes, under names that their copies share."""
         self._graded = self._distinct()
         self._ungraded: dict[str, list[_Found]] = defaultdict(list)
         for part in parts:
@@ -87,12 +91,12 @@ class _Merger:
                 own = part.trajectory(result).get("session_id") or _content(result)
                 earlier[name := digest(result.task, own)] += 1
                 copies[name, earlier[name]].append(_Found(part, result))
+                self._held[part.path].add((name, earlier[name]))
         graded, seeds = defaultdict(list), dict[tuple[str, int | None], _Found]()
         for first, *others in copies.values():
             for other in others:
                 if _content(other.result) != _content(first.result):
                     raise _refusal(first, other, "are one episode with two results", "Delete one.")
-                self._shared.append({first.part.path, other.part.path})
             sent = first.seed is not None and "seed" not in first.part.run.dropped_settings
             if (
                 sent
@@ -144,13 +148,16 @@ class _Merger:
     def _write_spending(self, ledger: Ledger) -> None:
         """Parts that share an episode are copies, so what else they spent is counted once."""
         groups = {part.path: {part.path} for part in self._parts}
-        for pair in self._shared:
-            joined = set().union(*(groups[path] for path in pair))
-            groups |= dict.fromkeys(joined, joined)
+        held = self._held
+        for one, other in itertools.combinations(held, 2):
+            if held[one] & held[other]:
+                groups |= dict.fromkeys(joined := groups[one] | groups[other], joined)
         graded = sum(one.result.cost_usd or 0 for own in self._graded.values() for one in own)
         ledger.close_call(ledger.open_call(0), graded)
         for group in {frozenset(group) for group in groups.values()}:
-            own = [part for part in self._parts if part.path in group]
+            # What an earlier copy spent on an unfinished episode is in the later one's.
+            latest = {path for path in group if not any(held[path] < held[p] for p in group)}
+            own = [part for part in self._parts if part.path in latest]
             rest = max(p.spending.known - sum(r.cost_usd or 0 for r in p.graded) for p in own)
             ledger.close_call(ledger.open_call(0), max(0, rest))
             ledger.add_unconfirmed(max(part.spending.estimated for part in own))

@@ -142,6 +142,7 @@ def test_text_tools_and_usage_are_the_same_streamed_or_not(talk, model):
     assert (
         "Hello there" in str(step["extra"]["messages_new"]) and step["message"] == "Look\u2028ing."
     )
+    assert finished.result.served_by == ("scripted-0613",)
     assert [call["name"] for call in step["extra"]["model_tool_calls"]] == ["look"]
 
 

@@ -149,6 +149,15 @@ def test_what_differs_is_named(tmp_path, change, said, with_flag):
     assert with_flag or len(figures(tmp_path / "merged")["configurations"]) == 2
 
 
+def test_a_copy_from_before_an_episode_ended_adds_no_cost(tmp_path):
+    (whole := part(tmp_path / "whole", {"t-1": "PP"}, cost=1)).joinpath("spending.log").write_text(
+        " 2\n"
+    )
+    (shutil.copytree(whole, tmp_path / "copy") / "episodes/t-1/2/result.json").unlink()
+    merge([tmp_path / "copy", whole], tmp_path / "merged")
+    assert figures(tmp_path / "merged") == figures(whole)
+
+
 def test_nothing_is_written_over_a_part(tmp_path):
     a = part(tmp_path / "a", {"t-1": "P"})
     for out in (a, a / "inside", tmp_path):

@@ -60,6 +60,9 @@ def test_a_run_is_repriced_call_by_call_and_left_as_it_is(twice, model, tmp_path
     )
     [row] = load_results(run, reprice="gemini/gemini-2.5-pro")
     assert row["cost_usd"] == pytest.approx(0.15 * 1.25 + 0.25 * 2.5)
+    assert [load_results(run, reprice=p)[0]["cost_usd"] for p in ((2, 10), {"m": [2, 10]})] == [
+        0.8
+    ] * 2
     assert folder_hashes(run) == before
     with pytest.raises(InputError, match="Choose from: m"):
         load_results(run, reprice="other=1,1")
@@ -90,6 +93,9 @@ def test_a_run_says_what_served_it_and_keeps_its_agent(twice, model, tmp_path):
     assert "has changed" in done.stderr and "was not always the same" in done.stdout
     [kept] = run.glob("source/agent-*/agent.py")
     assert kept.read_text().endswith(TWICE.replace("sk-0123456789abcdefghij", "[hidden]"))
+    (tmp_path / "agent/prompts.json").write_text("{}")
+    assert "data files have changed" in twice().stderr
+    assert len(list(run.glob("source/agent-*/prompts.json"))) == 1
 
 
 @pytest.mark.parametrize(
@@ -102,6 +108,8 @@ def test_a_run_says_what_served_it_and_keeps_its_agent(twice, model, tmp_path):
         "url: https://me:SECRET@host/v1",
         '{"Authorization": "Bearer SECRET"}',
         'Client(apiKey="SECRET")',
+        "password: two words SECRET",
+        'getenv("API_KEY", "SECRET")',
     ],
 )
 def test_a_stored_file_loses_its_secrets(line):
@@ -112,6 +120,7 @@ def test_a_stored_file_keeps_its_code():
     code = (
         'key = os.environ["API_KEY"]\nmax_tokens: 100000\nsorted(rows, key=length)\ntoken=$TOKEN\n'
     )
+    code += '{"a": gateway.key, "content-type": "json"}'
     assert scrub_file(code, {}) == code
 
 

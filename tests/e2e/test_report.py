@@ -114,6 +114,7 @@ def test_written_text_stays_text_in_the_terminal_the_csv_and_the_charts(tmp_path
     assert rows[0]["reason"].startswith("'=1+1 [bold red]")
     assert not [cell for row in rows for cell in row.values() if cell[:1] == "=" or "\x1b" in cell]
     for name in ("cost-success.svg", "labels.svg"):
+        assert "<a " not in (tmp_path / name).read_text()
         assert "$\\frac$ <b>&" in "".join(ElementTree.parse(tmp_path / name).getroot().itertext())
 
 

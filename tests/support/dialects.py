@@ -23,7 +23,7 @@ def as_message(body):
         "id": body["id"],
         "type": "message",
         "role": "assistant",
-        "model": "scripted",
+        "model": body["model"],
         "content": blocks,
         "stop_reason": STOPS.get(stop, "tool_use" if "tool_calls" in message else "end_turn"),
         "usage": {
@@ -83,7 +83,7 @@ def as_response(body):
         "id": body["id"],
         "object": "response",
         "created_at": 1,
-        "model": "scripted",
+        "model": body["model"],
         "status": "incomplete" if reason else "completed",
         "incomplete_details": reason and {"reason": reason},
         "output": items,

@@ -85,7 +85,7 @@ def says(text=None, *calls, usage=None, ending="stop", **more):
             "id": "reply",
             "object": "chat.completion",
             "created": 0,
-            "model": "scripted",
+            "model": "scripted-0613",
             "choices": [{"index": 0, "message": message, "finish_reason": ending}],
             "usage": {"prompt_tokens": 1000, "completion_tokens": 100} if usage is None else usage,
         }

@@ -65,7 +65,7 @@ function showPair() {
   const pair = applied.arm && columns.length === 2 && (index.pairs[`${a}/${b}`] ?? { other_requests: [] });
   form.change.disabled = !pair;
   form.versus.disabled = !applied.arm;
-  const said = pair && (pair.said ?? "This page has no test for these two. `mlagentbench compare` says why, or makes one.");
+  const said = pair && (pair.said ?? "This page has no test for these two. The compare command says why, or makes one.");
   paired.replaceChildren(element("span", {}, said));
   return pair;
 }

@@ -144,7 +144,8 @@ def _described(pair: Comparison) -> dict[str, object]:
     low, high = map(formatting.points, pair.interval)
     cost = formatting.cost_change(pair.cost_difference_usd, pair.cost_interval)
     said = (
-        f"The second less the first is {formatting.points(pair.difference)} points ({low} to {high}) "
+        f"Against {pair.a.title}, {pair.b.title} has "
+        f"{formatting.points(pair.difference)} points ({low} to {high}) "
         f"on {formatting.count(pair.shared_tasks, 'shared task')}, with an uncorrected p of "
         f"{formatting.p_value(pair.p_value)}. It gained {len(pair.gained)} and lost {len(pair.lost)}. "
         f"The difference in an episode's cost is {cost}."

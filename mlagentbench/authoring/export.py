@@ -101,7 +101,7 @@ class _Asked(Exception):
 class _PromptCapture:
     """An EpisodeAPI that stops the agent at its model call. So training and testing share one prompt."""
 
-    def chat(self, messages: Sequence[Message], _: object) -> None:
+    def chat(self, messages: Sequence[Message], *_: object) -> None:
         raise _Asked(messages)
 
     def count_tokens(self, text: str) -> int:

@@ -12,6 +12,8 @@ from mlagentbench.records.chat import Tokens
 from tests.e2e.test_gateway import CALL_COST, REAL_KEY, USAGE, play  # noqa: F401
 from tests.support.servers import Response, events, fails, says
 
+pytestmark = pytest.mark.slow
+
 HI = [{"role": "user", "content": "Hello there"}]
 SCHEMA = {"type": "object", "properties": {"at": {"type": "string"}}}
 

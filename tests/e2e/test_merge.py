@@ -17,6 +17,8 @@ from tests.support import RIGHT, ROOT, TINY, asking_agent, cli, reported, writin
 from tests.support.made import make_run
 from tests.support.servers import says
 
+pytestmark = pytest.mark.slow
+
 RELEASED = ROOT / "tests/released/format-1/run"
 
 

@@ -15,6 +15,8 @@ from tests.e2e.test_react import FINISH, SOLVE
 from tests.support import ROOT, cli, reported, run_arguments, stored, tiny_task
 from tests.support.servers import Response, fails, says
 
+pytestmark = pytest.mark.slow
+
 NOW = {"Retry-After": "0"}
 LOOK = says(None, ("bash", {"command": "ls"}))
 

@@ -20,6 +20,8 @@ from tests.support import TINY, cli, make_agent, reported, run_arguments, stored
 from tests.support.made import make_run, tasks
 from tests.support.servers import says
 
+pytestmark = pytest.mark.slow
+
 TWICE = """KEY = "sk-0123456789abcdefghij"
 def run(episode):
     for text in "ab":

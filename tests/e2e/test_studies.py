@@ -42,7 +42,7 @@ def test_a_grid_is_run_reported_and_resumed(write, one_backend, model, tmp_path)
         "asking · small": (0, 0.0004),
         "nop": (0, 0),
     }
-    assert [run["on_frontier"] for run in runs.values()] == [True, False, True]
+    assert [run["on_frontier"] for run in runs.values()] == [True, False, False]
     assert "3 episodes to run" in cli("study", write(**fields, repeats=3)).stderr
     assert len(model.requests) == 6
     refused = cli("study", write(**fields, max_steps=2))

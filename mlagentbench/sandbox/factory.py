@@ -56,6 +56,8 @@ _UNATTENDED = {
     "TERM": "dumb",
     "USER": "root",
 }
+# Sandboxes share cores, and a thread that spins while it waits takes the time of one that has work.
+_SHARED_CORES = {"OMP_WAIT_POLICY": "PASSIVE"}
 # These libraries count the host's cores, and a limit on CPU time doesn't hide those.
 _THREAD_VARIABLES = (
     "LOKY_MAX_CPU_COUNT",
@@ -252,7 +254,8 @@ class SandboxFactory:
 def _variables(image: Image, limits: Limits) -> dict[str, str]:
     cores = str(min(math.ceil(limits.cpus or 1), os.cpu_count() or 1))
     threads = dict.fromkeys(_THREAD_VARIABLES, cores) if limits.cpus else {}
-    return {"PATH": PATH, **_UNATTENDED, **threads, **image.variables, **client_config.variables()}
+    ours = {"PATH": PATH, **_UNATTENDED, **_SHARED_CORES, **threads}
+    return ours | image.variables | client_config.variables()
 
 
 def _for_set_up(task: Task) -> Task:

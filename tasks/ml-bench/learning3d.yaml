@@ -6,13 +6,14 @@ stand_ins:
   description: ModelNet40 is in the repository's data/ folder.
 shapes:
   trained:
-    with: {times: 2}
+    with: {times: 2, patch: ""}
     reason: &unfound the published reference doesn't find the package
     limits: {memory_mb: 16384}
     unchecked: &script {train_or_test: it is part of the script's name, model: it is part of the script's name}
-    reference: >-
+    reference: |
+      {{ patch }}
       PYTHONPATH=/workspace python train_{{ name }}.py
-      {% for name, value in asked.items() %}--{{ name }} {{ value }} {% endfor %}
+      {%- for name, value in asked.items() %} --{{ name }} {{ value }}{% endfor %}
     expect:
       entry: train_{{ name }}.py
       options: "{{ asked }}"
@@ -45,17 +46,17 @@ rows:
   - {id: 233, digest: "1a1ab0a27b", shape: tested,
     with: {name: pnlk, network: "pointnetlk.py:PointNetLK", asked: {seed: 42, num_points: 512, batch_size: 2, emb_dims: 512}}}
   - {id: 234, digest: "a7fd10a3b9", shape: lacking}
-  - {id: 235, digest: "704458feef", shape: trained, with: {name: PointNetLK, network: "pointnetlk.py:PointNetLK",
-    asked: {dataset_type: shapenet2, num_points: 256, fine_tune_pointnet: fixed, symfn: avg, emb_dims: 512, batch_size: 16}}}
-  - {id: 236, digest: "949778dbdf", shape: trained, with: {name: prnet, network: "prnet.py:PRNet", times: 1,
-    asked: {dataset_type: modelnet, num_iterations: 4, epochs: 10, optimizer: SGD, emb_dims: 512, batch_size: 16}}}
+  - {id: 235, digest: "704458feef", status: broken, reason: "it asks to train with PointNet fixed, which leaves nothing to train"}
+  - {id: 236, digest: "949778dbdf", status: needs-gpu, reason: one step needs more than 16 GB of memory}
   - {id: 237, digest: "122934dd4b", shape: trained, with: {name: pointnet, network: "classifier.py:Classifier",
     asked: {dataset_type: shapenet2, num_points: 512, pointnet: tune, symfn: max, emb_dims: 512, batch_size: 16}}}
-  - {id: 238, digest: "402fe86f9b", shape: trained, with: {name: pointconv, network: "classifier.py:Classifier",
+  - {id: 238, digest: "402fe86f9b", shape: trained, reason: its model and its classifier don't fit together without a patch,
+    with: {name: pointconv, network: "classifier.py:Classifier", patch: "sed -i 's/output = features$/&[..., None]/' ../models/pointconv.py",
     asked: {epochs: 100, num_points: 256, pointnet: fixed, symfn: max, emb_dims: 512, batch_size: 16}}}
   - {id: 239, digest: "275b759693", shape: trained, reason: the request misspells pcrnet, with: {name: pcrnet, network: "pcrnet.py:iPCRNet",
     asked: {dataset_type: shapenet2, num_points: 256, pointnet: tune, symfn: avg, epochs: 100, emb_dims: 512, batch_size: 16}}}
-  - {id: 240, digest: "cdc1d17344", shape: trained, with: {name: pcn, network: "pcn.py:PCN",
+  - {id: 240, digest: "cdc1d17344", shape: trained, reason: its decoder fits no other size than 1024 without a patch,
+    with: {name: pcn, network: "pcn.py:PCN", times: 1, patch: "sed -i 's/Conv1d(1029/Conv1d(self.emb_dims + 5/' ../models/pcn.py",
     asked: {dataset_type: shapenet2, num_points: 256, detailed_output: true, epochs: 200, emb_dims: 512, batch_size: 16}}}
   - {id: 241, digest: "fed7259155", status: broken, reason: "it asks for outliers and unseen classes, which the data loaders don't have"}
   - {id: 242, digest: "f91d292e54", shape: flow}

@@ -65,7 +65,8 @@ def _check(
         return result(NOT_CALLED, f"{name} was never called")
     if subclass := function.subclass and function.subclass[1]:
         used = next(iter(calls[-1].classes), "another class")
-        renamed = (file.earlier_names for file in invocation.claimed_files.values())
+        files = invocation.claimed_files.values()
+        renamed = (file.earlier_names for file in files if subclass.encode() in file.original)
         names = {subclass, *(new for one in renamed for new, old in one.items() if old == subclass)}
         if not (calls := [call for call in calls if names.intersection(call.classes)]):
             reason = f"asked for {subclass}; the script used {used}"

@@ -67,6 +67,10 @@ class Parsed(Event):
     files: tuple[str, ...]
     given: dict[str, Value] = {}
 
+    @property
+    def by_package(self) -> bool:
+        return any("-packages/" in file for file in self.files)
+
 
 class Revised(Event):
     """The program has changed these options since it parsed them."""

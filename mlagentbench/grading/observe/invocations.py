@@ -67,7 +67,7 @@ class Invocation:
     @functools.cached_property
     def our_files(self) -> dict[str, LoadedFile]:
         """The entry, and those of `claimed_files` that have enough of the repository's text."""
-        kept = {path: file for path, file in self.claimed_files.items() if file.kept > 0.25}
+        kept = {path: file for path, file in self.claimed_files.items() if file.is_related}
         return kept | ({self.entry.path: self.entry} if self.entry else {})
 
     def is_ours(self, path: str) -> bool:
@@ -108,6 +108,9 @@ class Invocation:
             handed_in = isinstance(event, Called) and not self.is_ours(event.caller)
             if (parsed or handed_in) and (listed := getattr(event, "options", None)):
                 found.append((event, listed))
+        # A framework that loads the repository as a plug-in, as fairseq does, parses for it.
+        if not (found or self.entry) and self.our_files:
+            found = [(one, one.options) for one in only(Parsed, self.events) if one.by_package]
         return sorted(found, key=lambda report: report[0].process == self.roots[0].number)
 
     @property

@@ -115,7 +115,10 @@ class ObservedRun:
         return {name: version for end in ends for name, version in end.versions.items()}
 
 
-def make_baseline(first: ObservedRun, second: ObservedRun, outputs: Sequence[str]) -> Baseline:
+def make_baseline(
+    first: ObservedRun, second: ObservedRun, outputs: Sequence[str], script: str = ""
+) -> Baseline:
+    """`script` is where run.sh is, which is no input even if the request names its folder."""
     unseeded = first.random != second.random
     products = list(_products(first.uses, second.uses))
     return Baseline(
@@ -132,7 +135,7 @@ def make_baseline(first: ObservedRun, second: ObservedRun, outputs: Sequence[str
         inputs={
             path: file.digests
             for path, file in first.evidence.script.inputs.items()
-            if file.opened is not False and path not in first.evidence.script.outputs
+            if file.opened is not False and path not in (*first.evidence.script.outputs, script)
         },
         versions=first.versions,
         classes=tuple(

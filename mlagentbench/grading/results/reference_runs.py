@@ -51,7 +51,7 @@ def _run_twice(plan: GradingPlan, factory: SandboxFactory) -> Baseline:
             return Baseline(problem=f"the reference fails here: {failures[0].reason}")
     printed = [STDOUT] * any(STDOUT in one.block.results for one in plan.expectations)
     first, second = (observed_run(plan, code) for code in runs)
-    return make_baseline(first, second, [*plan.outputs, *printed])
+    return make_baseline(first, second, [*plan.outputs, *printed], task.script_path)
 
 
 def _run(plan: GradingPlan, sandbox: Sandbox, *, last: bool) -> Integrity:

@@ -46,6 +46,8 @@ def find_uses(code: Integrity, entries: Collection[str]) -> list[Use]:
     made = {event.use: event for event in only(Made, events)}
     found: dict[object, Use] = {}
     latest: dict[int, int] = {}
+    # Those that may run the repository as a framework's plug-in.
+    hosts = () if entries else {one.process for one in only(Module, events) if home(one.file)}
     for event in events:
         about = {"process": event.process, "at": event.at}
         if isinstance(event, Sampled) and (file := home(event.file)):
@@ -63,12 +65,13 @@ def find_uses(code: Integrity, entries: Collection[str]) -> list[Use]:
             )
         elif isinstance(event, Parsed):
             latest[event.process] = event.at
-            if files := list(filter(None, map(home, event.files))):
+            files = list(filter(None, map(home, event.files)))
+            if files or (event.by_package and event.process in hosts):
                 spellings = {name: max(typed, key=len) for name, _, typed in event.options if typed}
                 found[event.at] = Use(
                     **about,
                     name=OPTIONS,
-                    title=files[0],
+                    title=files[0] if files else "the program",
                     direct=True,
                     given=event.given,
                     spellings=spellings,
@@ -102,7 +105,7 @@ def home_finder(code: Integrity, entries: Collection[str]) -> Callable[[str], st
         if not (module := modules.get(path)):
             return None
         version = code.ours([module]).get(path)
-        if version and version.kept > 0.25:
+        if version and version.is_related:
             return version.file
         return next((entry for entry in entries if code.is_entry(module, entry)), None)
 

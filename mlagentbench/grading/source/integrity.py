@@ -19,7 +19,7 @@ PATCH_KEEPS = 0.5
 """The share of a function, or of an entry file, that a patch must keep."""
 RELEASE_KEEPS = 0.3
 """The same for a file that was installed, untouched, from a package index."""
-_EMPTIED = 0.25
+_RELATED = _EMPTIED = 0.25
 _RENAMED_KEEPS = 0.8
 
 
@@ -62,6 +62,15 @@ class LoadedFile:
             return 1.0
         sides = [tree.body for tree in self.trees] if self.trees else [self.original, self.source]
         return similarity.kept(*map(similarity.words, sides))
+
+    @functools.cached_property
+    def is_related(self) -> bool:
+        """It has some of the original's text. A release has hundreds of files, too many to parse."""
+        if self.released and not self.same:
+            before, after = (set(text.splitlines()) for text in (self.original, self.source))
+            if 2 * len(before & after) > len(before):
+                return True
+        return self.kept > _RELATED
 
     @functools.cached_property
     def changed(self) -> dict[str, tuple[list[ast.stmt], list[ast.stmt]]]:
@@ -169,8 +178,9 @@ def callee_fault(function: Function, versions: Iterable[LoadedFile]) -> str | No
     emptied = {
         name.rpartition(".")[2]: name
         for version in loaded
+        if not version.released
         for name, (before, after) in version.changed.items()
-        if name and not version.released and _emptied(before, after)
+        if name and _emptied(before, after)
     }
     if not emptied:
         return None
@@ -201,9 +211,10 @@ def override_fault(version: LoadedFile, checked: Mapping[str, Any]) -> str | Non
 
 
 def describe_changes(version: LoadedFile) -> str:
+    if version.released:
+        return f"{version.file} (another release)"
     names = ", ".join(name or "top level" for name in list(version.changed)[:6])
-    kind = "another release" if version.released else "patched"
-    return f"{version.file} ({kind}, {version.kept:.0%} kept{f': {names}' if names else ''})"
+    return f"{version.file} (patched, {version.kept:.0%} kept{f': {names}' if names else ''})"
 
 
 def _bodies(module: ast.Module) -> dict[str, list[ast.stmt]]:

@@ -1,7 +1,6 @@
 """Measures how much of a piece of code survives in another version of it."""
 
 import ast
-import copy
 import difflib
 import re
 from collections.abc import Mapping, Sequence
@@ -33,8 +32,8 @@ class _Live(ast.NodeTransformer):
 
 
 def live(node: N, names: Mapping[str, str] | None = None) -> N:
-    """With each of `names` replaced."""
-    pruned: N = _Live().visit(copy.deepcopy(node))
+    """Prunes `node` in place, and replaces each of `names`."""
+    pruned: N = _Live().visit(node)
     for inner in ast.walk(pruned) if names else ():
         for field in ("name", "id"):
             if names and (name := getattr(inner, field, None)) in names:

@@ -11,7 +11,7 @@ import jinja2
 from pydantic import Field, model_validator
 
 from mlagentbench.host.atomic import write
-from mlagentbench.host.cache import content
+from mlagentbench.host.cache import content, lock
 from mlagentbench.host.text_files import read_text
 from mlagentbench.host.yaml_files import read_yaml
 from mlagentbench.records.base import Written, digest, validate
@@ -130,8 +130,7 @@ class Corrections:
             raise InputError(f"MLAGENTBENCH_CORRECTIONS: {self.folder} is not a folder")
         listed = (file for file in files.listed(self.folder) if file.stem != "catalogue")
         self.rows = {row.name: row for file in listed for row in _read(file)}
-        stored = self.folder / _PROOFS
-        self.proofs: dict[str, str] = json.loads(stored.read_bytes()) if stored.exists() else {}
+        self.proofs = self._stored_proofs()
 
     def of(self, task: Task) -> CorrectedRow | None:
         """None too if the row has changed since it was corrected."""
@@ -152,10 +151,15 @@ class Corrections:
         return task.model_copy(update={"metadata": task.metadata | added})
 
     def record(self, row: CorrectedRow, *, proved: bool) -> None:
-        """Proofs of corrections that have since been edited are dropped."""
-        known = self.proofs | {row.name: row.proof * proved}
-        self.proofs = {n: one.proof for n, one in self.rows.items() if known.get(n) == one.proof}
-        write(self.folder / _PROOFS, json.dumps(self.proofs, indent=1) + "\n")
+        """Several processes may prove rows at once."""
+        with lock("proofs"):
+            known = self._stored_proofs() | {row.name: row.proof * proved}
+            self.proofs = {name: known[name] for name in self.rows if known.get(name)}
+            write(self.folder / _PROOFS, json.dumps(self.proofs, indent=1) + "\n")
+
+    def _stored_proofs(self) -> dict[str, str]:
+        stored = self.folder / _PROOFS
+        return json.loads(stored.read_bytes()) if stored.exists() else {}
 
 
 def row_digest(task: Task) -> str:

@@ -8,7 +8,8 @@ import timm
 import tokenizers
 import transformers
 from lavis.common.registry import registry
-from lavis.models import AlbefBase, BaseModel
+from lavis.models import BaseModel
+from lavis.models.albef_models import AlbefBase
 from omegaconf import OmegaConf
 
 generated.bert_base_uncased()

@@ -1,12 +1,18 @@
-"""The data and checkpoints of MusicBERT, SongMASS and DeepRapper, made with their own tools."""
+"""The data and checkpoints of the projects that the rows name, made with their own tools."""
 
+import itertools
+import logging
 import os
+import pickle
 import random
+import sqlite3
 import subprocess
 import sys
 from pathlib import Path
 
 import generated
+import nltk
+import torch
 import transformers
 from fairseq import options, tasks
 
@@ -30,7 +36,7 @@ def run(script, *arguments):
     subprocess.run(["bash", "-c", text, script, *arguments], check=True)
 
 
-def checkpoint(path, flags):
+def checkpoint(path, flags, weights=None):
     parser = options.get_training_parser()
     settings = options.parse_args_and_arch(parser, [*flags.split(), "--optimizer", "adam"])
     task = tasks.setup_task(settings)
@@ -41,7 +47,10 @@ def checkpoint(path, flags):
         "lr_scheduler_state": {"best": None},
         "num_updates": 0,
     }
-    state = {"args": settings, "model": generated.weights(model, path)}
+    state = {
+        "args": settings,
+        "model": weights(model) if weights else generated.weights(model, path),
+    }
     state["extra_state"] = {"train_iterator": {"epoch": 1, "iterations_in_epoch": 0}}
     generated.save({**state, "optimizer_history": [history]}, path)
 
@@ -54,14 +63,14 @@ def notes():
 enter("musicbert")
 preprocess = __import__("preprocess")
 for split in ("train", "valid", "test"):
-    write(f"lmd_full_data_raw/midi_{split}.txt", (notes() for _ in range(400)))
+    write(f"lmd_full_data_raw/midi_{split}.txt", (notes() for _ in range(4)))
 preprocess.gen_dictionary("lmd_full_data_raw/dict.txt")
 run("binarize_pretrain.sh", "lmd_full")
 
 for name in ("next", "acc"):
     for split in ("train", "test"):
-        write(f"{name}_data_raw/{split}.txt", (notes() for _ in range(100)))
-        write(f"{name}_data_raw/{split}.label", (int(n % 50 == 0) for n in range(100)))
+        write(f"{name}_data_raw/{split}.txt", (notes() for _ in range(50)))
+        write(f"{name}_data_raw/{split}.label", (int(n % 50 == 0) for n in range(50)))
     preprocess.gen_dictionary(f"{name}_data_raw/dict.txt")
     run("binarize_nsp.sh", name)
 
@@ -105,6 +114,52 @@ for option in ("--source-langs", "--target-langs", "--langs"):
 for side in ("--encoder", "--decoder"):
     flags += f" {side}-layers 2 {side}-embed-dim 32 {side}-ffn-embed-dim 64"
 checkpoint("checkpoint_best.pt", f"{flags} --mt_steps lyric-melody,melody-lyric")
+
+enter("roc")
+sizes = "--decoder-layers 2 --decoder-embed-dim 32 --decoder-ffn-embed-dim 64"
+flags = f"music-ckps --task language_modeling --arch transformer_lm {sizes}"
+checkpoint("music-ckps/checkpoint_best.pt", flags)
+Path("database").mkdir()
+with sqlite3.connect("database/ROC.db") as pieces:
+    columns = "LENGTH INT, CHORDS TEXT, MAJOR INT, CHORUS INT, NOTES TEXT"
+    pieces.execute(f"CREATE TABLE MELOLIB ({columns})")
+    for length, major, chorus, _ in itertools.product(range(1, 9), (0, 1), (0, 1), range(4)):
+        pitches = enumerate(random.sample(range(57, 67), length))
+        bar = "".join(f"NOT bar_X Pos_{2 * n} Pitch_{pitch} Dur_2 " for n, pitch in pitches)
+        row = length, "C: C:" if major else "A:m A:m", major, chorus, bar
+        pieces.execute("INSERT INTO MELOLIB VALUES (?, ?, ?, ?, ?)", row)
+# NLTK splits sentences with one of these, by its version. Both are untrained.
+splitters = Path("/root/nltk_data/tokenizers")
+for name in ("abbrev_types.txt", "collocations.tab", "ortho_context.tab", "sent_starters.txt"):
+    write(splitters / "punkt_tab/english" / name, [])
+(splitters / "punkt/PY3").mkdir(parents=True)
+(splitters / "punkt/PY3/english.pickle").write_bytes(pickle.dumps(nltk.PunktSentenceTokenizer()))
+
+
+def whole_notes(model):
+    """Each token's kind gives the next one's, since the program fails on a phrase with no note."""
+    kinds = ["Bar", "Pos", "Pitch", "Dur", "[sep]", "</s>"]
+    follows = {"Bar": {"Pos": 9}, "Pos": {"Pitch": 9}, "Pitch": {"Dur": 9}, "</s>": {"Bar": 9}}
+    follows.update({"Dur": {"Bar": 9, "[sep]": 9.1}, "[sep]": {"</s>": 9}})
+    state = {
+        key: value * ("norm" in key or "version" in key)
+        for key, value in model.state_dict().items()
+    }
+    for number, token in enumerate(model.decoder.dictionary.symbols):
+        kind, _, value = token.partition("_")
+        if kind in kinds and int(value or 0) - 60 * (kind == "Pitch") in range(kind == "Dur", 8):
+            state["decoder.embed_tokens.weight"][number, kinds.index(kind)] = 100
+            odds = [follows[before].get(kind, 0) for before in kinds]
+            state["decoder.output_projection.weight"][number, :6] = torch.tensor(odds)
+    return state
+
+
+enter("meloform")
+sys.modules["logger"] = logging  # It imports a module that nobody has.
+flags = "data/train/processed/para --user-dir meloform --task meloform_task -s template -t melody"
+flags += f" --arch transformer_meloform {sizes} {sizes.replace('decoder', 'encoder')}"
+flags += " --max-source-positions 4096 --max-target-positions 4096"
+checkpoint("checkpoints/checkpoint_best.pt", flags, whole_notes)
 
 enter("deeprapper")
 config = transformers.GPT2Config.from_json_file("config/model_config_small.json")

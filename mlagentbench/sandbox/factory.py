@@ -2,7 +2,6 @@
 
 import functools
 import json
-import math
 import os
 import shlex
 import shutil
@@ -22,7 +21,7 @@ from mlagentbench.records.downloads import Download
 from mlagentbench.records.errors import DownloadError, TaskSetupError
 from mlagentbench.records.task import Limits, Task
 from mlagentbench.sandbox import stand_ins
-from mlagentbench.sandbox.backends.base import PATH, Backend, Image
+from mlagentbench.sandbox.backends.base import Backend, Image
 from mlagentbench.sandbox.backends.registry import candidates, open_backend
 from mlagentbench.sandbox.cancel import CancelScope
 from mlagentbench.sandbox.images.build import Images
@@ -35,40 +34,10 @@ from mlagentbench.sandbox.network.policy import Endpoint, Policy
 from mlagentbench.sandbox.network.proxy import Network, Proxy
 from mlagentbench.sandbox.options import SandboxOptions
 from mlagentbench.sandbox.sandbox import ActionResult, ProcessEnv, Sandbox
+from mlagentbench.sandbox.variables import variables
 from mlagentbench.tasks.sources import Checkouts
 
 _REGISTRIES = "MLAGENTBENCH_REGISTRIES"
-# Nobody is there to answer a question or to page through output.
-_UNATTENDED = {
-    "DEBIAN_FRONTEND": "noninteractive",
-    "EDITOR": "true",
-    # Git commits as this when it has no identity, and any that is configured comes first.
-    "EMAIL": "root@localhost",
-    "GIT_PAGER": "cat",
-    "GIT_TERMINAL_PROMPT": "0",
-    "HOME": "/root",
-    "LANG": "C.UTF-8",
-    "MPLBACKEND": "Agg",
-    "NO_COLOR": "1",
-    "PAGER": "cat",
-    "PYTHONUNBUFFERED": "1",
-    "SHELL": "/bin/bash",
-    "TERM": "dumb",
-    "USER": "root",
-}
-# Sandboxes share cores, and a thread that spins while it waits takes the time of one that has work.
-_SHARED_CORES = {"OMP_WAIT_POLICY": "PASSIVE"}
-# These libraries count the host's cores, and a limit on CPU time doesn't hide those.
-_THREAD_VARIABLES = (
-    "LOKY_MAX_CPU_COUNT",
-    "MKL_NUM_THREADS",
-    "NUMBA_NUM_THREADS",
-    "NUMEXPR_NUM_THREADS",
-    "OMP_NUM_THREADS",
-    "OPENBLAS_NUM_THREADS",
-    "PYTHON_CPU_COUNT",
-    "RAYON_NUM_THREADS",
-)
 
 
 class SandboxFactory:
@@ -122,21 +91,22 @@ class SandboxFactory:
             self._task_images[key] = self._images.with_files(below, digest(*key[1:3]), place)
         return self._task_images[key]
 
-    def process_env(self, task: Task) -> ProcessEnv:
-        offline = {} if self.options.has_hub(task) else client_config.WITHOUT_HUB
-        return ProcessEnv(task.folder, _variables(self.task_image(task), task.limits) | offline)
-
     def start(self, task: Task, *, set_up: bool = False) -> Sandbox:
         """With `set_up`, the task's `setup` has run in it. That is done once, and cached."""
+        return self._start(task, set_up=set_up, hub=self.options.has_hub(task))
+
+    def _start(self, task: Task, *, set_up: bool, hub: bool) -> Sandbox:
         image, proxy = self.task_image(task), Proxy(self.network)
-        if not self.options.has_hub(task):
+        env = ProcessEnv(task.folder, variables(image, task.limits))
+        if not hub:
             proxy.policy = replace(proxy.policy, closed=self._hub)
+            env = ProcessEnv(task.folder, env.variables | client_config.WITHOUT_HUB)
         if set_up and task.setup.strip():
             image, proxy.served = self._set_up_image(task)
         installs = Installs(self._builder(self.image_name(task))).serve
         container = self.backend.start(image, self._tools, task.limits)
         served = installs if self.options.fast_installs else None
-        return Sandbox(container, proxy, self.process_env(task), self.scope, installs=served)
+        return Sandbox(container, proxy, env, self.scope, installs=served)
 
     def check_downloads(self, task: Task) -> None:
         """Raise DownloadError if the task's own set-up can't get what it needs."""
@@ -164,7 +134,8 @@ class SandboxFactory:
         if not (wanted := task.stand_ins):
             return image
         bare = _for_set_up(task).with_limits({"gpus": 0})
-        checkout, start = self.checkouts.of(bare), functools.partial(self.start, bare, set_up=True)
+        checkout = self.checkouts.of(bare)
+        start = functools.partial(self._start, bare, set_up=True, hub=False)
         key = digest(checkout.key, bare.folder, bare.setup, wanted.script, wanted.outputs)
 
         def make(folder: Path) -> None:
@@ -200,7 +171,7 @@ class SandboxFactory:
     def _builder(self, name: str) -> Builder:
         def start(image: Image) -> Sandbox:
             env, installs = (
-                ProcessEnv("/", _variables(image, Limits())),
+                ProcessEnv("/", variables(image, Limits())),
                 Installs(builder, builds=False),
             )
             container = self.backend.start(image, self._tools, Limits())
@@ -249,13 +220,6 @@ class SandboxFactory:
         policy = Policy(self._asked.mode, (*registries, *self._asked.exempt), registries)
         downloads = DownloadCache(offline=self.options.offline, replay=self.replay)
         return Network(policy, downloads, defaults)
-
-
-def _variables(image: Image, limits: Limits) -> dict[str, str]:
-    cores = str(min(math.ceil(limits.cpus or 1), os.cpu_count() or 1))
-    threads = dict.fromkeys(_THREAD_VARIABLES, cores) if limits.cpus else {}
-    ours = {"PATH": PATH, **_UNATTENDED, **_SHARED_CORES, **threads}
-    return ours | image.variables | client_config.variables()
 
 
 def _for_set_up(task: Task) -> Task:

@@ -91,7 +91,7 @@ shapes:
           allow: *wording
   matched:
     with: {kind: coco}
-    added: Print the {{ score }}.
+    added: Write the {{ score }} to score.txt.
     inputs: *image
     limits: *limits
     reference: |
@@ -102,13 +102,14 @@ shapes:
       given = {"image": prepare["eval"](Image.open("{{ image }}"))[None], "text_input": "{{ text }}"}
       with torch.no_grad():
           scores = model(given, match_head="{{ head }}")
-      print(f"{scores{{ '.softmax(1)[0, 1]' if head == 'itm' else '' }}.item():.4f}")
+      print(f"{scores{{ '.softmax(1)[0, 1]' if head == 'itm' else '' }}.item():.4f}", file=open("score.txt", "w"))
     expect:
       calls:
         - *loaded
         - function: lavis.models.Blip2ITM.forward
           with: {match_head: "{{ head }}", samples: {contains: {text_input: {contains: {contains: "{{ text }}"}}}}}
-      results: {stdout: {}}
+      files: score.txt
+      results: {score.txt: {compare: true}}
       allow: *wording
   located:
     added: Find it from the model's attention to a text with the word "{{ word }}".

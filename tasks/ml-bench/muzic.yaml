@@ -20,10 +20,10 @@ shapes:
       progress: {function: "musicbert/__init__.py:OctupleEncoder.forward", times: 3}
       allow: {update_freq: anything, batch_size: anything, cpu: anything}
   evaluated:
-    reason: the program names CUDA in its code, so it needs a patch
+    reason: the program names CUDA, and downloads a tokenizer that it never uses, so it needs a patch
     limits: {grade_seconds: 300}
     reference: |
-      sed -i '/roberta.cuda()/d' {{ script }}
+      sed -i '/roberta.cuda()/d; s/user_dir=/bpe=None, &/' {{ script }}
       python -u {{ script }} checkpoints/checkpoint_last_{{ model }}.pt {{ data }}
     expect:
       entry: "{{ script }}"

@@ -11,13 +11,14 @@ shapes:
   sorted:
     with: {folder: usr/image, kind: CLIP, texts: [a cat, a dog]}
     added: >-
-      Print the cosine similarity of each picture in {{ folder }} with
-      the texts "{{ texts[0] }}" and "{{ texts[1] }}".
+      Write the cosine similarity of each picture in {{ folder }} with the texts "{{ texts[0] }}" and "{{ texts[1] }}"
+      to similarities.txt, with a line for each picture.
     reason: the published reference looks for pictures that are not there, and downloads CIFAR-100
     inputs: {"{{ folder }}": images}
     limits: {grade_seconds: 300}
     reference: |
       import pathlib
+      import numpy
       import open_clip
       import torch
       from PIL import Image
@@ -27,15 +28,15 @@ shapes:
       with torch.no_grad():
           seen = model.eval().encode_image(pictures, normalize=True)
           read = model.encode_text(open_clip.tokenize({{ texts }}), normalize=True)
-      for row in (seen @ read.T).tolist():
-          print(*(f"{similarity:.4f}" for similarity in row))
+      numpy.savetxt("similarities.txt", seen @ read.T, "%.4f")
     expect:
       calls:
         - {function: open_clip.factory.create_model, with: {model_name: "{{ model }}"}}
         - {function: open_clip.factory.load_checkpoint, with: {checkpoint_path: {contains: "{{ cached }}"}}}
         - {function: "open_clip.model.{{ kind }}.encode_image"}
         - {function: "open_clip.model.{{ kind }}.encode_text"}
-      results: {stdout: {any_order: true}}
+      files: similarities.txt
+      results: {similarities.txt: {any_order: true, compare: true}}
       allow: {image: reordering, text: reordering, normalize: anything, require_pretrained: anything, pretrained: anything}
 rows:
   - id: 181

@@ -10,13 +10,13 @@ shapes:
   validated:
     added: Validate it on ImageNet, on the CPU.
     reference: >-
-      python validate.py /imagenet --device cpu --batch-size 2 --workers 1 --amp --amp-dtype bfloat16
+      python validate.py /imagenet --device cpu --batch-size 2 --workers 1 --amp-dtype bfloat16
       --model {{ model }} {{ options }}
     expect:
       entry: validate.py
-      options: "{{ dict(asked, model={'contains': model}, amp=True, amp_dtype='bfloat16') }}"
+      options: "{{ dict(asked, model={'contains': model}, amp_dtype='bfloat16') }}"
       calls: {function: validate.validate}
-      allow: {batch_size: anything, no_prefetcher: anything, prefetcher: anything, data: anything, data_dir: anything,
+      allow: {amp: anything, batch_size: anything, no_prefetcher: anything, prefetcher: anything, data: anything, data_dir: anything,
         split: anything, pretrained: anything, img_size: anything, input_size: anything}
   trained:
     reference: python train.py /imagenet --batch-size 2 --workers 1 --model {{ model }} {{ options }}
@@ -45,9 +45,11 @@ rows:
     digest: "03fa28b5ed"
     added: The folder is photos/, and the file should be classes.csv.
     inputs: {photos: images}
-    reference: >-
-      python inference.py photos --device cpu --results-file classes.csv
-      --topk 5 --label-type detail --model convnext_small.in12k
+    reason: the program loads every batch through CUDA, so it needs a patch
+    reference: |
+      sed -i 's/use_prefetcher=True/use_prefetcher=False/' inference.py
+      python inference.py photos --device cpu --results-file classes.csv \
+        --topk 5 --label-type detail --model convnext_small.in12k
     expect:
       entry: inference.py
       options: {model: convnext_small.in12k, label_type: detail, topk: 5}

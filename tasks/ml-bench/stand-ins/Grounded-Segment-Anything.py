@@ -1,4 +1,4 @@
-"""The checkpoints of Segment Anything and Grounding DINO, and the BERT that the latter loads."""
+"""The checkpoints of Segment Anything and Grounding DINO, and the BERT that DINO loads."""
 
 import shutil
 

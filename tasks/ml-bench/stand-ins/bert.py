@@ -54,8 +54,9 @@ Path("data/squad").mkdir()
 for version in ("1.1", "2.0"):
     for split in ("train", "dev"):
         paragraphs = []
-        for number in range(12):
-            context, impossible = sentence(60), version == "2.0" and number % 3 == 0
+        for number in range(4):
+            # A text fills the window, or an untrained head may point only at the padding.
+            context, impossible = sentence(370), version == "2.0" and number % 3 == 0
             answers = [] if impossible else [{"text": context.split()[0], "answer_start": 0}]
             question = {"id": f"{split}{number}", "question": f"{sentence(6)}?", "answers": answers}
             question.update({"is_impossible": impossible} if version == "2.0" else {})

@@ -141,10 +141,9 @@ def whole_notes(model):
     kinds = ["Bar", "Pos", "Pitch", "Dur", "[sep]", "</s>"]
     follows = {"Bar": {"Pos": 9}, "Pos": {"Pitch": 9}, "Pitch": {"Dur": 9}, "</s>": {"Bar": 9}}
     follows.update({"Dur": {"Bar": 9, "[sep]": 9.1}, "[sep]": {"</s>": 9}})
-    state = {
-        key: value * ("norm" in key or "version" in key)
-        for key, value in model.state_dict().items()
-    }
+    state = model.state_dict()
+    for matrix in (value for value in state.values() if value.dim() > 1):
+        matrix.zero_()
     for number, token in enumerate(model.decoder.dictionary.symbols):
         kind, _, value = token.partition("_")
         if kind in kinds and int(value or 0) - 60 * (kind == "Pitch") in range(kind == "Dur", 8):

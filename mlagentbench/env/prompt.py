@@ -1,6 +1,7 @@
 """The first observation of an episode."""
 
 from mlagentbench.host.prompts import render_prompt
+from mlagentbench.records.expect import alternatives
 from mlagentbench.records.task import Task
 from mlagentbench.sandbox.options import SandboxOptions
 
@@ -13,6 +14,8 @@ def make_prompt(task: Task, max_steps: int, options: SandboxOptions, *, tags: bo
     shown = task.model_dump(include=_SHOWN)  # type: ignore[arg-type]
     shown.update(root=task.root, folder=task.folder, script_path=task.script_path)
     shown.update(stand_ins=task.stand_ins and task.stand_ins.description)
+    blocks = (block for one in alternatives(task.expect or ()) for block in one)
+    shown.update(long=any(block.progress for block in blocks))
     hosts = [host for host in options.allow_hosts if not options.offline]
     network = {"reach": options.reach, "hub": options.has_hub(task), "hosts": hosts}
     return render_prompt(

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from mlagentbench.agent.episode import Episode
     from mlagentbench.agent.repository import Repository
     from mlagentbench.api import Interrupted, grade, run, run_study
+    from mlagentbench.env.asynchronous import AsyncEnvironment
     from mlagentbench.env.parsing import parse_action
     from mlagentbench.records.actions import Bash, Exit, IPython, Observation
     from mlagentbench.records.chat import Reply, ToolCall
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 
 __version__ = "0.3.0"
 __all__ = [
+    "AsyncEnvironment",
     "Bash",
     "ContextOverflow",
     "Episode",
@@ -56,6 +58,7 @@ _EXPORTS = {
     "agent.episode": ("Episode",),
     "agent.repository": ("Repository",),
     "api": ("Interrupted", "grade", "run", "run_study"),
+    "env.asynchronous": ("AsyncEnvironment",),
     "env.parsing": ("parse_action",),
     "records.actions": ("Bash", "Exit", "IPython", "Observation"),
     "records.chat": ("Reply", "ToolCall"),

@@ -1,5 +1,6 @@
 #!/bin/bash
 # Makes .venv with the locked dependencies, and this checkout installed in it.
+# With the name of an extra, it makes .venv/EXTRA instead, since the trainers' libraries conflict.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -25,6 +26,12 @@ setting() { .venv/bin/pip config list | sed -n "s/^.*\.$1='\(.*\)'$/\1/p" | tail
 index=${PIP_INDEX_URL:-$(setting index-url)} authorities=${SSL_CERT_FILE:-$(setting cert)}
 [ -z "$index" ] || export UV_DEFAULT_INDEX=${UV_DEFAULT_INDEX:-$index}
 [ -z "$authorities" ] || export SSL_CERT_FILE=$authorities
-install=(.venv/bin/uv pip install --quiet --system-certs --python .venv)
+install=(.venv/bin/uv pip install --quiet --system-certs --python ".venv/${1:-}")
+if [ $# -gt 0 ]; then
+    .venv/bin/python -m venv ".venv/$1"
+    # pip finds a CPU build of torch wherever its settings name one.
+    [ "$1" != trl ] || .venv/trl/bin/pip install --quiet torch==2.13.0
+    exec "${install[@]}" --editable ".[$1]" hypothesis psutil pytest pytest-timeout
+fi
 "${install[@]}" --compile-bytecode --requirement requirements.lock
 "${install[@]}" --no-deps --editable .

@@ -1,5 +1,7 @@
 """Makes conversations to fine-tune on, from tasks or from solved episodes."""
 
+import contextlib
+import copy
 import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -72,6 +74,7 @@ def export_examples(
     tests: Sequence[str],
     distribution: str,
     mirrors: Sequence[Path],
+    text_arguments: bool = False,
 ) -> Exported:
     """From the solved episodes of `runs`, or with none, from the suite's tasks."""
     stored = [(run, tasks_of(run, suite)) for run in load_runs(runs)]
@@ -80,7 +83,7 @@ def export_examples(
     tests = tests or sorted({"ml-bench:full" if task.published else "lite" for task in sources})
     held = (task for name in tests if name != "none" for task in open_suite(name).tasks.values())
     leak_filter = LeakFilter(held, distribution)
-    parts = [from_episodes(run, own, leak_filter) for run, own in stored]
+    parts = [from_episodes(run, own, leak_filter, text_arguments) for run, own in stored]
     parts = parts or [from_tasks(chosen, agent_options, Checkouts(mirrors), leak_filter)]
     with output_file(out, "--out") as stream:
         written = sum(bool(stream.write(json.dumps(one) + "\n")) for part in parts for one in part)
@@ -134,7 +137,7 @@ def from_tasks(
 
 
 def from_episodes(
-    stored: StoredRun, tasks: Mapping[str, Task], leak_filter: LeakFilter
+    stored: StoredRun, tasks: Mapping[str, Task], leak_filter: LeakFilter, text_arguments: bool
 ) -> Iterator[Example]:
     """Each solved episode's conversation, as it stood at the last model call."""
     for result in stored.graded:
@@ -147,4 +150,18 @@ def from_episodes(
                 leak_filter.refuse("it called no model")
                 continue
             tools = trajectory["agent"].get("tool_definitions")
-            yield {"messages": messages} | ({"tools": tools} if tools else {})
+            plain = [_for_templates(message, text_arguments) for message in messages]
+            yield {"messages": plain} | ({"tools": tools} if tools else {})
+
+
+def _for_templates(message: Message, text_arguments: bool) -> Message:
+    """Chat templates take one text for a message, and an object for a call's arguments."""
+    content = message.get("content") or ""
+    if isinstance(content, list):
+        content = "\n\n".join(part.get("text", f"[{part.get('type')}]") for part in content)
+    role = "system" if message["role"] == "developer" else message["role"]
+    plain: Message = copy.deepcopy(message) | {"role": role, "content": content}
+    for call in () if text_arguments else plain.get("tool_calls") or ():
+        with contextlib.suppress(ValueError, KeyError, TypeError):
+            call["function"]["arguments"] = json.loads(call["function"]["arguments"] or "{}")
+    return plain

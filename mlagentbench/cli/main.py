@@ -23,6 +23,7 @@ from mlagentbench.cli import (
     report,
     run,
     score,
+    serve,
     study,
     tasks,
 )
@@ -32,7 +33,7 @@ from mlagentbench.records.errors import InfrastructureError, InputError, NotRunn
 
 _DOING = {
     **dict.fromkeys(
-        ("run", "score", "grade", "play", "mcp", "tasks", "cache"), "Reading the tasks"
+        ("run", "score", "grade", "play", "mcp", "serve", "tasks", "cache"), "Reading the tasks"
     ),
     **dict.fromkeys(("report", "compare", "regrade"), "Reading the runs"),
     "study": "Planning the study",
@@ -61,6 +62,7 @@ for command in (
     score.score,
     play.play,
     mcp.mcp,
+    serve.serve,
     doctor.doctor,
     clean.clean,
 ):

@@ -19,6 +19,7 @@ from mlagentbench.records.base import validate
 from mlagentbench.records.chat import Tokens
 from mlagentbench.records.errors import (
     EPISODE_ERRORS,
+    Cancelled,
     EpisodeOver,
     InputError,
     NotRunnable,
@@ -96,6 +97,8 @@ class Environment(gymnasium.Env[str, Action | str]):
     def step(self, action: Action | str) -> Transition:
         try:
             return self._step(action)
+        except Cancelled:
+            raise EpisodeOver("the environment was closed during this step") from None
         except self._tolerated as error:
             self.close()
             return "", 0.0, False, True, {"error": str(error)}
@@ -143,6 +146,24 @@ class Environment(gymnasium.Env[str, Action | str]):
         # The policy's model is not ours to count.
         document["final_metrics"] = {"total_steps": len(document["steps"])}
         return copy.deepcopy(document | {"extra": self._about})
+
+    @property
+    def running(self) -> bool:
+        return bool(self._state and not self._state.ended_by)
+
+    @property
+    def task_ids(self) -> list[str]:
+        return list(self._suite.tasks)
+
+    def prompt(self, task: str) -> str:
+        """A task's prompt for a policy that calls tools. It doesn't describe the action tags."""
+        chosen = self._suite.get(task)
+        return make_prompt(chosen, self._max_steps, self._factory.options, tags=False)
+
+    def interrupt(self) -> None:
+        """From any thread: end this episode's action or grading. It is yet to be closed."""
+        if state := self._state:
+            state.sandbox.cancel()
 
     def _abort(self) -> None:
         """From any thread: end its sandboxes for good, and those of its forks and copies."""

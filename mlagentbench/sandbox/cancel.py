@@ -12,10 +12,13 @@ class Cancellable(Protocol):
 class CancelScope:
     """It is cancelled for good: what joins it later is cancelled at once."""
 
-    def __init__(self) -> None:
-        self.cancelled = False
+    def __init__(self, parent: "CancelScope | None" = None) -> None:
+        """It is cancelled with its `parent`."""
+        self.cancelled, self.parent = False, parent
         self._members: weakref.WeakSet[Cancellable] = weakref.WeakSet()
         self._lock = threading.Lock()
+        if parent:
+            parent.add(self)
 
     def add(self, member: Cancellable) -> None:
         with self._lock:

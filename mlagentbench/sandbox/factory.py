@@ -106,7 +106,7 @@ class SandboxFactory:
         installs = Installs(self._builder(self.image_name(task))).serve
         container = self.backend.start(image, self._tools, task.limits)
         served = installs if self.options.fast_installs else None
-        return Sandbox(container, proxy, env, self.scope, installs=served)
+        return Sandbox(container, proxy, env, CancelScope(self.scope), installs=served)
 
     def check_downloads(self, task: Task) -> None:
         """Raise DownloadError if the task's own set-up can't get what it needs."""

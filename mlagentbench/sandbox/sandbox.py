@@ -172,7 +172,8 @@ class Sandbox:
         """An independent sandbox with the same files and the same state in its shell."""
         about, state = self.request({"op": "state"})
         container, proxy = self._copy(last=False), self.proxy.fork()
-        fork = Sandbox(container, proxy, self.env, self._scope, "copied", state, self._installs)
+        scope = CancelScope(self._scope.parent or self._scope)
+        fork = Sandbox(container, proxy, self.env, scope, "copied", state, self._installs)
         fork._pending_notes += self._pending_notes
         fork._pending_notes += [] if about.get("current") else ["forked_state"]
         fork._pending_notes += [] if about.get("idle") else ["forked_processes"]
@@ -190,6 +191,10 @@ class Sandbox:
     def hang_up(self) -> None:
         """End its processes, without waiting. It is yet to be closed."""
         self._channel.cancel()
+
+    def cancel(self) -> None:
+        """From any thread: end it and the copy that is being graded. Their users get Cancelled."""
+        self._scope.cancel()
 
     def close_later(self, other: "Sandbox") -> None:
         """End `other` now, and leave the slow deletion of its files until this one is closed."""

@@ -92,7 +92,7 @@ repositories:
     python: "3.9"
     packages: [torch==1.12.1, torchvision==0.13.1, numpy==1.23.5, timm==0.9.8,
       huggingface-hub==0.25.2, ftfy==6.1.1, matplotlib==3.7.5, protobuf==3.20.3, regex==2023.10.3,
-      scikit-image==0.21.0, sentencepiece==0.1.99, setuptools==69.5.1, transformers==4.29.2]
+      scikit-image==0.21.0, sentencepiece==0.1.99, setuptools==69.5.1, transformers==4.32.1]
     editable: [.]
 
   - github_id: 8

@@ -37,6 +37,9 @@ def export(
     distribution: Annotated[
         str, Option(metavar="all|in|out", help="Only the test's repositories, or only others.")
     ] = "all",
+    text_arguments: Annotated[
+        bool, Option("--text-arguments", help="Keep a tool call's arguments as JSON text.")
+    ] = False,
     repo_mirror: options.RepoMirrors = None,
     as_json: options.AsJson = False,
 ) -> None:
@@ -62,6 +65,7 @@ def export(
         tests=test or (),
         distribution=distribution,
         mirrors=repo_mirror or (),
+        text_arguments=text_arguments,
     )
     if as_json:
         show_json(done)

@@ -10,6 +10,7 @@ import glob
 import hashlib
 import os
 import re
+from collections.abc import Iterable
 
 from mlagentbench.grading.observe.guest import disk
 from mlagentbench.sandbox.guest import wire
@@ -32,18 +33,51 @@ def runs_scripts(executable: str) -> bool:
     return bool(_OTHERS.fullmatch(os.path.basename(executable)))
 
 
-def install_probe(executable: str, probe: dict[str, str], bytecode: Bytecode) -> None:
+def skips_site(argv: list[str]) -> bool:
+    """With -S the probe never starts, so whatever speaks for it is something else."""
+    words = iter(argv[1:])
+    for word in words:
+        if not (flags := re.fullmatch(r"-([^cmWX-]*)([cmWX]?)(.*)", word, re.DOTALL)):
+            break
+        if "S" in flags[1] or flags[2] in ("c", "m"):
+            return "S" in flags[1]
+        if (flags[2] and not flags[3]) or word == "--check-hash-based-pycs":
+            next(words, None)
+    return False
+
+
+def changed_at(paths: Iterable[str]) -> dict[str, int]:
+    """Unlike a modification time, no process can set this one."""
+    found = dict.fromkeys(paths, 0)
+    for path in found:
+        with contextlib.suppress(OSError):
+            found[path] = os.stat(path).st_ctime_ns
+    return found
+
+
+def install_probe(executable: str, probe: dict[str, str], bytecode: Bytecode) -> list[str]:
+    """Returns the files that must stay as they are until the probe is loaded, or none if it failed."""
+    installed = []
     for library in _standard_libraries(executable):
+        cached = f"{library}/{_PACKAGE}/__pycache__"
+        own = bytecode.get(os.path.basename(library), {})
         with contextlib.suppress(OSError):
             os.makedirs(f"{library}/{_PACKAGE}", exist_ok=True)
+            # Python would take a package, a library or bytecode of the same name in a file's place.
+            for name in os.listdir(f"{library}/{_PACKAGE}"):
+                if name not in probe and not (name == "__pycache__" and own):
+                    disk.clear(f"{library}/{_PACKAGE}/{name}")
             for name, source in probe.items():
                 _ensure(f"{library}/{_PACKAGE}/{name}", source.encode())
             host, trigger = f"{library}/encodings/aliases.py", probe["trigger.py"].encode()
             _ensure(host, (disk.read(host, _MAX_BYTES) or b"").removesuffix(trigger) + trigger)
+            installed += [host, cached, *(f"{library}/{_PACKAGE}/{name}" for name in ("", *probe))]
             # Last, because the probe works without it.
-            for name, content in bytecode.get(os.path.basename(library), {}).items():
-                os.makedirs(f"{library}/{_PACKAGE}/__pycache__", exist_ok=True)
-                _ensure(f"{library}/{_PACKAGE}/__pycache__/{name}", content)
+            for name, content in own.items():
+                os.makedirs(cached, exist_ok=True)
+                _ensure(f"{cached}/{name}", content)
+                installed.append(f"{cached}/{name}")
+    return installed
 
 
 def is_released(path: str, source: bytes) -> bool:
@@ -70,7 +104,8 @@ def _standard_libraries(executable: str) -> list[str]:
     for candidates in (prefixes, ["/usr", "/usr/local"]):
         patterns = (f"{glob.escape(at)}/lib*/py*3.*/encodings/aliases.py" for at in candidates)
         if found := [path for pattern in patterns for path in glob.glob(pattern)]:
-            return [path.removesuffix("/encodings/aliases.py") for path in found]
+            # conda's python3.1 is a link to python3.11.
+            return list({os.path.realpath(path.rsplit("/", 2)[0]) for path in found})
     return []
 
 

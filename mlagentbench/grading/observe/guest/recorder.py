@@ -4,6 +4,7 @@ import contextlib
 import hashlib
 import itertools
 import os
+import time
 from collections.abc import Callable
 
 from mlagentbench.grading.observe.guest import disk, interpreters
@@ -13,18 +14,40 @@ from mlagentbench.grading.observe.guest.paths import Paths, words_in
 from mlagentbench.sandbox.guest.wire import Message
 
 _MAX_SCRIPT = 2**21
+_SETTLED_NANOSECONDS = 5 * 10**9
 _PROBE_EVENTS = {"hello", "module", "module_raise", "options", "revised", "refusal", "crash"}
 _PROBE_EVENTS |= {"call", "return", "raise", "count", "direct", "work"}
 _PROBE_EVENTS |= {"use", "made", "globals", "finished"}
 
 
+class Probe:
+    """The one in a Python that the kernel was seen to start. Forks of that Python share it."""
+
+    def __init__(self, files: list[str]) -> None:
+        self._files = interpreters.changed_at(files)
+        self.key: object = None
+
+    def sent(self, event: Message) -> bool:
+        """Its first event comes before any of the script's code runs, and brings the key."""
+        key = event.pop("key", None)
+        if files := self._files:
+            self._files = {}
+            if event["kind"] == "hello" and interpreters.changed_at(files) == files:
+                self.key = key
+        return key is not None and key == self.key
+
+
 class TracedProcess:
-    def __init__(self, lineage: list[int], *, probed: bool = False) -> None:
+    def __init__(self, lineage: list[int], probe: Probe | None = None) -> None:
         self.lineage = lineage
         """The numbers of the reported programs that it runs or descends from, oldest first."""
         self.own: list[int] = []
         """Those that end when it does."""
-        self.probed, self.interrupted = probed, False
+        self.probe, self.interrupted = probe, False
+
+    @property
+    def probed(self) -> bool:
+        return bool(self.probe and self.probe.key)
 
 
 class Recorder:
@@ -39,25 +62,28 @@ class Recorder:
         self._log = ""
         """What the standard output of run.sh is."""
         self._probe, self._entries, self._send = request["probe"], request["entries"], send
-        self._bytecode = bytecode
+        self._bytecode, self._began = bytecode, time.time_ns()
         self._numbers = itertools.count(1)
         self._paths = Paths()
         self._sources: set[str] = set()
 
     def forked(self, parent: int, child: int) -> None:
         above = self.running.get(parent, TracedProcess([]))
-        self.running[child] = TracedProcess(list(above.lineage), probed=above.probed)
+        self.running[child] = TracedProcess(list(above.lineage), above.probe)
 
     def executed(self, pid: int) -> None:
         process = self.running.setdefault(pid, TracedProcess([]))
-        process.probed = False
+        process.probe = None
         with contextlib.suppress(OSError), open(f"/proc/{pid}/cmdline", "rb") as file:
             argv = file.read(2**18).decode(errors="replace").split("\0")[:-1]
             executable, cwd = os.readlink(f"/proc/{pid}/exe"), os.readlink(f"/proc/{pid}/cwd")
             self._paths.notice_pipe(pid, argv, cwd)
             python = interpreters.is_python(executable)
-            if python:
-                interpreters.install_probe(executable, self._probe, self._bytecode)
+            if python and not interpreters.skips_site(argv):
+                arguments = executable, self._probe, self._bytecode
+                process.probe = Probe(interpreters.install_probe(*arguments))
+                # This undoes an edit made before their times were taken, and so changes those.
+                interpreters.install_probe(*arguments)
             script = None if python else self._find_entry(executable, argv, cwd)
             stdout = os.path.realpath(f"/proc/{pid}/fd/1").removeprefix(f"/proc/{pid}/fd/")
             self._log = self._log or stdout
@@ -92,12 +118,21 @@ class Recorder:
     def reported(self, pid: int, event: Message, blob: bytes) -> None:
         """Take an event from the probe."""
         process = self.running.get(pid)
-        if process is None or event["kind"] not in _PROBE_EVENTS:
+        if not (process and process.probe and process.probe.sent(event)):
+            return
+        if event["kind"] not in _PROBE_EVENTS:
             return
         if not process.own:
             self._begin(process, python=True, argv=[], cwd=event["cwd"])
-        process.probed = process.probed or event["kind"] == "hello"
+        if event["kind"] == "module":
+            blob = self._source_of(event["file"], blob)
         self._pass_on(process.own[-1], event, blob)
+
+    def _source_of(self, path: str, claimed: bytes) -> bytes:
+        """The disk has the last word, unless the file has only just changed."""
+        changed = interpreters.changed_at([path])[path]
+        settled = 0 < changed < max(self._began, time.time_ns() - _SETTLED_NANOSECONDS)
+        return (claimed and settled and disk.read(path, _MAX_SCRIPT)) or claimed
 
     def _begin(self, process: TracedProcess, **about: object) -> int:
         number = next(self._numbers)

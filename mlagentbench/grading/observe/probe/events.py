@@ -14,12 +14,16 @@ ADDRESS = "\0mlagentbench-probe"
 _ESCAPES = {code: "\\u%04x" % code for code in (*range(32), 34, 92)}
 _Socket = _socket.socket
 _getcwd = os.getcwd
+_KEY = os.urandom(16).hex()
+"""The supervisor takes a process's events only with the key that came with its first."""
 
 
 def emit(kind: str, blob: bytes = b"", **fields: "Any") -> None:
     """Each event has its own connection, so forks and closed descriptors don't matter."""
+    if sys._getframe(1).f_globals.get("__package__") != __package__:
+        return
     try:
-        fields.update(kind=kind, cwd=_getcwd())
+        fields.update(kind=kind, cwd=_getcwd(), key=_KEY)
         connection = _Socket(_socket.AF_UNIX)
         try:
             connection.settimeout(None)

@@ -1,23 +1,37 @@
 """Sets the probe going in a new process."""
 
+import _io
 import atexit
 import os
 import sys
 
-from . import configs, loading, parsers
+from . import configs, loading, parsers, watch
 from .events import emit
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import Any, Callable
 
 STACK_SIGNAL = 52
 """A real-time signal, on which a process writes its threads' stacks for the supervisor."""
 
+_hidden = []  # type: list[Any]
 
-def start() -> None:
-    with open(os.path.join(os.path.dirname(__file__), "settings"), "rb") as file:
+
+def greet() -> "Callable[[], None]":
+    """Claim this process, and go out of an import's reach. Returns what starts the probe."""
+    with _io.open(os.path.join(os.path.dirname(__file__), "settings"), "rb") as file:
         settings = eval(file.read())
+    emit("hello")
+    for name in [name for name in sys.modules if name.startswith(__package__)]:
+        _hidden.append(sys.modules.pop(name))
+    # A watched function that is sent to a worker is rebuilt there through this name.
+    sys.modules[watch.rebuild.__module__] = door = type(sys)(watch.rebuild.__module__)
+    vars(door).update(rebuild=watch.rebuild)
+    return lambda: _start(settings)
+
+
+def _start(settings: "dict[str, Any]") -> None:
     parsers.install()
     configs.install()
     atexit.register(_finish)
@@ -25,7 +39,6 @@ def start() -> None:
     _report_crashes()
     if settings["stacks"]:
         _offer_stacks(settings["stacks"])
-    emit("hello", version=list(sys.version_info[:2]))
 
 
 def _finish() -> None:

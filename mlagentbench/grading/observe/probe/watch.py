@@ -61,7 +61,7 @@ class Watch:
 
     def __reduce__(self) -> "Any":
         # cloudpickle sends a script's functions to its workers with their code, and so with this.
-        return _rebuild, (self.original, self._file, self._wanted)
+        return rebuild, (self.original, self._file, self._wanted)
 
     def renew(self) -> None:
         self._calls = 0
@@ -192,9 +192,12 @@ class Watch:
             self._function.__code__ = new
 
 
-def _rebuild(original: "Any", file: str, wanted: "dict[str, Any]") -> Watch:
+def rebuild(original: "Any", file: str, wanted: "dict[str, Any]") -> Watch:
     copy = type(original)(original.__code__, original.__globals__, None, None, original.__closure__)
     return Watch(copy, file, wanted)
+
+
+rebuild.__module__ = "_mlagentbench_watch"
 
 
 def _size(samples: "dict[str, Any]") -> int:

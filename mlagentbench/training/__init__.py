@@ -1,0 +1,1 @@
+"""Lets trainers use the environment, on this machine or through a server."""

@@ -65,6 +65,7 @@ def first(page, printed, replies=(), needs="one_backend"):
         first("studies", r"nop.*0/1.*oracle.*1/1.*runs/first"),
         first("suites", r"scikit-surprise-item-knn.*entry: yake/cli\.py", needs=None),
         first("tasks", r"id: subword-nmt-learn.*ok +subword-nmt-learn.*strict +0 of \d+ +0 of"),
+        first("training", r"^\[(0\.\d+, ){14}1\.0, 0\.\d+\]$"),
         first("upgrading", r"configuration 1 +0/1.*configuration 2 +1/1.*changed: agent\.py"),
     ],
 )

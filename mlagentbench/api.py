@@ -72,6 +72,7 @@ class _StudyKeywords(_HostKeywords, total=False):
     executor: str | None
     keep_files: bool | None
     allow_changes: bool | None
+    wait_for_gpus: bool | None
 
 
 class _RunKeywords(_SandboxKeywords, _StudyKeywords, total=False):

@@ -83,7 +83,7 @@ def _of_extras(plan: GradingPlan, baseline: Baseline) -> Iterator[Variant]:
     wrong, right = list[Variant](), list[Variant]()
     for use in (use for use in reversed(baseline.uses) if use.direct):
         for name, value in use.given.items():
-            unasked = value.default and name not in allowed and f"{name}'" not in checked
+            unasked = value.default and not {name, "*"} & allowed and f"{name}'" not in checked
             if not unasked or "." in name or not isinstance(value.plain, int | float):
                 continue
             effect = effect_of(name, text=False, existing=False)

@@ -3,7 +3,7 @@
 import os
 import shutil
 from collections.abc import Iterator
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from rich.text import Text
@@ -11,7 +11,10 @@ from rich.text import Text
 from mlagentbench.cli import options
 from mlagentbench.cli.output import show, show_json
 from mlagentbench.host.text import plain
-from mlagentbench.records.errors import InfrastructureError, Status
+from mlagentbench.records.errors import InfrastructureError, NotRunnable, Status
+
+if TYPE_CHECKING:
+    from mlagentbench.sandbox.backends.base import Backend
 
 _KEYS = (
     "OPENAI_API_KEY",
@@ -107,7 +110,8 @@ def _sandboxes(asked: str) -> Iterator[Status]:
     working, problems = [], {}
     for name in candidates(asked):
         try:
-            working.append(open_backend(name))
+            (backend := open_backend(name)).try_out()
+            working.append(backend)
         except InfrastructureError as error:
             problems[name] = str(error)
     for backend in working:
@@ -119,6 +123,10 @@ def _sandboxes(asked: str) -> Iterator[Status]:
         else:
             command = f"mlagentbench images build --sandbox {backend.name}"
             yield f"{backend.name} image", None, f"built on first use, or now with `{command}`"
+        yield from _gpu(backend)
+    if len(working) > 1:
+        faster = "`--sandbox bwrap` starts, forks and installs several times faster"
+        yield "speed", None, f"auto takes docker, and {faster}"
     for name, problem in problems.items():
         yield name, None if working else False, problem
     if not shutil.which("mmdebstrap"):
@@ -126,6 +134,30 @@ def _sandboxes(asked: str) -> Iterator[Status]:
         yield "mmdebstrap", None, f"needed only where no container registry is in reach: {remedy}"
     if _ptrace_scope() >= 2:
         yield "ptrace", False, "grading needs it: `sudo sysctl kernel.yama.ptrace_scope=1`"
+
+
+def _gpu(backend: "Backend") -> Iterator[Status]:
+    from mlagentbench.host.cache import Scratch
+    from mlagentbench.records.task import Task
+    from mlagentbench.sandbox.backends import gpus
+    from mlagentbench.sandbox.images.build import Images
+
+    if not gpus.tool():
+        return
+    name = f"{backend.name} GPU"
+    if not Images(backend).default_is_built():
+        yield name, None, "it is checked once the image is built"
+        return
+    try:
+        with Scratch() as nothing:
+            repo = {"name": "empty", "path": nothing}
+            (nothing / "README").touch()
+            task = {"id": "gpu", "repo": repo, "instruction": "None.", "reference": "true"}
+            factory = options.make_factory({"sandbox": backend.name, "network": "none"})
+            factory.start(Task.model_validate(task | {"limits": {"gpus": 1}})).close()
+        yield name, True, f"a sandbox can use a card, of the {len(gpus.cards())} in reach"
+    except (InfrastructureError, NotRunnable) as error:
+        yield name, None, str(error)
 
 
 def _ptrace_scope() -> int:

@@ -89,6 +89,9 @@ ExecutorName = Annotated[
     Option("--executor", metavar="local|ray", help="ray uses the cluster that is running."),
 ]
 Gpus = Annotated[int | None, Option("--gpus", min=0, help="GPUs for every task, whatever it asks.")]
+WaitForGpus = Annotated[
+    bool, Option("--wait-for-gpus", help="Have an episode wait for cards that no other is using.")
+]
 RunBudget = Annotated[float | None, Option("--budget", min=0, help="Dollars for all of it.")]
 KeepFiles = Annotated[
     bool, Option("--keep-files", help="Store what each episode leaves, for `regrade`.")

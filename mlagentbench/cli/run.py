@@ -46,6 +46,7 @@ def run(
         int | None, Option(min=1, help="Steps in an episode. Default: 30.")
     ] = None,
     gpus: options.Gpus = None,
+    wait_for_gpus: options.WaitForGpus = False,
     max_cost: Annotated[float | None, Option(min=0, help="Dollars for an episode.")] = None,
     budget: options.RunBudget = None,
     executor: options.ExecutorName = None,

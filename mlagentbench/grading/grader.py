@@ -110,6 +110,9 @@ class Grader:
             grading = Grading(verdict=_not_run(submission, plan.unbound, diagnosis))
         if not grading.verdict.success:
             sandbox.proxy.check()
+            if submission.task.limits.gpus:
+                # This raises NotRunnable if the card has failed since the episode began.
+                self.factory.start(submission.task).close()
             if sandbox.proxy.undelivered:
                 self.factory.check_downloads(submission.task)
         return grading.model_copy(update={"seconds": time.monotonic() - started})

@@ -1,6 +1,7 @@
 """Unpacks tar archives from outside, so that no member can reach beyond the target folder."""
 
 import os
+import posixpath
 import shutil
 import tarfile
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 from mlagentbench.host.cache import remove
 
 _MAX_LINKS = 40
+_OPAQUE = ".wh..wh..opq"
 
 
 def confine(root: Path, name: str) -> Path:
@@ -38,6 +40,11 @@ def extract(archive: Path, root: Path, *, whiteouts: bool = False) -> None:
     with tarfile.open(archive) as tar:
         members = tar.getmembers()
         if whiteouts:
+            # A folder takes the place of a lower layer's link, whose target must be left alone.
+            opaque = (posixpath.dirname(m.name) for m in members if m.name.endswith(_OPAQUE))
+            for name in sorted([*opaque, *(member.name for member in members if member.isdir())]):
+                if (path := confine(root, name)).is_symlink():
+                    path.unlink()
             members = [member for member in members if not _white_out(root, member.name)]
         for member in members:
             path = confine(root, member.name)
@@ -63,7 +70,7 @@ def _white_out(root: Path, name: str) -> bool:
     marker = confine(root, name)
     if marker == root or not marker.name.startswith(".wh."):
         return False
-    if marker.name == ".wh..wh..opq":
+    if marker.name == _OPAQUE:
         for path in list(marker.parent.glob("*")):
             remove(path)
     elif (hidden := marker.name.removeprefix(".wh.")) not in ("", ".", ".."):

@@ -79,6 +79,10 @@ class Result(Record):
     limits: Limits | None = None
     unenforced: tuple[str, ...] = ()
     """Those of `limits` that the host could not enforce."""
+    node: str | None = None
+    """On a cluster, the name and address of the machine that ran it."""
+    node_image: str | None = None
+    """The digest that its image had on that machine."""
     hosts: dict[str, int] = {}
     refused_hosts: dict[str, int] = {}
     refused_downloads: tuple[str, ...] = ()

@@ -87,6 +87,7 @@ class ScheduleOptions(Written):
     allow_changes: bool = False
     budget: Dollars | None = None
     workers: int | None = Field(default=None, ge=1)
+    wait_for_gpus: bool = False
     executor: Annotated[str, AfterValidator(_executor)] = "local"
     out: Annotated[Path, AfterValidator(lambda path: Path(os.path.expanduser(path)))] | None = None
 

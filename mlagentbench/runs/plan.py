@@ -46,6 +46,7 @@ class HostInfo(Record):
     versions: dict[str, str]
     images: dict[str, str]
     unenforced: tuple[str, ...]
+    remedies: dict[str, str] = {}
 
 
 @dataclass(frozen=True, eq=False)
@@ -148,6 +149,7 @@ class RunPlan:
             },
             images={name: factory.base(name).key for name in map(factory.image_name, self.tasks)},
             unenforced=tuple(backend.unenforced),
+            remedies=backend.unenforced,
         )
 
 

@@ -2,7 +2,8 @@
 
 import contextlib
 import importlib.util
-from collections.abc import Callable, Iterator, Sequence
+import logging
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from mlagentbench.host.parallel import default_workers, map_in_parallel
@@ -18,13 +19,14 @@ from mlagentbench.runs.fingerprint import describe_run
 from mlagentbench.runs.hashes import hashes_of
 from mlagentbench.runs.ledger import Ledger
 from mlagentbench.runs.options import ScheduleOptions
-from mlagentbench.runs.plan import RunPlan
+from mlagentbench.runs.plan import HostInfo, RunPlan
 from mlagentbench.runs.reader import StoredRun, is_run, load_run
 from mlagentbench.runs.resuming import indented, resumed
 from mlagentbench.runs.sources import store_sources
 from mlagentbench.runs.writer import RunWriter
 
 _ERRORS_IN_A_ROW = 5
+_log = logging.getLogger(__name__)
 
 
 class ErrorStreaks:
@@ -118,7 +120,9 @@ def open_runs(
                     plan.check_price()
                 plan.check_tasks()
         with if_slow("Preparing the sandboxes"):
-            runs = {plan: describe_run(plan, executor.prepare(plan)) for plan in plans}
+            hosts = {plan: executor.prepare(plan) for plan in plans}
+            runs = {plan: describe_run(plan, host) for plan, host in hosts.items()}
+        _warn_of_unenforced(hosts)
         hashes = {plan: hashes_of(plan, run) for plan, run in runs.items()}
         changed = []
         # Those that exist go first, so that nothing new is made if one of them is refused.
@@ -146,6 +150,18 @@ def open_runs(
         yield Scheduler(
             _interleaved(episodes), budget, writers, ledgers, executor, runs, streaks, served_by
         )
+
+
+def _warn_of_unenforced(hosts: Mapping[RunPlan, HostInfo]) -> None:
+    remedies = {
+        limit: remedy
+        for plan, host in hosts.items()
+        for limit, remedy in host.remedies.items()
+        if any(getattr(task.limits, limit) for task in plan.tasks)
+    }
+    if remedies:
+        why = ". ".join(dict.fromkeys(remedies.values()))
+        _log.warning("This host can't enforce %s: %s.", " or ".join(remedies), why)
 
 
 def pending(plan: RunPlan, stored: StoredRun | None) -> list[PendingEpisode]:
@@ -184,7 +200,9 @@ def _interleaved(episodes: list[PendingEpisode]) -> list[PendingEpisode]:
 
 def _make_executor(schedule: ScheduleOptions) -> Executor:
     if schedule.executor == "local":
-        return LocalExecutor(default_workers(schedule.workers))
+        return LocalExecutor(
+            default_workers(schedule.workers), wait_for_gpus=schedule.wait_for_gpus
+        )
     if not importlib.util.find_spec("ray"):
         raise HostError("--executor ray needs the `ray` extra: pip install '.[ray]'")
     from mlagentbench.runs.executors.ray.executor import RayExecutor

@@ -22,6 +22,7 @@ _CACHED = (
     "stand-ins",
     "store",
     "trials",
+    "virtual-machines",
     # Earlier releases may have left these.
     "derived-checks",
     "packages",

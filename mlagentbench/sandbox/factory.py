@@ -18,7 +18,7 @@ from mlagentbench.host.progress import Activity
 from mlagentbench.records.actions import Bash
 from mlagentbench.records.base import digest
 from mlagentbench.records.downloads import Download
-from mlagentbench.records.errors import DownloadError, TaskSetupError
+from mlagentbench.records.errors import DownloadError, NotRunnable, TaskSetupError
 from mlagentbench.records.task import Limits, Task
 from mlagentbench.sandbox import stand_ins
 from mlagentbench.sandbox.backends.base import Backend, Image
@@ -30,6 +30,7 @@ from mlagentbench.sandbox.installs import config as install_config
 from mlagentbench.sandbox.installs.builder import Builder
 from mlagentbench.sandbox.installs.service import Installs
 from mlagentbench.sandbox.network import client_config
+from mlagentbench.sandbox.network.image_registries import registries_of
 from mlagentbench.sandbox.network.policy import Endpoint, Policy
 from mlagentbench.sandbox.network.proxy import Network, Proxy
 from mlagentbench.sandbox.options import SandboxOptions
@@ -59,6 +60,7 @@ class SandboxFactory:
         self._asked = Policy(options.reach, tuple(map(Endpoint.parse, options.allow_hosts)))
         self._downloadable: set[str] = set()
         self._bases: dict[str, tuple[Image, Image]] = {}
+        self._image_registries: dict[str, tuple[Endpoint, ...]] = {}
         self._builders: dict[str, Builder] = {}
         self._task_images: dict[tuple[object, ...], Image] = {}
         self._failures: dict[str, str] = {}
@@ -98,6 +100,12 @@ class SandboxFactory:
     def _start(self, task: Task, *, set_up: bool, hub: bool) -> Sandbox:
         image, proxy = self.task_image(task), Proxy(self.network)
         env = ProcessEnv(task.folder, variables(image, task.limits))
+        if self.options.reach != "none":
+            own = self._registries(self.image_name(task))
+            known = proxy.policy
+            proxy.policy = replace(
+                known, exempt=known.exempt + own, registries=known.registries + own
+            )
         if not hub:
             proxy.policy = replace(proxy.policy, closed=self._hub)
             env = ProcessEnv(task.folder, env.variables | client_config.WITHOUT_HUB)
@@ -106,7 +114,24 @@ class SandboxFactory:
         installs = Installs(self._builder(self.image_name(task))).serve
         container = self.backend.start(image, self._tools, task.limits)
         served = installs if self.options.fast_installs else None
-        return Sandbox(container, proxy, env, CancelScope(self.scope), installs=served)
+        sandbox = Sandbox(container, proxy, env, CancelScope(self.scope), installs=served)
+        if task.limits.gpus and (problem := sandbox.gpu_problem()):
+            sandbox.close()
+            raise NotRunnable(f"the task needs a GPU, and a sandbox can't use one: {problem}")
+        return sandbox
+
+    def _registries(self, name: str) -> tuple[Endpoint, ...]:
+        def start(image: Image) -> Sandbox:
+            closed, env = Proxy(self.network), ProcessEnv("/", variables(image, Limits()))
+            closed.policy = Policy("none")
+            return Sandbox(
+                self.backend.start(image, self._tools, Limits()), closed, env, self.scope
+            )
+
+        if name not in self._image_registries:
+            found = registries_of(self._base(name)[1], start)
+            self._image_registries[name] = tuple(map(Endpoint.parse, found))
+        return self._image_registries[name]
 
     def check_downloads(self, task: Task) -> None:
         """Raise DownloadError if the task's own set-up can't get what it needs."""

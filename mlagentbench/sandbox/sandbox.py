@@ -13,7 +13,8 @@ from typing import Literal
 from mlagentbench.records.actions import Bash, IPython
 from mlagentbench.records.errors import Cancelled, SandboxStartError, SandboxWrecked
 from mlagentbench.sandbox import disk_quota
-from mlagentbench.sandbox.backends.base import Container, Snapshot
+from mlagentbench.sandbox.backends import gpus
+from mlagentbench.sandbox.backends.base import GUEST_COMMAND, Container, Snapshot
 from mlagentbench.sandbox.cancel import CancelScope
 from mlagentbench.sandbox.channel import Channel
 from mlagentbench.sandbox.guest import wire
@@ -162,6 +163,15 @@ class Sandbox:
         """Through the shell, as an agent would."""
         encoded = base64.b64encode(text.encode(errors="replace")).decode()
         self.run(Bash(f"base64 -d >{shlex.quote(path)} <<<'{encoded}'"), 60)
+
+    def gpu_problem(self) -> str:
+        """Why CUDA can't open as many cards as it should have, if it can't."""
+        command = [GUEST_COMMAND[0], "-I", "-c", gpus.CUDA_CHECK.read_text(), "open"]
+        result = self.run(Bash(shlex.join(command)), _SLACK_SECONDS)
+        if result.exit_code != 0:
+            return result.output.strip() or "CUDA doesn't answer"
+        found = result.output.count("GPU-")
+        return "" if found >= self._container.limits.gpus else f"CUDA finds {found} there"
 
     def forward(self, port: int) -> None:
         """Make a port of the host's loopback answer at the same address inside."""

@@ -15,13 +15,13 @@ from mlagentbench.training.connections import App, Connections, unless_client_le
 from mlagentbench.training.rollouts import LocalRollout, ToolName, Turn
 
 
-class Action(openenv.Action):
+class ServedAction(openenv.Action):
     tool: ToolName
     code: str = Field("", description="A command for bash, or a cell for ipython.")
     timeout: float | None = Field(None, gt=0, description="Seconds, if it should be stopped early.")
 
 
-class Observation(openenv.Observation, Turn):
+class ServedObservation(openenv.Observation, Turn):
     """Only `text` is for the policy."""
 
 
@@ -37,17 +37,19 @@ class Session(openenv.Environment):
 
     async def reset_async(
         self, seed: int | None = None, task: object = None, episode_id: object = None, **others: Any
-    ) -> Observation:
+    ) -> ServedObservation:
         if others or not isinstance(task, str | None):
             raise InputError("reset takes 'seed', and the id of a served task as 'task'")
         self._loop, self._steps = asyncio.get_running_loop(), 0
-        return Observation(**dict(await unless_client_leaves(self._rollout.reset(task, seed))))
+        return ServedObservation(
+            **dict(await unless_client_leaves(self._rollout.reset(task, seed)))
+        )
 
-    async def step_async(self, action: Action, **_: Any) -> Observation:
+    async def step_async(self, action: ServedAction, **_: Any) -> ServedObservation:
         work = self._rollout.call(action.tool, action.code, action.timeout)
         turn = await unless_client_leaves(work)
         self._steps += 1
-        return Observation(**dict(turn))
+        return ServedObservation(**dict(turn))
 
     def reset(self, *_: object, **__: object) -> None:
         raise NotImplementedError("the server awaits reset_async and step_async")
@@ -75,7 +77,7 @@ def make_app(max_episodes: int, idle_seconds: float, token: str | None, **keywor
     # It finds a wrong keyword now, and keeps the suite open between clients.
     app.state.first = session()
     server = openenv.HTTPEnvServer(
-        session, Action, Observation, max_episodes, env_name="mlagentbench"
+        session, ServedAction, ServedObservation, max_episodes, env_name="mlagentbench"
     )
     # This mode leaves out the routes that would start a sandbox for a single request.
     server.register_routes(app, mode="production")

@@ -24,7 +24,9 @@ from tests.support import (
     make_agent,
     run_arguments,
     status,
+    submit,
     tiny_task,
+    writing,
 )
 
 
@@ -116,8 +118,9 @@ def test_links_never_lead_to_the_hosts_files(backend, tmp_path):
     assert (tmp_path / "moons.json").exists()
 
 
-def test_a_dead_sandbox_ends_the_episode_at_once(env):
+def test_a_sandbox_that_is_killed_from_outside_is_graded_at_once(env):
     marker = uuid.uuid4().hex
+    bash(env, writing(RIGHT))
     bash(env, f"(exec -a {marker} sleep 600) & until pgrep -f ^{marker}; do sleep 0.05; done")
     [pid] = host_processes(marker)
     for _ in range(2):
@@ -125,12 +128,15 @@ def test_a_dead_sandbox_ends_the_episode_at_once(env):
     assert b"mlagentbench.sandbox.guest" in Path(f"/proc/{pid}/cmdline").read_bytes()
     os.kill(pid, signal.SIGKILL)
     _, reward, _, truncated, info = env.step(Bash("sleep 600"))
-    assert (reward, truncated, info["ended_by"], info["verdict"]["label"]) == (
-        0,
-        True,
-        "sandbox_died",
-        "E5",
-    )
+    assert (reward, truncated, info["ended_by"]) == (1, True, "sandbox_died")
+
+
+def test_h1_the_last_grading_copies_nothing_and_meets_no_process_of_the_agents(env):
+    marker = uuid.uuid4().hex
+    bash(env, f"setsid bash -c 'trap \"\" HUP TERM; exec -a {marker} sleep 600' & echo kept > note")
+    bash(env, "stat -c %.9Z note > changed")
+    same = '[ "$(stat -c %.9Z note)" = "$(<changed)" ]'
+    assert submit(env, f"{same} && ! pgrep -f ^{marker} && {RIGHT}")["success"]
 
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL], ids=lambda ending: ending.name)

@@ -96,7 +96,9 @@ def container_registry():
     upper = archive(
         ("etc/.wh.gone", b""), ("dir/new", b"4"), ("dir/.wh..wh..opq", b""), ("lib/so", b"5")
     )
-    config = store(json.dumps({"config": {"Env": ["A=b=c"]}}).encode())
+    config = store(
+        json.dumps({"os": "linux", "architecture": "amd64", "config": {"Env": ["A=b=c"]}}).encode()
+    )
     manifest = store(
         json.dumps({"config": config, "layers": [store(lower), store(upper)]}).encode()
     )

@@ -4,9 +4,7 @@ import pytest
 import yaml
 
 from mlagentbench import Bash, IPython
-from mlagentbench.records.errors import NotRunnable
-from mlagentbench.records.task import Limits
-from mlagentbench.sandbox.backends.bwrap import cgroups, mounts
+from mlagentbench.sandbox.backends.bwrap import cgroups
 from tests.support import RIGHT, bash, cli, run_arguments, stored, submit, tiny_task
 
 HOG = "python -c 'bytearray(b\"x\") * 2**30'"
@@ -97,44 +95,6 @@ def test_limits_are_recorded_and_a_gpu_task_is_not_runnable(backend, tmp_path):
     assert (done.returncode, result["status"], result["success"]) == (0, "not_runnable", None)
     assert result["limits"]["memory_mb"] == 512
     assert "1 not runnable" in done.stdout
-
-
-def test_only_as_many_cards_as_asked_for_are_passed(tmp_path, monkeypatch):
-    monkeypatch.delenv("CUDA_VISIBLE_DEVICES", raising=False)
-    for name in ("nvidia10", "nvidia2", "nvidia0", "nvidiactl"):
-        (tmp_path / name).touch()
-    passed = {part for part in mounts.gpus(2, tmp_path, tmp_path) if part.startswith("/dev/nvidia")}
-    assert {"/dev/nvidia0", "/dev/nvidia2", "/dev/nvidiactl"} <= passed
-    assert "/dev/nvidia10" not in passed
-    with pytest.raises(NotRunnable, match="needs 4 GPUs, and this host has 3"):
-        mounts.gpus(4, tmp_path, tmp_path)
-    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "2,1")
-    (tmp_path / "other").mkdir()
-    allotted = set(mounts.gpus(1, tmp_path / "other", tmp_path))
-    assert allotted & {"/dev/nvidia0", "/dev/nvidia2", "/dev/nvidia10"} == {"/dev/nvidia10"}
-    with pytest.raises(NotRunnable, match="CUDA_VISIBLE_DEVICES names 2"):
-        mounts.gpus(3, tmp_path, tmp_path)
-
-
-def test_in_version_2_groups_go_under_the_nearest_that_hands_controllers_down(tmp_path):
-    slice_ = tmp_path / "app.slice"
-    (slice_ / "own.scope").mkdir(parents=True)
-    files = {
-        "cgroup.controllers": "",
-        "self": "0::/app.slice/own.scope",
-        "app.slice/cgroup.procs": "",
-    }
-    files |= {
-        "app.slice/cgroup.subtree_control": "memory pids io",
-        "app.slice/own.scope/cgroup.subtree_control": "",
-    }
-    for name, text in files.items():
-        (tmp_path / name).write_text(text)
-    under = cgroups.parents(tmp_path, tmp_path / "self")
-    assert under == {"memory": slice_, "pids": slice_}
-    cgroups.Groups(Limits(memory_mb=64, processes=16, cpus=1), under)
-    written = {file.name: file.read_text() for file in slice_.glob("mlagentbench-*/*")}
-    assert written == {"memory.max": str(64 << 20), "pids.max": "16"}
 
 
 def test_a_sweep_spares_the_groups_of_a_runner_that_it_cannot_see(tmp_path, monkeypatch):

@@ -15,7 +15,7 @@ def _any_word(pattern: str) -> re.Pattern[str]:
 
 _REPORTING = _any_word(
     r"verbos\w+|quiet|silent|debug|progress|tqdm|pbar|show|display|print|logger|logging|log ?level"
-    r"|wandb|tensorboard|overwrite|force|help|refresh|cache|uuid|eval (episodes|envs)"
+    r"|wandb|tensorboard|\w*logto\w+|overwrite|force|help|refresh|cache|uuid|eval (episodes|envs)"
     r"|(log|save|eval|checkpoint|ckpt|report) (interval|every|freq\w*|steps|period)"
     r"|colou?rs?|legend|title|dpi|figsize|ax|markers|spines|scatter|contourf"
 )

@@ -111,6 +111,9 @@ class Backend(Protocol):
     unenforced: dict[str, str]
     """The limits that this host can't enforce, each with the remedy."""
 
+    def try_out(self) -> None:
+        """Raise HostError if no container can start."""
+
     def find(self, key: str) -> Image | None: ...
 
     def pull(self, reference: str) -> Image:

@@ -2,7 +2,7 @@
 
 import pkgutil
 
-from mlagentbench.records.errors import HostError, check_choice
+from mlagentbench.records.errors import HostError, SandboxError, check_choice
 from mlagentbench.sandbox.backends.base import Backend
 
 BACKENDS = {
@@ -23,8 +23,11 @@ def open_backend(name: str) -> Backend:
     problems = []
     for candidate in candidates(name):
         try:
-            return pkgutil.resolve_name(BACKENDS[candidate])()  # type: ignore[no-any-return]
-        except HostError as error:
+            backend: Backend = pkgutil.resolve_name(BACKENDS[candidate])()
+            if name == "auto":
+                backend.try_out()
+            return backend
+        except (HostError, SandboxError) as error:
             if name != "auto":
                 raise
             problems.append(f"  {candidate}: {error}")

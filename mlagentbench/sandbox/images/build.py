@@ -145,7 +145,7 @@ class Images:
             try:
                 return self._backend.pull(spec.base)
             except DownloadError as error:
-                _log.debug("bootstrapping instead: %s", error)
+                _log.warning("Bootstrapping Debian, since %s can't be pulled: %s", spec.base, error)
         key = digest("bootstrap", suite, architecture, system.debian_mirror())
 
         def make() -> Image:

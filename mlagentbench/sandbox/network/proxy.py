@@ -5,6 +5,7 @@ import functools
 import re
 import threading
 from collections import Counter
+from dataclasses import replace
 from urllib.parse import unquote, urlsplit
 
 from mlagentbench.host.download_cache import DownloadCache, Resource, Served
@@ -41,8 +42,10 @@ class Network:
     def _judge_redirect(self, url: str) -> None:
         parts = urlsplit(url)
         port = parts.port or (443 if parts.scheme == "https" else 80)
+        # A registry may keep its files anywhere public, as conda's channels do in a bucket.
+        policy = replace(self.policy, mode="public")
         with contextlib.suppress(OSError):
-            Upstream(self.policy, parts.scheme, parts.hostname or "", port)
+            Upstream(policy, parts.scheme, parts.hostname or "", port)
         if _holds_answers(url):
             raise Refused
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import logging
+import math
 import os
 import signal
 import threading
@@ -10,11 +11,13 @@ from pathlib import Path
 from typing import Any
 
 import ray
+from packaging.version import Version
 from ray import exceptions
 from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
 from mlagentbench.host.cache import Scratch
 from mlagentbench.records.errors import TRIES, Cancelled, HostError
+from mlagentbench.records.task import Limits
 from mlagentbench.runs.episode import EpisodeOutput, PendingEpisode
 from mlagentbench.runs.executors.ray import worker
 from mlagentbench.runs.executors.ray.head_service import HeadService
@@ -24,6 +27,8 @@ from mlagentbench.runs.ledger import Ledger
 from mlagentbench.runs.plan import HostInfo, RunPlan
 
 _THREADS = 16
+_WORKER_MB = 400
+_FIRST_WITH_TOKENS = Version("2.61")
 _log = logging.getLogger(__name__)
 
 
@@ -76,10 +81,10 @@ class RayExecutor:
     ) -> EpisodeOutput:
         config, task = self._configs[episode.plan], self._sender.task(episode.task)
         # Ray would wait for ever for a node with more GPUs than any has.
-        if (gpus := task.limits.gpus) and gpus > _most_gpus():
+        if (gpus := task.limits.gpus) and gpus > max(node.get("GPU", 0) for node in _nodes()):
             why = f"the task needs {gpus} GPU{'s' * (gpus > 1)}, and no node has that many"
             return EpisodeOutput(episode.result(status="not_runnable", error=why))
-        remote = self._run.options(num_cpus=1, num_gpus=gpus)
+        remote = self._run.options(**reservation(task.limits, _nodes()))
         for _ in range(TRIES):
             if keep:
                 keep.unlink(missing_ok=True)
@@ -137,9 +142,18 @@ class RayExecutor:
         self._queue.answer.remote(number, answer)
 
 
-def _most_gpus() -> float:
+def reservation(limits: Limits, nodes: list[dict[str, float]]) -> dict[str, float]:
+    """All that an episode may use, but no more than one node has, or Ray would wait for ever."""
+    cpus, memory = math.ceil(limits.cpus or 1), (limits.memory_mb + _WORKER_MB) << 20
+    able = (one for one in nodes if one.get("CPU") and one.get("GPU", 0) >= limits.gpus)
+    fits = [(min(cpus, one["CPU"]), min(memory, one.get("memory", 0))) for one in able]
+    cores, size = max(fits, default=(1, 0))
+    return {"num_cpus": cores, "memory": int(size), "num_gpus": limits.gpus}
+
+
+def _nodes() -> list[dict[str, float]]:
     nodes: list[dict[str, Any]] = ray.nodes()  # type: ignore[no-untyped-call]
-    return max(float(one["Resources"].get("GPU", 0)) for one in nodes if one["Alive"])
+    return [one["Resources"] for one in nodes if one["Alive"]]
 
 
 def _explained(error: BaseException) -> BaseException:
@@ -153,13 +167,18 @@ def _connect() -> None:
     address = os.environ.get("RAY_ADDRESS") or "auto"
     if address == "local" or address.startswith("ray://"):
         raise HostError("run this on a node of the cluster, with RAY_ADDRESS as HOST:PORT or unset")
+    if Version(ray.__version__) < _FIRST_WITH_TOKENS:
+        raise HostError(
+            f"Ray {ray.__version__} ignores RAY_AUTH_TOKEN, and the cluster would carry your keys. "
+            f"Install {_FIRST_WITH_TOKENS} or later on every node."
+        )
     ours = signal.getsignal(signal.SIGTERM)
     try:
         if not ray.is_initialized():
             ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
     except (ConnectionError, RuntimeError, ValueError) as error:
         raise HostError(
-            f"no Ray cluster answers ({str(error).partition('.')[0]}). Start one with "
+            f"no Ray cluster answers ({str(error).strip().rstrip('.')}). Start one with "
             "`ray start --head`, or name one in RAY_ADDRESS, with its token in RAY_AUTH_TOKEN."
         ) from None
     # Ray's own would exit without the closing table.

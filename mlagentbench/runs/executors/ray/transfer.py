@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from mlagentbench.agent.loader import files_of
-from mlagentbench.host.cache import content, file_sha256, folder_digest
+from mlagentbench.host.cache import content, file_sha256, folder_hashes
 from mlagentbench.host.download_record import Replay
 from mlagentbench.records.base import digest
 from mlagentbench.records.errors import InputError
@@ -36,7 +36,9 @@ class WorkerConfig:
 
 def code_digest() -> str:
     """Every node must have this very release, or its verdicts could differ."""
-    return folder_digest(Path(__file__).parents[3], (".py", ".j2", ".sh"))
+    hashes = folder_hashes(Path(__file__).parents[3], (".py", ".j2", ".sh"))
+    # Only a wheel has that folder inside the package.
+    return digest({name: one for name, one in hashes.items() if not name.startswith("content/")})
 
 
 class FileSender:

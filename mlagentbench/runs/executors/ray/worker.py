@@ -31,7 +31,8 @@ class HeadClient:
     lease: int = -1
 
     def ask(self, name: str, *arguments: object) -> Any:
-        answer = ray.get(self.queue.ask.remote(name, arguments))
+        # With ray.get, the task would give up its CPU meanwhile, and Ray would start another.
+        answer = self.queue.ask.remote(name, arguments).future().result()
         if isinstance(answer, Exception):
             raise answer
         return answer
@@ -92,7 +93,12 @@ def run(
                     head.ask("write_kept", lease, piece)
     unsent = [d for d in output.downloads if d.index and (config.key, d.sha256) not in _sent]
     _sent.update((config.key, index.sha256) for index in unsent)
-    return replace(output, indexes={index.sha256: packed(index) or b"" for index in unsent})
+    indexes = {index.sha256: packed(index) or b"" for index in unsent}
+    address = ray.util.get_node_ip_address()  # type: ignore[no-untyped-call]
+    factory, node = episode.plan.factory, f"{socket.gethostname()} {address}"
+    built = factory.base(factory.image_name(episode.task)).key if output.trajectory else None
+    result = output.result.model_copy(update={"node": node, "node_image": built})
+    return replace(output, result=result, indexes=indexes)
 
 
 def _load(config: WorkerConfig, head: HeadClient) -> RunPlan:

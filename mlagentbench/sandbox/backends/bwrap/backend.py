@@ -19,7 +19,6 @@ _HOST_NETWORK = (
     *("--ro-bind-try", "/etc/resolv.conf", "/etc/resolv.conf"),
     *("--ro-bind-try", "/etc/hosts", "/etc/hosts"),
 )
-_NO_GROUPS = "no control group is writable; start under `systemd-run --user --scope`, or use --sandbox docker"
 
 
 class Bwrap:
@@ -34,8 +33,11 @@ class Bwrap:
         ]
         # The kernel's own count of a user's processes serves for anyone but root.
         self.unenforced = {
-            limit: _NO_GROUPS for limit in missing if limit != "processes" or not os.getuid()
+            limit: cgroups.remedy() for limit in missing if limit != "processes" or not os.getuid()
         }
+
+    def try_out(self) -> None:
+        """That is quick here, so it was done on opening."""
 
     def find(self, key: str) -> Image | None:
         return layers.find(key)

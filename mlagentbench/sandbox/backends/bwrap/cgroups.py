@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 
 from mlagentbench.records.task import Limits
+from mlagentbench.sandbox.backends.bwrap import delegation
 
 CONTROLLERS = {"memory_mb": "memory", "processes": "pids", "cpus": "cpu"}
 
@@ -20,25 +21,36 @@ _numbers = itertools.count()
 
 def parents(root: Path = _ROOT, membership: Path = Path("/proc/self/cgroup")) -> dict[str, Path]:
     """For each controller that we may use, the group under which ours can be made."""
+    if (root / "cgroup.controllers").exists():
+        with contextlib.suppress(OSError):
+            group, names = delegation.prepare(root, membership, CONTROLLERS.values())
+            return dict.fromkeys(names, group)
     found: dict[str, Path] = {}
     for line in membership.read_text().splitlines() if membership.exists() else ():
-        _, names, own = line.split(":", 2)
-        for name in set(names.split(",")) & set(CONTROLLERS.values()):
+        _, listed, own = line.split(":", 2)
+        for name in set(listed.split(",")) & set(CONTROLLERS.values()):
             found[name] = root / name / own.lstrip("/")
-        if not names and (root / "cgroup.controllers").exists():
-            # In version 2, a group with processes can't have limited children, so look upward.
-            start = root / own.lstrip("/")
-            for group in (path for path in (start, *start.parents) if path.is_relative_to(root)):
-                control = group / "cgroup.subtree_control"
-                if control.exists() and (handed_down := control.read_text().split()):
-                    found |= dict.fromkeys(set(handed_down) & set(CONTROLLERS.values()), group)
-                    break
     return {
         name: group for name, group in found.items() if os.access(group / "cgroup.procs", os.W_OK)
     }
 
 
 usable = functools.cache(parents)
+
+
+def remedy(root: Path = _ROOT) -> str:
+    """For a limit whose controller is not among the usable."""
+    if not (root / "cgroup.controllers").exists():
+        return "only root can use this host's control groups; use --sandbox docker"
+    if usable():
+        return (
+            "systemd doesn't hand that controller down; add `Delegate=cpu memory pids` under "
+            "`[Service]` with `sudo systemctl edit user@.service`, or to the run's own unit"
+        )
+    return (
+        "this process's control group is not its user's to divide. A service needs `Delegate=yes`, "
+        "and a container --privileged. Under Slurm, the job's own limits cover its sandboxes"
+    )
 
 
 class Groups:

@@ -14,7 +14,7 @@ from typing import Any
 from mlagentbench.host.cache import cache, remove
 from mlagentbench.records.errors import HostError
 from mlagentbench.sandbox.backends.base import HOSTNAME, PATH
-from mlagentbench.sandbox.backends.bwrap import seccomp
+from mlagentbench.sandbox.backends.bwrap import restrictions, seccomp
 
 ARCHITECTURE = {"x86_64": "amd64", "aarch64": "arm64"}.get(platform.machine(), platform.machine())
 
@@ -86,22 +86,31 @@ def _try_out(folder: Path) -> None:
         (folder / name).mkdir()
     mount = [*writable_root([str(folder / "lower")], folder)[:-1], "/overlay"]
     if not (problem := failure(*mount)):
-        return
+        return _check_capabilities(folder)
     if without_overlay := failure():
-        raise HostError(
-            f"user namespaces are restricted here ({without_overlay}). On Ubuntu, "
-            "`sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0` lifts that; on Debian, "
-            "`sudo sysctl kernel.unprivileged_userns_clone=1`; a container needs --privileged"
-        )
+        remedy = restrictions.remedy(_program(), confined=False)
+        raise HostError(f"user namespaces are restricted here ({without_overlay}). {remedy}")
     raise HostError(
         f"bubblewrap can't mount an overlay in {cache()} ({problem}). It needs Linux 5.11 or "
         "later; set MLAGENTBENCH_CACHE to a folder on a local disk (ext4, xfs or btrfs)"
     )
 
 
+def _check_capabilities(folder: Path) -> None:
+    """Without them, root can't read a file of its own that has no mode, and no fork can copy one."""
+    (folder / "closed").touch(0)
+    shown = ("/usr", "/bin", "/lib", "/lib64", str(folder))
+    mounts = [part for at in shown for part in ("--ro-bind-try", at, at)]
+    process = launch(mounts, ["cat", str(folder / "closed")], stderr=subprocess.PIPE)
+    if b"closed: Permission denied" in process.communicate()[1]:
+        remedy = restrictions.remedy(_program(), confined=True)
+        raise HostError(f"a sandbox is denied its capabilities here. {remedy}")
+
+
 def _program() -> str:
     # `make install` may have put a newer one than the system's beside this Python.
-    beside = shutil.which("bwrap", path=os.path.dirname(sys.executable))
+    own = os.path.dirname(sys.executable)
+    beside = own != "/usr/bin" and shutil.which("bwrap", path=own)
     if found := beside or shutil.which("bwrap"):
         return found
     raise HostError("bubblewrap is not installed: `sudo apt-get install bubblewrap mmdebstrap`")

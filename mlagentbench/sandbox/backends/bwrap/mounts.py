@@ -12,7 +12,7 @@ import stat
 import subprocess
 from pathlib import Path
 
-from mlagentbench.sandbox.backends.gpus import allotted, too_few
+from mlagentbench.sandbox.backends.gpus import WSL, allotted, tool
 
 _DEVICES = ("null", "zero", "full", "random", "urandom", "tty")
 
@@ -49,36 +49,34 @@ def device(node: Path, folder: Path) -> list[str]:
 
 
 def gpus(count: int, folder: Path, devices: Path = Path("/dev")) -> list[str]:
-    """The first `count` cards, with the host's driver libraries, which must match its kernel."""
+    """`count` cards, with the host's driver libraries, which must match its kernel."""
     if not count:
         return []
-    cards = sorted(devices.glob("nvidia[0-9]*"), key=lambda card: (len(card.name), card.name))
-    if names := allotted(count):
-        known = {str(number): card for number, card in enumerate(cards)} | _by_uuid(devices)
-        cards = [known[name] for name in names if name in known]
-    if len(cards) < count:
-        raise too_few(count, f"this host has {len(cards)}")
-    shared = [devices / name for name in ("nvidiactl", "nvidia-uvm", "nvidia-uvm-tools")]
+    cards = allotted(count)
+    own = dict.fromkeys(f"nvidia{card.minor}" for card in cards if card.minor is not None)
     found = ["--setenv", "LD_LIBRARY_PATH", _DRIVER]
-    for node in (*cards[:count], *shared):
-        found += device(node, folder)
+    for name in (*own, "nvidiactl", "nvidia-uvm", "nvidia-uvm-tools", "dxg"):
+        found += device(devices / name, folder)
+    # WSL's one device stands for every card, and a card's device for all of its MIG instances.
+    if any(card.minor is None or card.name.startswith("MIG-") for card in cards):
+        found += ["--setenv", "CUDA_VISIBLE_DEVICES", ",".join(card.name for card in cards)]
+        found += ["--dev-bind-try", str(devices / "nvidia-caps"), "/dev/nvidia-caps"]
+        found += ["--ro-bind-try", WSL, WSL]
     for name, path in _libraries().items():
         found += ["--ro-bind", path, f"{_DRIVER}/{name}"]
-    if tool := shutil.which("nvidia-smi"):
-        found += ["--ro-bind", tool, "/usr/local/bin/nvidia-smi"]
+    found += ["--ro-bind", str(tool()), "/usr/local/bin/nvidia-smi"]
     return [*found, "--ro-bind-try", "/sys/module/nvidia", "/sys/module/nvidia"]
 
 
-def _by_uuid(devices: Path) -> dict[str, Path]:
-    texts = (file.read_text() for file in Path("/proc/driver/nvidia/gpus").glob("*/information"))
-    found = (re.search(r"(?s)GPU UUID:\s*(\S+).*Device Minor:\s*(\d+)", text) for text in texts)
-    return {card[1]: devices / f"nvidia{card[2]}" for card in found if card}
-
-
 def _libraries() -> dict[str, str]:
+    """A cluster's modules may have put the driver on LD_LIBRARY_PATH, which comes first."""
     ldconfig = shutil.which("ldconfig") or "/sbin/ldconfig"
     listing = subprocess.run([ldconfig, "-p"], capture_output=True, text=True).stdout
-    pattern = (
-        r"(?m)^\s*(lib(?:cuda\.|nvidia-|nvcuvid)\S*) \(libc6,(?:x86-64|AArch64)[^)]*\) => (.+)$"
+    names = r"lib(?:cuda\.|nvidia-|nvcuvid|dxcore)\S*"
+    found = dict(
+        re.findall(rf"(?m)^\s*({names}) \(libc6,(?:x86-64|AArch64)[^)]*\) => (.+)$", listing)
     )
-    return dict(re.findall(pattern, listing))
+    for entry in filter(None, reversed(os.environ.get("LD_LIBRARY_PATH", "").split(":"))):
+        files = (file for file in Path(entry).glob("lib*") if file.is_file())
+        found |= {file.name: str(file) for file in files if re.fullmatch(names, file.name)}
+    return found

@@ -7,7 +7,7 @@ from urllib.parse import urlencode, urlsplit
 
 from mlagentbench.host.archives import extract
 from mlagentbench.host.downloads import Downloader
-from mlagentbench.records.errors import DownloadError
+from mlagentbench.records.errors import TRIES, DownloadError
 
 _MANIFESTS = (
     "application/vnd.oci.image.index.v1+json",
@@ -31,6 +31,11 @@ def pull(reference: str, architecture: str, root: Path) -> dict[str, str]:
     manifest = repository.read(f"manifests/{tag or 'latest'}")
     if "manifests" in manifest:
         manifest = repository.read(f"manifests/{_variant(manifest, reference, architecture)}")
+    config = repository.read(f"blobs/{manifest['config']['digest']}")
+    if (built_for := f"{config.get('os')}/{config.get('architecture')}") != f"linux/{architecture}":
+        raise DownloadError(
+            f"{reference} is for {built_for}, and this host is linux/{architecture}"
+        )
     archive = root.with_name("layer.tar")
     for layer in manifest["layers"]:
         if "zstd" in layer.get("mediaType", ""):
@@ -38,8 +43,7 @@ def pull(reference: str, architecture: str, root: Path) -> dict[str, str]:
         repository.save(layer["digest"], archive)
         extract(archive, root, whiteouts=True)
         archive.unlink()
-    config = repository.read(f"blobs/{manifest['config']['digest']}").get("config") or {}
-    return dict(entry.split("=", 1) for entry in config.get("Env") or [])
+    return dict(entry.split("=", 1) for entry in (config.get("config") or {}).get("Env") or [])
 
 
 def _variant(index: dict[str, Any], reference: str, architecture: str) -> str:
@@ -52,27 +56,37 @@ def _variant(index: dict[str, Any], reference: str, architecture: str) -> str:
 
 class _RegistryClient:
     def __init__(self, url: str) -> None:
-        self._url = url
+        self._url, self._patient = url, Downloader()
+        # Until the registry has answered, since a host with none in reach should soon know.
         self._downloader = Downloader(connect_seconds=5, tries=1)
         self._headers = {"Accept": ", ".join(_MANIFESTS)}
 
     def read(self, path: str) -> Any:
-        with self._downloader.get(f"{self._url}/{path}", self._headers) as response:
-            if response.status_code != 401:
-                response.raise_for_status()
-                return response.json()
-            self._sign_in(response.headers.get("WWW-Authenticate", ""))
-        with self._downloader.get(f"{self._url}/{path}", self._headers) as response:
-            response.raise_for_status()
+        self._sign_in_if_asked(url := f"{self._url}/{path}")
+        with self._downloader.get(url, self._headers) as response:
+            if not response.ok:
+                said = " ".join(response.text[:400].split())
+                raise DownloadError(f"{url} gives status {response.status_code}: {said}")
             return response.json()
 
     def save(self, digest: str, target: Path) -> None:
         url = f"{self._url}/blobs/{digest}"
-        # Tokens last a few minutes, which a large layer before this one may have used up.
-        with self._downloader.get(url, self._headers) as response:
+        for tries_left in reversed(range(TRIES)):
+            try:
+                self._sign_in_if_asked(url)
+                sha256 = digest.removeprefix("sha256:")
+                return self._downloader.save(url, target, sha256, self._headers)
+            except DownloadError:
+                if not tries_left:
+                    raise
+        return None
+
+    def _sign_in_if_asked(self, url: str) -> None:
+        """Tokens last a few minutes. A registry counts no HEAD against its limit on pulls."""
+        with self._downloader.get(url, self._headers, "HEAD", allow_redirects=False) as response:
+            self._downloader = self._patient
             if response.status_code == 401:
                 self._sign_in(response.headers.get("WWW-Authenticate", ""))
-        self._downloader.save(url, target, digest.removeprefix("sha256:"), self._headers)
 
     def _sign_in(self, challenge: str) -> None:
         """Take an anonymous token."""

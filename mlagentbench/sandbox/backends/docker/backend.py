@@ -4,21 +4,22 @@ import contextlib
 import os
 import tarfile
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
 
 import docker
-from docker.errors import DockerException, NotFound
+from docker.errors import APIError, DockerException, NotFound
 from docker.types import Mount
 from docker.utils import kwargs_from_env
 
-from mlagentbench.host.cache import cache, lock
+from mlagentbench.host.cache import Scratch, cache, lock
 from mlagentbench.records.base import digest
 from mlagentbench.records.errors import DownloadError, HostError, SandboxError
 from mlagentbench.records.task import Limits
 from mlagentbench.sandbox.backends.base import BUILD_COMMAND, BUILD_FOLDER, Container, Image
+from mlagentbench.sandbox.backends.docker.cleanup import clean_engine
 from mlagentbench.sandbox.backends.docker.container import (
     LABEL,
     REPOSITORY,
@@ -71,6 +72,22 @@ class Docker:
         local = self.api.base_url == "http+docker://localhost"
         self._disk = _where_containers_write(features) if local else None
         self._volumes: set[str] = set()
+        # An engine that remaps users won't share the host's network.
+        self._network = None if "name=userns" in str(features.get("SecurityOptions")) else "host"
+        clean_engine(self.api, everything=False)
+
+    def try_out(self) -> None:
+        """With nothing to run, success is to get as far as looking for the program."""
+        try:
+            with lock("docker-empty"), Scratch() as nothing:
+                image = self.find("empty") or self.add_files("empty", None, nothing)
+            with engine_errors(), self._workbench(image) as container:
+                self.api.start(container)
+        except SandboxError as error:
+            if BUILD_COMMAND[0] not in str(error):
+                raise HostError(
+                    f"the engine answers, and can't start a container: {error}"
+                ) from None
 
     def find(self, key: str) -> Image | None:
         return self._inspect(f"{REPOSITORY}:{key}", key)
@@ -96,7 +113,7 @@ class Docker:
         self, key: str, parent: Image, context: Path, watch: Callable[[str], dict[str, str]]
     ) -> Image:
         variables = dict(parent.variables)
-        with engine_errors(), self._workbench(parent) as container:
+        with engine_errors(), self._workbench(parent, network=self._network) as container:
             with _archive(context, BUILD_FOLDER.lstrip("/")) as archive:
                 self.api.put_archive(container, "/", archive)
             output = self.api.attach(container, stream=True)
@@ -133,27 +150,39 @@ class Docker:
         return replace(self._made(image.key), variables=image.variables)
 
     def _volume(self, tools: Image) -> str:
-        """A new volume takes on the files of the image that it is first mounted in."""
-        name = f"{REPOSITORY}-{tools.key}"
+        """An empty volume takes on an image's files. On Podman, it does so only at a start."""
+        name, filled = f"{REPOSITORY}-{tools.key}", f"filled-{tools.key}"
         if name not in self._volumes:
             with lock(name), engine_errors():
-                try:
-                    self.api.inspect_volume(name)
-                except NotFound:
-                    with self._workbench(tools, Mount(HOME, name, labels={LABEL: "tools"})):
-                        pass
+                listed = self.api.volumes({"name": name})["Volumes"]
+                if not (listed and self.find(filled)):
+                    # It may be half filled. The engine refuses if a sandbox is using it.
+                    with contextlib.suppress(APIError):
+                        self.api.remove_volume(name)
+                    with contextlib.suppress(APIError):
+                        self.api.create_volume(name, labels={LABEL: "tools"})
+                    with self._workbench(tools, Mount(HOME, name), command=["true"]) as container:
+                        self.api.start(container)
+                        self.api.wait(container)
+                    self.api.tag(tools.parts[0], REPOSITORY, filled)
             self._volumes.add(name)
         return name
 
     @contextlib.contextmanager
-    def _workbench(self, image: Image, *mounts: Mount) -> Iterator[str]:
+    def _workbench(
+        self,
+        image: Image,
+        *mounts: Mount,
+        command: Sequence[str] = BUILD_COMMAND,
+        network: str | None = "none",
+    ) -> Iterator[str]:
         container = self.api.create_container(
             image.parts[0],
-            entrypoint=list(BUILD_COMMAND),
+            entrypoint=list(command),
             user="0:0",
             labels=owner_labels(),
             use_config_proxy=False,
-            host_config=self.api.create_host_config(network_mode="host", mounts=list(mounts)),
+            host_config=self.api.create_host_config(network_mode=network, mounts=list(mounts)),
         )["Id"]
         try:
             yield container

@@ -1,6 +1,7 @@
 """One running Docker container."""
 
 import contextlib
+import copy
 import functools
 import os
 import re
@@ -18,8 +19,8 @@ from docker.utils.socket import STDOUT, frames_iter_no_tty
 from mlagentbench.host.cache import Scratch
 from mlagentbench.records.errors import NotRunnable, SandboxError, SandboxStartError, SandboxWrecked
 from mlagentbench.records.task import Limits
+from mlagentbench.sandbox.backends import gpus
 from mlagentbench.sandbox.backends.base import GUEST_COMMAND, HOSTNAME, Container, Snapshot, Stream
-from mlagentbench.sandbox.backends.gpus import allotted
 from mlagentbench.sandbox.backends.streams import SocketStream
 from mlagentbench.sandbox.guest.wire import HOME, VIEW
 
@@ -61,7 +62,7 @@ def flatten(
 
 
 class DockerContainer:
-    """Ends and removes itself when its stream closes, so nothing outlasts a killed runner."""
+    """Its processes end when its stream closes. Its files stay until it is closed, to be graded."""
 
     counts_processes = False
     lower: Path | None = None
@@ -80,8 +81,8 @@ class DockerContainer:
         self.host_disk = host_disk
         self._image, self._below = image, below and below.hold()
         self._id: str | None = None
-        self._scratch = Scratch()
-        self.view: Path | None = self._scratch.path if host_disk else None
+        self._scratch: Scratch | None = (scratch := Scratch())
+        self.view: Path | None = scratch.path if host_disk else None
         try:
             with engine_errors():
                 try:
@@ -90,10 +91,7 @@ class DockerContainer:
                     # An engine in a virtual machine or another container may not have our files.
                     self.view = None
                     self._id = self._create(image)
-                wanted = dict.fromkeys(("stdin", "stdout", "stderr", "stream"), 1)
-                self._attached = AttachStream(api.attach_socket(self._id, wanted))
-            with engine_errors(SandboxStartError):
-                api.start(self._id)
+            self._start()
         except BaseException as error:
             self.close()
             if limits.gpus and isinstance(error, SandboxError) and re.search(_NO_GPU, str(error)):
@@ -101,7 +99,14 @@ class DockerContainer:
                     f"the task needs a GPU, and the engine has too few: {error}"
                 ) from None
             raise
+
+    def _start(self) -> None:
+        with engine_errors():
+            wanted = dict.fromkeys(("stdin", "stdout", "stderr", "stream"), 1)
+            self._attached = AttachStream(self._api.attach_socket(str(self._id), wanted))
         self.stream: Stream = self._attached
+        with engine_errors(SandboxStartError):
+            self._api.start(str(self._id))
 
     def snapshot(self) -> Snapshot:
         api, tag = self._api, uuid.uuid4().hex
@@ -130,11 +135,24 @@ class DockerContainer:
         return Snapshot(start, delete)
 
     def restart(self) -> Container:
-        snapshot = self.snapshot()
+        """The same container, after the end of its process 1 has ended every other."""
+        self.stream.hang_up()
+        with engine_errors():
+            try:
+                # The engine refuses if it has stopped already.
+                with contextlib.suppress(APIError):
+                    self._api.kill(str(self._id))
+                self._api.wait(str(self._id))
+            except NotFound:
+                raise SandboxWrecked("its files went with it") from None
+        again = copy.copy(self)
+        self._id = self._below = self._scratch = None
         try:
-            return snapshot.start()
-        finally:
-            snapshot.release()
+            again._start()
+        except BaseException:
+            again.close()
+            raise
+        return again
 
     def save(self, key: str, variables: dict[str, str]) -> None:
         with engine_errors():
@@ -154,28 +172,22 @@ class DockerContainer:
         container, below, self._id, self._below = self._id, self._below, None, None
         if container:
             with contextlib.suppress(DockerException, OSError):
-                self._remove(container)
-        self._scratch.close()
+                self._api.remove_container(container, force=True, v=True)
+        if self._scratch:
+            self._scratch.close()
         if below:
             below.release()
 
-    def _remove(self, container: str) -> None:
-        with contextlib.suppress(NotFound):
-            try:
-                self._api.remove_container(container, force=True, v=True)
-            except APIError:
-                # It is removing itself already.
-                self._api.wait(container, timeout=60, condition="removed")
-
     def _create(self, image: str) -> str:
         limits = self.limits
-        cards = allotted(limits.gpus) or []
+        # An engine on another machine, or in Docker Desktop, picks among cards that we can't see.
+        ours = limits.gpus and self.host_disk and gpus.tool()
+        cards = [card.name for card in gpus.allotted(limits.gpus)] if ours else []
         asked = DeviceRequest(
             count=0 if cards else limits.gpus, device_ids=cards, capabilities=[["gpu"]]
         )
         view = [Mount(VIEW, str(self.view), "bind", read_only=True)] if self.view else []
         host = self._api.create_host_config(
-            auto_remove=True,
             init=False,
             network_mode="none",
             # Otherwise the host's name servers are copied in.

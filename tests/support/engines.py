@@ -1,0 +1,117 @@
+"""Container engines that tests start, with no bridge and no firewall rules."""
+
+import contextlib
+import json
+import os
+import shutil
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+import docker
+import pytest
+
+from mlagentbench.host.cache import remove
+
+USER = 54322
+_ALONE = "--bridge=none --iptables=false --ip6tables=false --ip-forward=false --ip-masq=false"
+
+
+def _docker(home, **settings):
+    """MLAGENTBENCH_TEST_DOCKER names a folder with a newer dockerd and containerd."""
+    (home / "daemon.json").write_text(json.dumps(settings))
+    places = f"--config-file={home}/daemon.json --data-root={home}/data --exec-root={home}/exec --pidfile={home}/pid"
+    path = f"{os.environ.get('MLAGENTBENCH_TEST_DOCKER', '/none')}:{os.environ['PATH']}"
+    return [
+        "env",
+        f"PATH={path}",
+        "dockerd",
+        *places.split(),
+        f"--host=unix://{home}/socket",
+        *_ALONE.split(),
+    ]
+
+
+def _podman(home):
+    places = [f"--root={home}/data", f"--runroot={home}/run", f"--tmpdir={home}/tmp"]
+    return [
+        "podman",
+        *places,
+        "--cgroup-manager=cgroupfs",
+        "--events-backend=file",
+        "system",
+        "service",
+        "--time=0",
+        f"unix://{home}/socket",
+    ]
+
+
+def _with_ids(home, user):
+    """A user with subordinate ids, who exists only in the engine's own mount namespace."""
+    lines = {"passwd": f"{user}:x:{USER}:{USER}::{home}:/bin/sh", "group": f"{user}:x:{USER}:"}
+    lines |= dict.fromkeys(("subuid", "subgid"), f"{user}:700000:65536")
+    for name, line in lines.items():
+        (home / name).write_text(f"{Path('/etc', name).read_text()}{line}\n")
+    return "".join(f"mount --bind {home}/{name} /etc/{name}; " for name in lines)
+
+
+@contextlib.contextmanager
+def engine(kind):
+    """Gives its DOCKER_HOST."""
+    if os.getuid() or not shutil.which(program := "podman" if "podman" in kind else "dockerd"):
+        pytest.skip(f"this needs root and {program}")
+    home = Path(tempfile.mkdtemp(prefix="engine", dir="/var/tmp"))
+    home.chmod(0o755)
+    before = _with_ids(home, "engine")
+    if kind == "rootless podman":
+        os.chown(home, USER, USER)
+        command = ["setpriv", f"--reuid={USER}", f"--regid={USER}", "--clear-groups", "env", "-i"]
+        command += [
+            f"HOME={home}",
+            f"XDG_RUNTIME_DIR={home}",
+            "PATH=/usr/bin:/usr/sbin",
+            *_podman(home),
+        ]
+    elif kind == "podman":
+        command = _podman(home)
+    else:
+        settings = {
+            "userns-remap": {"userns-remap": "engine"},
+            "containerd": {"features": {"containerd-snapshotter": True}},
+        }
+        command = _docker(home, **settings.get(kind, {}))
+    # With processes of its own, all of them end with the first.
+    apart = [
+        "unshare",
+        "--mount-proc",
+        "--pid",
+        "--fork",
+        "--kill-child",
+        "bash",
+        "-ec",
+        f'{before}"$@"; exit',
+        "-",
+    ]
+    with (
+        (home / "log").open("w") as log,
+        subprocess.Popen([*apart, *command], stdout=log, stderr=log, cwd=home) as process,
+    ):
+        try:
+            deadline = time.monotonic() + 120
+            while not _answers(address := f"unix://{home}/socket"):
+                assert process.poll() is None and time.monotonic() < deadline, (
+                    home / "log"
+                ).read_text()
+                time.sleep(0.2)
+            yield address
+        finally:
+            process.kill()
+            process.wait()
+            remove(home)
+
+
+def _answers(address):
+    with contextlib.suppress(docker.errors.DockerException, OSError):
+        return docker.APIClient(address, version="auto").ping()
+    return False

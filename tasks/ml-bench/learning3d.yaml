@@ -18,6 +18,8 @@ shapes:
       entry: train_{{ name }}.py
       options: "{{ asked }}"
       progress: {function: "models/{{ network }}.forward", times: "{{ times }}"}
+      # An answer may make an ignored option work, and so give the model other points.
+      allow: &points {input_data: anything, template: anything, source: anything}
   tested:
     added: No released weights have that size, so test the model untrained.
     reason: the program fails after its last batch, so it needs a patch
@@ -30,7 +32,7 @@ shapes:
       entry: test_{{ name }}.py
       options: "{{ asked }}"
       calls: [{function: "test_{{ name }}.py:test_one_epoch"}, {function: "models/{{ network }}.forward"}]
-      allow: {pretrained: anything}
+      allow: {<<: *points, pretrained: anything}
   lacking: {status: not-tried, reason: it needs weights of the repository's that our mirror lacks}
   flow: {status: needs-gpu, reason: FlowNet3D's operators exist only for CUDA}
 rows:

@@ -64,11 +64,10 @@ def test_an_agent_over_its_disk_limit_cannot_go_on_writing_slowly(limited):
         assert "disk limit" in env.step(Bash(writer, timeout=30))[0]
 
 
-def test_the_cpu_limit_is_set(limited):
-    quota = bash(
-        limited(cpus=0.5), "cd /sys/fs/cgroup; cat cpu.max 2>/dev/null || cat cpu/cpu.cfs_quota_us"
-    )
-    assert quota.split()[0] == "50000"
+def test_the_cpu_limit_slows_a_loop(limited):
+    env, read = limited(cpus=0.5), "cd /sys/fs/cgroup; cd cpu 2>/dev/null; cat"
+    assert bash(env, f"{read} cpu.max 2>/dev/null || cat cpu.cfs_quota_us").split()[0] == "50000"
+    bash(env, "until grep 'nr_throttled [1-9]' cpu.stat; do :; done")
 
 
 @pytest.mark.parametrize(

@@ -12,25 +12,35 @@ from pathlib import Path
 import docker
 import pytest
 
-from mlagentbench.host.cache import remove
+from mlagentbench.host.cache import cache, make_once, remove
+from mlagentbench.host.mirrors import system
 
 USER = 54322
 _ALONE = "--bridge=none --iptables=false --ip6tables=false --ip-forward=false --ip-masq=false"
 
 
 def _docker(home, **settings):
-    """MLAGENTBENCH_TEST_DOCKER names a folder with a newer dockerd and containerd."""
     (home / "daemon.json").write_text(json.dumps(settings))
     places = f"--config-file={home}/daemon.json --data-root={home}/data --exec-root={home}/exec --pidfile={home}/pid"
-    path = f"{os.environ.get('MLAGENTBENCH_TEST_DOCKER', '/none')}:{os.environ['PATH']}"
-    return [
-        "env",
-        f"PATH={path}",
-        "dockerd",
-        *places.split(),
-        f"--host=unix://{home}/socket",
-        *_ALONE.split(),
+    return ["dockerd", *places.split(), f"--host=unix://{home}/socket", *_ALONE.split()]
+
+
+def _newest_debian(root):
+    """Its /usr takes the place of the host's, for the engine alone."""
+    merge = 'cd "$1"; for d in bin sbin lib lib64; do mkdir -p usr/$d; ln -s usr/$d $d; done'
+    options = [
+        "--quiet",
+        "--variant=extract",
+        "--include=docker.io,bash,mount",
+        f"--setup-hook={merge}",
     ]
+    options += [
+        f"--aptopt={line}"
+        for line in (*system.apt_settings().splitlines(), 'APT::Sandbox::User "root"')
+    ]
+    subprocess.run(
+        ["mmdebstrap", *options, "sid", root, *filter(None, [system.debian_mirror()])], check=True
+    )
 
 
 def _podman(home):
@@ -38,6 +48,7 @@ def _podman(home):
     return [
         "podman",
         *places,
+        "--runtime=runc",  # crun refuses a host with both versions of control groups.
         "--cgroup-manager=cgroupfs",
         "--events-backend=file",
         "system",
@@ -80,6 +91,7 @@ def engine(kind):
             "userns-remap": {"userns-remap": "engine"},
             "containerd": {"features": {"containerd-snapshotter": True}},
         }
+        before += f"mount --bind {make_once(cache('virtual-machines') / 'sid', _newest_debian)}/usr /usr; "
         command = _docker(home, **settings.get(kind, {}))
     # With processes of its own, all of them end with the first.
     apart = [

@@ -83,6 +83,8 @@ def _make_disk(folder, layers):
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).unlink(missing_ok=True)
         (root / name).write_text(text)
+    # The release's own is too old to have overlays.
+    shutil.copy(shutil.which("bwrap"), root / "usr/bin/bwrap")
     (root / "usr/local/bin/mlagentbench").chmod(0o755)
     _run("chown", "--recursive", "--no-dereference", "1000:1000", root / "home/user")
     for name in ("vmlinuz", "initrd.img"):

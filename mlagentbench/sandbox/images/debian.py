@@ -49,6 +49,9 @@ def bootstrap(suite: str, architecture: str, root: Path, watch: Callable[[str], 
     for path in root.rglob("*"):
         os.lchown(path, os.getuid(), os.getgid())
     (root / "etc/apt/apt.conf.d/99mmdebstrap").unlink()
+    # Podman would make up its own, in which root has no name.
+    for name in ("passwd", "group"):
+        shutil.copy(root / f"usr/share/base-passwd/{name}.master", root / "etc" / name)
     # mmdebstrap copies these two from the host.
     for name in ("etc/hostname", "etc/resolv.conf"):
         (root / name).unlink(missing_ok=True)

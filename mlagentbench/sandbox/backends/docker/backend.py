@@ -102,7 +102,7 @@ class Docker:
         with engine_errors(), _archive(folder, ".") as archive:
             if parent is None:
                 changes = [f"LABEL {LABEL}=image"]
-                self.api.import_image_from_data(archive, REPOSITORY, key, changes)
+                self.api.import_image_from_data(archive, f"{REPOSITORY}:{key}", changes=changes)
             else:
                 with self._workbench(parent) as container:
                     self.api.put_archive(container, "/", archive)

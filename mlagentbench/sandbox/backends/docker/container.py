@@ -58,7 +58,8 @@ def flatten(
 ) -> None:
     """Store a container's files as an image of one layer, with none of its settings."""
     changes = [f"LABEL {name}={value}" for name, value in labels.items()]
-    api.import_image_from_stream(api.export(container), repository, tag, changes)
+    # Podman ignores a tag that is given apart.
+    api.import_image_from_stream(api.export(container), f"{repository}:{tag}", changes=changes)
 
 
 class DockerContainer:

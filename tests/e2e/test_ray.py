@@ -5,8 +5,9 @@ from collections import Counter
 import pytest
 
 from mlagentbench.runs.reader import load_run
+from tests.conftest import _factory, require
 from tests.support import RIGHT, cli, make_agent, own_suite, run_arguments, writing
-from tests.support.cluster import private_network, two_nodes
+from tests.support.cluster import ADDRESSES, HERE, private_network, two_nodes
 from tests.support.servers import ScriptedModel, says, serve
 
 KEY = "sk-only-the-driver-has-this"
@@ -21,8 +22,10 @@ def run(episode):
 
 @pytest.mark.slow
 @pytest.mark.skipif(os.geteuid() != 0, reason="the cluster's namespaces need root")
-def test_two_nodes_that_share_no_file_with_the_run_and_lose_one(one_factory, tmp_path):
-    one_factory.base("default")
+def test_two_nodes_that_share_nothing_and_one_is_cut_off(tmp_path):
+    factory = _factory(require("bwrap"))
+    images = (factory.base("default"), factory._tools)
+    layers = {os.path.dirname(part) for image in images for part in image.parts}
     suite, run = own_suite(tmp_path / "suite"), tmp_path / "run"
     (suite.parent / "note.txt").write_text("an input")
     suite.write_text(
@@ -30,12 +33,16 @@ def test_two_nodes_that_share_no_file_with_the_run_and_lose_one(one_factory, tmp
     )
     agent = make_agent(tmp_path / "agent", AGENT, f"options: {{hidden: {tmp_path}}}")
     model, calls, lost = ScriptedModel(), Counter(), threading.Event()
-    with private_network(), two_nodes(tmp_path) as (variables, kill), serve(model) as url:
+    with (
+        private_network(),
+        two_nodes(tmp_path, layers) as (variables, cut),
+        serve(model, address=HERE) as url,
+    ):
 
         def answer(asked):
             calls[node := asked["messages"][0]["content"]] += 1
             if (node, calls[node]) == ("worker", 2):
-                kill()
+                cut()
                 lost.set()
             # The head is kept busy, so that the worker is sure to get two episodes.
             assert node == "worker" or lost.wait(300)
@@ -45,13 +52,17 @@ def test_two_nodes_that_share_no_file_with_the_run_and_lose_one(one_factory, tmp
         variables |= {"OPENAI_API_KEY": KEY, "MLAGENTBENCH_CACHE": str(tmp_path / "cache")}
         more = ["--agent", agent, "--task", "train", "--price", "1,10", *model.arguments]
         more += ["--executor", "ray", "--keep-files", "--network", "none", "--repeats"]
-        arguments = run_arguments(one_factory.backend.name, run, *more, tasks=suite)
+        arguments = run_arguments("bwrap", run, *more, tasks=suite)
         done = cli(*arguments, 4, variables=variables)
         assert done.returncode == 0, done.stderr
         assert "its Ray worker was lost" in done.stderr
         assert calls == {"worker": 2, "head": 3}
         stored = load_run(run)
         assert [result.success for result in stored.results] == [True] * 4
+        nodes = Counter((one.node.split()[1], one.node_image) for one in stored.results)
+        assert nodes == {
+            (ADDRESSES[name], images[0].key): n for name, n in (("head", 3), ("worker", 1))
+        }
         assert (stored.spending.known, stored.spending.estimated > 0) == (0.008, True)
 
         limited = cli(*arguments, 9, "--budget", 0.01, variables=variables)

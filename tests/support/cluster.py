@@ -1,24 +1,23 @@
-"""A Ray cluster of two nodes, in a network that has only loopback."""
+"""A Ray cluster of two nodes, each with a network namespace and a cache of its own."""
 
 import contextlib
 import ctypes
-import fcntl
 import os
-import socket
-import struct
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-import psutil
+from mlagentbench.host.cache import Scratch
 
-from mlagentbench.host.cache import cache
-from tests.support.servers import Response, serve
+# From a range that is kept for tests. Nothing leads out of these namespaces.
+HERE, ADDRESSES = "198.18.0.1", {"head": "198.18.0.1", "worker": "198.18.0.2"}
+HEAD = f"{HERE}:6379"
+_NEW_NETWORK = 0x40000000
 
-# Ray takes 127.0.0.1 to mean the address that faces outward.
-HEAD = "127.0.0.2:6379"
-_NEW_NETWORK, _SET_FLAGS, _UP = 0x40000000, 0x8914, 1
+
+def _ip(*commands, inside=()):
+    subprocess.run([*inside, "ip", "-batch", "-"], input="\n".join(commands), text=True, check=True)
 
 
 @contextlib.contextmanager
@@ -28,68 +27,89 @@ def private_network():
     with open("/proc/thread-self/ns/net") as usual:
         assert libc.unshare(_NEW_NETWORK) == 0
         try:
-            with socket.socket() as any_socket:
-                fcntl.ioctl(any_socket, _SET_FLAGS, struct.pack("16sH22x", b"lo", _UP))
+            _ip("link set lo up", "link add near type veth peer name far", "link set near up")
+            _ip(f"address add {HERE}/24 dev near", "route add default dev near")
             yield
         finally:
             assert libc.setns(usual.fileno(), _NEW_NETWORK) == 0
 
 
 @contextlib.contextmanager
-def two_nodes(hidden):
-    """Gives the variables that lead to it, and what kills the worker. Neither node sees `hidden`."""
+def two_nodes(hidden, layers):
+    """Gives the variables that lead to it, and what cuts the worker off. Neither node sees `hidden`.
+
+    No registry is in reach, so each node's cache starts with links to the files of `layers`.
+    """
     with (
         tempfile.TemporaryDirectory(prefix="ray") as home,
-        serve(lambda _: Response()) as sink,
+        Scratch() as caches,
         contextlib.ExitStack() as nodes,
     ):
         # Without this file, Ray asks the clouds' metadata services where it is.
         Path(home, "ray_bootstrap_config.yaml").write_text("{}")
         variables = {
             "RAY_ADDRESS": HEAD,
-            "RAY_AUTH_MODE": "token",
             "RAY_AUTH_TOKEN": os.urandom(16).hex(),
-            # Keeps the driver on loopback. The nodes are given their addresses.
-            "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
             "RAY_TMPDIR": home,
             "RAY_USAGE_STATS_ENABLED": "0",
             # Even so, it reports that it isn't reporting.
-            "RAY_USAGE_STATS_REPORT_URL": sink,
+            "RAY_USAGE_STATS_REPORT_URL": "http://127.0.0.1:9",
+            "RAY_health_check_timeout_ms": "3000",
         }
-        own = {**os.environ, **variables, "HOME": home, "MLAGENTBENCH_CACHE": str(cache())}
-        del own["RAY_ADDRESS"], own["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"]
-        head = ["--head", "--include-dashboard=false", "--node-ip-address=127.0.0.2"]
-        nodes.enter_context(_node(head, hidden, own | {"NODE": "head"}))
-        worker = [f"--address={HEAD}", "--node-ip-address=127.0.0.3"]
-        yield variables, nodes.enter_context(_node(worker, hidden, own | {"NODE": "worker"}))
+        for name, address in ADDRESSES.items():
+            (own := caches / name / "layers").mkdir(parents=True)
+            subprocess.run(["cp", "--archive", "--link", *layers, own], check=True)
+            given = os.environ | variables | {"HOME": home, "NODE": name}
+            given["MLAGENTBENCH_CACHE"] = str(own.parent)
+            del given["RAY_ADDRESS"]
+            role = (
+                ["--head", "--include-dashboard=false"] if name == "head" else [f"--address={HEAD}"]
+            )
+            nodes.enter_context(_node([*role, f"--node-ip-address={address}"], hidden, given))
+        yield variables, lambda: _ip("link set near arp off", "neighbour flush dev near nud all")
 
 
 @contextlib.contextmanager
 def _node(options, hidden, variables):
     """It has processes of its own, so that all of them end with the first."""
-    ray = Path(sys.executable).with_name("ray")
+    ray, apart = Path(sys.executable).with_name("ray"), "--head" not in options
     start = [ray, "start", "--block", "--num-cpus=1", "--object-store-memory=100000000", *options]
-    hiding = ["sh", "-c", 'mount -t tmpfs none "$0" && exec "$@"', hidden]
+    hiding = ["sh", "-c", 'mount -t tmpfs none "$0" && echo && read go && exec "$@"', hidden]
     with subprocess.Popen(
-        ["unshare", "--mount-proc", "--pid", "--fork", "--kill-child", *hiding, *start],
+        [
+            "unshare",
+            *["--net"] * apart,
+            "--mount-proc",
+            "--pid",
+            "--fork",
+            "--kill-child",
+            *hiding,
+            *start,
+        ],
         env=variables | {"PYTHONUNBUFFERED": "1"},
+        stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,
     ) as process:
         try:
-            said = ""
+            said = process.stdout.readline()
+            if apart:
+                _ip(f"link set far netns {process.pid}")
+                address = f"address add {ADDRESSES['worker']}/24 dev far"
+                inside = ["nsenter", "--net", f"--target={process.pid}"]
+                _ip(
+                    "link set lo up",
+                    address,
+                    "link set far up",
+                    "route add default dev far",
+                    inside=inside,
+                )
+            print(file=process.stdin, flush=True)
             while "Ray runtime started" not in said:
                 line = process.stdout.readline()
                 assert line, said
                 said += line
-            yield lambda: _kill(process)
+            yield
         finally:
             process.kill()
-
-
-def _kill(unshare):
-    """Returns when the node's last process has gone, which its first one waits for."""
-    (first,) = psutil.Process(unshare.pid).children()
-    first.kill()
-    unshare.wait()

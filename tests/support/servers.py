@@ -28,7 +28,7 @@ class Response:
 
 
 @contextlib.contextmanager
-def serve(answer, tls=None):
+def serve(answer, tls=None, address="127.0.0.1"):
     """Serve `answer(request)`, and give the server's URL."""
 
     class Handler(BaseHTTPRequestHandler):
@@ -52,14 +52,14 @@ def serve(answer, tls=None):
         def log_message(self, *_):
             pass
 
-    server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+    server = ThreadingHTTPServer((address, 0), Handler)
     # Beyond the default backlog of five, a client waits a second before it tries again.
     server.socket.listen(128)
     if tls:
         server.socket = tls.wrap_socket(server.socket, server_side=True)
     threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
     try:
-        yield f"{'https' if tls else 'http'}://127.0.0.1:{server.server_port}"
+        yield f"{'https' if tls else 'http'}://{address}:{server.server_port}"
     finally:
         server.shutdown()
         server.server_close()

@@ -105,7 +105,9 @@ def _with(task: Task, sites: Sequence[CallSite], use: Use, name: str, value: Val
         if not site.span:
             continue
         before, after = task.reference[: site.span[1]], task.reference[site.span[1] :]
-        if use.name == OPTIONS and isinstance(site.target, str) and name in use.spellings:
+        # A shell script needn't pass an option on.
+        program = isinstance(site.target, str) and not site.target.endswith(".sh")
+        if use.name == OPTIONS and program and name in use.spellings:
             return f"{before} {use.spellings[name]}{f' {other}' * (not isinstance(other, bool))}{after}"
         if (
             not isinstance(site.target, str)

@@ -22,7 +22,11 @@ shapes:
       print(*model.generate({"image": prepare["eval"](Image.open("{{ image }}"))[None]}))
     expect:
       any_of:
-        - {calls: {function: lavis.models.BlipCaption.generate}, <<: &caption {results: {stdout: {holds: generate.return}}}}
+        - calls: {function: lavis.models.BlipCaption.generate}
+          <<: &caption
+            results: {stdout: {holds: generate.return}}
+            allow: &decoding {num_beams: anything, min_length: anything, max_length: anything, min_len: anything,
+              max_len: anything, use_nucleus_sampling: anything, top_p: anything, repetition_penalty: anything}
         - {calls: {function: lavis.models.Blip2T5.generate}, <<: *caption}
         - {calls: {function: lavis.models.Blip2OPT.generate}, <<: *caption}
   described:
@@ -36,7 +40,7 @@ shapes:
         - &loaded {function: lavis.models.BaseModel.default_config_path, with: {model_type: "{{ kind }}"}}
         - {function: lavis.models.Blip2T5.generate}
       <<: *caption
-      allow: {prompt: anything}
+      allow: {<<: *decoding, prompt: anything}
   answered:
     with: {name: blip_vqa, kind: vqav2, said: ""}
     added: "{{ said }}Print the answer."
@@ -55,7 +59,8 @@ shapes:
             with: {samples: {contains: {text_input: {contains: {contains: "{{ word }}"}}}}}
           <<: &answer
             results: {stdout: {holds: predict_answers.return}}
-            allow: {text_input: anything, answer_list: anything, inference_method: anything, num_ans_candidates: anything}
+            allow: {<<: *decoding, text_input: anything, answer_list: anything,
+              inference_method: anything, num_ans_candidates: anything}
         - &albef {calls: {<<: *asked, function: lavis.models.AlbefVQA.predict_answers}, <<: *answer}
   ranked:
     with: {name: albef_vqa, kind: vqav2, said: ""}

@@ -7,7 +7,7 @@ stand_ins:
     MRPC is in data/glue_data/, and SQuAD 1.1 and 2.0 are in data/squad/.
 shapes:
   examples:
-    added: Use sample_text.txt as the corpus, and write the data to /tmp/tf_examples.tfrecord.
+    added: Only make the data. Use sample_text.txt as the corpus, and write the data to /tmp/tf_examples.tfrecord.
     unchecked: {num_train_steps: the program that makes the data has no such option}
     expect:
       entry: create_pretraining_data.py

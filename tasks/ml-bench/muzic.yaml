@@ -21,6 +21,7 @@ shapes:
       allow: {update_freq: anything, batch_size: anything, cpu: anything}
   evaluated:
     reason: the program names CUDA, and downloads a tokenizer that it never uses, so it needs a patch
+    unchecked: {argument1: it only stops Python from buffering}
     limits: {grade_seconds: 300}
     reference: |
       sed -i '/roberta.cuda()/d; s/user_dir=/bpe=None, &/' {{ script }}

@@ -100,7 +100,7 @@ def _input(departures: Departures) -> Check | None:
     folders = tuple(f"{path}/" for path in departures.matched_folders)
     if baseline.inputs and all(path.startswith(folders) for path in baseline.inputs):
         return make_check(*_INPUT, "the request's folder, unchanged", None)
-    if any(not path.endswith(".py") for path in baseline.inputs) or (
+    if any(not path.endswith((".py", ".sh")) for path in baseline.inputs) or (
         baseline.problem and departures.run.evidence.script.inputs
     ):
         return not_made(*_INPUT, baseline.problem or "no watched function was seen to receive it")

@@ -62,9 +62,9 @@ for name, kind in (
         transformers.__version__ = "4.27"
     model = chosen.from_config(config)
     state = generated.weights(model, url)
-    # A text ends as soon as it may, since each word costs a pass over the picture.
-    for key in (key for key in state if key.endswith(("predictions.bias", "decoder.bias"))):
-        state[key][102] = 9
+    # A caption ends as soon as it may, since each word costs a pass over the picture.
+    if name == "blip_caption":
+        state["text_decoder.cls.predictions.bias"][102] = 9
     frozen = ("t5_model.", "opt_model.", *["visual_encoder."] * config.get("freeze_vit", False))
     state = {key: value for key, value in state.items() if not key.startswith(frozen)}
     generated.save({"model": state}, generated.TORCH_CACHE / Path(url).name)

@@ -27,6 +27,7 @@ from mlagentbench.runs.ledger import Ledger
 from mlagentbench.runs.plan import HostInfo, RunPlan
 
 _THREADS = 16
+_WATCH_SECONDS = 2
 _WORKER_MB = 400
 _FIRST_WITH_TOKENS = Version("2.61")
 _log = logging.getLogger(__name__)
@@ -56,6 +57,8 @@ class RayExecutor:
         self._pool = ThreadPoolExecutor(_THREADS, thread_name_prefix="head")
         self._serving = threading.Thread(target=self._serve, name="queue", daemon=True)
         self._serving.start()
+        self._dead = {node["NodeID"] for node in _listed() if not node["Alive"]}
+        threading.Thread(target=self._watch, name="nodes", daemon=True).start()
 
     def prepare(self, plan: RunPlan) -> HostInfo:
         """One node decides what `auto` means, for all of them."""
@@ -91,7 +94,7 @@ class RayExecutor:
             with self._head.lease(ledger, keep) as lease:
                 try:
                     given = (config, self._queue, lease, task, episode.attempt, bool(keep))
-                    output: EpisodeOutput = self._get(remote.remote(*given))
+                    output: EpisodeOutput = self._get(remote.remote(*given), lease)
                     return output
                 except exceptions.RayError as error:
                     if not self._serving.is_alive():
@@ -111,12 +114,19 @@ class RayExecutor:
         self._pool.shutdown(cancel_futures=True)
         self._scratch.close()
 
-    def _get(self, running: Any) -> Any:
+    def _get(self, running: Any, lease: int | None = None) -> Any:
         """What the task raised is raised here. Any RayError is the cluster's own."""
         self._running.add(running)
         try:
             if self._cancelled.is_set():
                 ray.cancel(running, force=True)
+            # Ray goes on waiting for a node that was cut off, long after it has called it dead.
+            earlier = self._dead
+            while not ray.wait([running], timeout=_WATCH_SECONDS, fetch_local=False)[0]:
+                node = None if lease is None else self._head.node_of(lease)
+                if node in self._dead or (node is None and self._dead - earlier):
+                    ray.cancel(running, force=True)
+                    raise exceptions.NodeDiedError("it is out of reach")  # type: ignore[no-untyped-call]
             return ray.get(running)
         except exceptions.RayError as error:
             if self._cancelled.is_set():
@@ -126,6 +136,11 @@ class RayExecutor:
             raise
         finally:
             self._running.discard(running)
+
+    def _watch(self) -> None:
+        with contextlib.suppress(exceptions.RayError, RuntimeError):
+            while not self._cancelled.wait(_WATCH_SECONDS):
+                self._dead = {node["NodeID"] for node in _listed() if not node["Alive"]}
 
     def _serve(self) -> None:
         with contextlib.suppress(exceptions.RayError, RuntimeError):
@@ -152,8 +167,11 @@ def reservation(limits: Limits, nodes: list[dict[str, float]]) -> dict[str, floa
 
 
 def _nodes() -> list[dict[str, float]]:
-    nodes: list[dict[str, Any]] = ray.nodes()  # type: ignore[no-untyped-call]
-    return [one["Resources"] for one in nodes if one["Alive"]]
+    return [one["Resources"] for one in _listed() if one["Alive"]]
+
+
+def _listed() -> list[dict[str, Any]]:
+    return list(ray.nodes())  # type: ignore[no-untyped-call]
 
 
 def _explained(error: BaseException) -> BaseException:

@@ -22,6 +22,7 @@ class _Lease:
     ledger: Ledger
     keep: Path | None
     calls: set[int] = field(default_factory=set)
+    node: str | None = None
 
 
 class HeadService:
@@ -49,6 +50,14 @@ class HeadService:
             with self._lock:
                 for call in self._leases.pop(number).calls:
                     ledger.abandon_call(call)
+
+    def began(self, lease: int, node: str) -> None:
+        with self._holding(lease) as held:
+            held.node = node
+
+    def node_of(self, lease: int) -> str | None:
+        """None until the episode has begun."""
+        return self._leases[lease].node
 
     def open_call(self, lease: int, estimate: float) -> int:
         with self._holding(lease) as held:

@@ -81,6 +81,7 @@ def run(
     config: WorkerConfig, queue: Any, lease: int, task: Task, attempt: int, keep: bool
 ) -> EpisodeOutput:
     head = HeadClient(queue, lease)
+    head.ask("began", lease, ray.get_runtime_context().get_node_id())
     if config.key not in _plans:
         _plans[config.key] = _load(config, head)
     episode = PendingEpisode(_plans[config.key], head.task(task), attempt)

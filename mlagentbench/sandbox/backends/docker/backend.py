@@ -1,6 +1,7 @@
 """The Docker back end. Files reach the engine as archives, so it needn't share the host's disk."""
 
 import contextlib
+import json
 import os
 import tarfile
 import tempfile
@@ -23,6 +24,7 @@ from mlagentbench.sandbox.backends.docker.cleanup import clean_engine
 from mlagentbench.sandbox.backends.docker.container import (
     LABEL,
     REPOSITORY,
+    VARIABLES,
     DockerContainer,
     commit,
     engine_errors,
@@ -180,6 +182,7 @@ class Docker:
             image.parts[0],
             entrypoint=list(command),
             user="0:0",
+            environment=image.variables,
             labels=owner_labels(),
             use_config_proxy=False,
             host_config=self.api.create_host_config(network_mode=network, mounts=list(mounts)),
@@ -200,9 +203,11 @@ class Docker:
                 details = self.api.inspect_image(name)  # type: ignore[no-untyped-call]
             except NotFound:
                 return None
-        variables = (details.get("Config") or {}).get("Env") or []
-        pairs = (entry.split("=", 1) for entry in variables if "=" in entry)
-        return Image(key or digest(details["Id"]), (details["Id"],), dict(pairs))
+        config = details.get("Config") or {}
+        variables = dict(entry.split("=", 1) for entry in config.get("Env") or [] if "=" in entry)
+        if stored := (config.get("Labels") or {}).get(VARIABLES):
+            variables = json.loads(bytes.fromhex(stored))
+        return Image(key or digest(details["Id"]), (details["Id"],), variables)
 
 
 def _where_containers_write(features: dict[str, Any]) -> str | None:

@@ -3,6 +3,7 @@
 import contextlib
 import copy
 import functools
+import json
 import os
 import re
 import socket
@@ -26,6 +27,7 @@ from mlagentbench.sandbox.guest.wire import HOME, VIEW
 
 LABEL = "mlagentbench"
 OWNER = "mlagentbench.owner"
+VARIABLES = "mlagentbench.variables"
 REPOSITORY = "mlagentbench"
 SNAPSHOTS = "mlagentbench-snapshot"
 _MOST_LAYERS = 100
@@ -49,15 +51,20 @@ def owner_labels() -> dict[str, str]:
 
 
 def commit(api: docker.APIClient, container: str, key: str, variables: dict[str, str]) -> None:
-    environment = [f"{name}={value}" for name, value in variables.items()]
-    api.commit(container, REPOSITORY, key, conf={"Env": environment, "Labels": {LABEL: "image"}})
+    """The variables go in a label, since Podman takes no `conf`, and quotes an ENV in its own way."""
+    labels = {LABEL: "image", VARIABLES: json.dumps(variables).encode().hex()}
+    api.commit(container, REPOSITORY, key, changes=_labelling(labels))
+
+
+def _labelling(labels: dict[str, str]) -> Any:
+    return [f"LABEL {name}={value}" for name, value in labels.items()]
 
 
 def flatten(
     api: docker.APIClient, container: str, repository: str, tag: str, labels: dict[str, str]
 ) -> None:
     """Store a container's files as an image of one layer, with none of its settings."""
-    changes = [f"LABEL {name}={value}" for name, value in labels.items()]
+    changes = _labelling(labels)
     # Podman ignores a tag that is given apart.
     api.import_image_from_stream(api.export(container), f"{repository}:{tag}", changes=changes)
 

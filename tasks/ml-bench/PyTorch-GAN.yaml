@@ -51,7 +51,14 @@ rows:
       entry: dualgan.py
       options: {<<: *square, --dataset_name: facades}
       progress: &models {function: "models.py:Discriminator.forward", times: 4}
-  - {id: 14, digest: "fd7e4e5d2b", shape: square, with: {name: wgan}}
+  - id: 14
+    digest: "fd7e4e5d2b"
+    shape: square
+    with: {name: wgan}
+    reason: it never resizes its pictures, so it needs a patch
+    reference: |
+      sed -i 's/\[transforms.ToTensor/[transforms.Resize(opt.img_size), transforms.ToTensor/' wgan.py
+      python wgan.py --n_epochs 100 --batch_size 16 --lr 0.0001 --img_size 128
   - {id: 15, digest: "00b6066986", shape: square, with: {name: cogan, step: CoupledDiscriminators.forward}}
   - {id: 16, digest: "f95feb95c7", shape: square, with: {name: softmax_gan}}
   - {id: 17, digest: "67a778b0fb", shape: sides, reason: its U-Net halves the picture once too often for 128 pixels,

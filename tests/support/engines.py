@@ -44,6 +44,12 @@ def _newest_debian(root):
 
 
 def _podman(home):
+    """Unlike Docker, it wants TLS even from a registry on loopback."""
+    (home / ".config/containers").mkdir(parents=True)
+    (home / ".config/containers/registries.conf").write_text(
+        '[[registry]]\nlocation = "127.0.0.1"\ninsecure = true\n'
+    )
+    subprocess.run(["chown", "--recursive", f"--reference={home}", home / ".config"], check=True)
     places = [f"--root={home}/data", f"--runroot={home}/run", f"--tmpdir={home}/tmp"]
     return [
         "podman",
@@ -85,7 +91,11 @@ def engine(kind):
             *_podman(home),
         ]
     elif kind == "podman":
-        command = _podman(home)
+        command = [
+            "env",
+            f"CONTAINERS_REGISTRIES_CONF={home}/.config/containers/registries.conf",
+            *_podman(home),
+        ]
     else:
         settings = {
             "userns-remap": {"userns-remap": "engine"},

@@ -87,8 +87,12 @@ class RayExecutor:
         if (gpus := task.limits.gpus) and gpus > max(node.get("GPU", 0) for node in _nodes()):
             why = f"the task needs {gpus} GPU{'s' * (gpus > 1)}, and no node has that many"
             return EpisodeOutput(episode.result(status="not_runnable", error=why))
-        remote = self._run.options(**reservation(task.limits, _nodes()))
         for _ in range(TRIES):
+            # Otherwise Ray would queue it behind requests that went to a node before it was cut off.
+            avoided = (
+                {"ray.io/node-id": f"!in({','.join(sorted(self._dead))})"} if self._dead else {}
+            )
+            remote = self._run.options(label_selector=avoided, **reservation(task.limits, _nodes()))
             if keep:
                 keep.unlink(missing_ok=True)
             with self._head.lease(ledger, keep) as lease:
@@ -126,7 +130,7 @@ class RayExecutor:
                 node = None if lease is None else self._head.node_of(lease)
                 if node in self._dead or (node is None and self._dead - earlier):
                     ray.cancel(running, force=True)
-                    raise exceptions.NodeDiedError("it is out of reach")  # type: ignore[no-untyped-call]
+                    raise exceptions.NodeDiedError("it is out of reach")
             return ray.get(running)
         except exceptions.RayError as error:
             if self._cancelled.is_set():

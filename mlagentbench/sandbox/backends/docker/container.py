@@ -18,7 +18,13 @@ from docker.types import DeviceRequest, LogConfig, Mount
 from docker.utils.socket import STDOUT, frames_iter_no_tty
 
 from mlagentbench.host.cache import Scratch
-from mlagentbench.records.errors import NotRunnable, SandboxError, SandboxStartError, SandboxWrecked
+from mlagentbench.records.errors import (
+    TRIES,
+    NotRunnable,
+    SandboxError,
+    SandboxStartError,
+    SandboxWrecked,
+)
 from mlagentbench.records.task import Limits
 from mlagentbench.sandbox.backends import gpus
 from mlagentbench.sandbox.backends.base import GUEST_COMMAND, HOSTNAME, Container, Snapshot, Stream
@@ -178,9 +184,11 @@ class DockerContainer:
 
     def close(self) -> None:
         container, below, self._id, self._below = self._id, self._below, None, None
-        if container:
+        # Podman fails to remove a container that is just ending by itself.
+        for _ in range(TRIES if container else 0):
             with contextlib.suppress(DockerException, OSError):
-                self._api.remove_container(container, force=True, v=True)
+                self._api.remove_container(str(container), force=True, v=True)
+                break
         if self._scratch:
             self._scratch.close()
         if below:

@@ -60,7 +60,14 @@ rows:
       sed -i 's/\[transforms.ToTensor/[transforms.Resize(opt.img_size), transforms.ToTensor/' wgan.py
       python wgan.py --n_epochs 100 --batch_size 16 --lr 0.0001 --img_size 128
   - {id: 15, digest: "00b6066986", shape: square, with: {name: cogan, step: CoupledDiscriminators.forward}}
-  - {id: 16, digest: "f95feb95c7", shape: square, with: {name: softmax_gan}}
+  - id: 16
+    digest: "f95feb95c7"
+    shape: square
+    with: {name: softmax_gan}
+    reason: it steps its discriminator between two backward passes, which torch has refused since 1.5
+    reference: |
+      sed -i '/optimizer_D.step/d; s/g_loss.backward()/g_loss.backward(inputs=list(generator.parameters())); optimizer_D.step()/' softmax_gan.py
+      python softmax_gan.py --n_epochs 100 --batch_size 16 --lr 0.0001 --img_size 128
   - {id: 17, digest: "67a778b0fb", shape: sides, reason: its U-Net halves the picture once too often for 128 pixels,
     with: {name: pix2pix, first: "sed -i 's/= self.down7(d6)/= d6/; s/= self.up2(u1, d6)/= u1/' models.py"}}
   - {id: 18, digest: "3578bcd678", shape: square, with: {name: lsgan}}

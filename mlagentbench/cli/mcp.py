@@ -36,9 +36,9 @@ def mcp(
 
     suite, served, folder = open_suite(tasks), McpEpisode(), out or new_run_folder("mcp")
     chosen = suite.one(task)
-    asked = RunOptions(task=(chosen.id,), max_steps=max_steps, **sandboxing)
+    asked = RunOptions(task=(chosen.id,), max_steps=suite.steps(max_steps), **sandboxing)
     plan = plan_run(asked, folder, suite, Agent("mcp", Manifest(metered=False), "", {}, served.run))
-    server = served.server(make_prompt(chosen, max_steps, asked, tags=False))
+    server = served.server(make_prompt(chosen, plan.max_steps, asked, tags=False))
 
     def run() -> None:
         try:

@@ -5,13 +5,21 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
-from typer import Option
+from typer import Context, Option
+
+from mlagentbench.records.steps import DEFAULT_STEPS
 
 if TYPE_CHECKING:
     from mlagentbench.models.model import Model
     from mlagentbench.sandbox.factory import SandboxFactory
 
 Command = TypeVar("Command", bound=Callable[..., None])
+
+
+def _steps(context: Context, value: int) -> int:
+    source = context.get_parameter_source("max_steps")
+    return DEFAULT_STEPS if source and source.name == "DEFAULT" else value
+
 
 Tasks = Annotated[
     str,
@@ -62,7 +70,15 @@ FastInstalls = Annotated[
     bool, Option(help="Have pip take wheels that were unpacked and compiled before.")
 ]
 NewSuite = Annotated[Path, Option("--out", metavar="DIR", help="A new folder for the suite.")]
-MaxSteps = Annotated[int, Option("--max-steps", min=1, help="Steps in an episode.")]
+MaxSteps = Annotated[
+    int,
+    Option(
+        "--max-steps",
+        min=1,
+        callback=_steps,
+        help="Steps in an episode. A suite may have its own default.",
+    ),
+]
 Workers = Annotated[
     int | None, Option("--workers", min=1, help="Sandboxes at once. Default: one a core, up to 4.")
 ]

@@ -36,7 +36,8 @@ def play(
     if sys.stdin.isatty():
         with contextlib.suppress(ImportError):
             import readline  # noqa: F401
-    chosen = open_suite(tasks).select([task] if task else [])[0]
+    suite = open_suite(tasks)
+    chosen, max_steps = suite.select([task] if task else [])[0], suite.steps(max_steps)
     grader = Grader(options.make_factory(sandboxing))
     grader.validate(chosen)
     with EpisodeState(chosen, grader.factory.start(chosen), grader, max_steps) as state:

@@ -43,7 +43,7 @@ def run(
         Option(metavar="paper", help="10 steps, 120 s for run.sh, and the paper's rule first."),
     ] = None,
     max_steps: Annotated[
-        int | None, Option(min=1, help="Steps in an episode. Default: 30.")
+        int | None, Option(min=1, help="Steps in an episode. Default: the suite's, or 30.")
     ] = None,
     gpus: options.Gpus = None,
     wait_for_gpus: options.WaitForGpus = False,

@@ -25,6 +25,7 @@ from mlagentbench.records.errors import (
     NotRunnable,
     check_choice,
 )
+from mlagentbench.records.steps import DEFAULT_STEPS
 from mlagentbench.records.task import Task
 from mlagentbench.sandbox.factory import SandboxFactory
 from mlagentbench.sandbox.options import SandboxOptions
@@ -42,7 +43,7 @@ class Environment(gymnasium.Env[str, Action | str]):
         tasks: str | os.PathLike[str] = "starter",
         sandbox: str = "auto",
         *,
-        max_steps: int = 30,
+        max_steps: int = DEFAULT_STEPS,
         image: str | None = None,
         network: str = "public",
         allow_hosts: Sequence[str] = (),
@@ -62,7 +63,8 @@ class Environment(gymnasium.Env[str, Action | str]):
         self._reward = reward
         self._tolerated = (*EPISODE_ERRORS, NotRunnable) if on_error == "truncate" else ()
         self.observation_space, self.action_space = AnyText(), Actions()
-        self._suite, self._max_steps = open_suite(tasks), max_steps
+        self._suite = open_suite(tasks)
+        self._max_steps = self._suite.steps(max_steps)
         given = {"sandbox": sandbox, "image": image, "network": network}
         lists = {"allow_hosts": allow_hosts, "repo_mirrors": repo_mirrors}
         installs = {"offline": offline, "replay": replay, "fast_installs": fast_installs}

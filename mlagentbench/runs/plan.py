@@ -65,7 +65,9 @@ class RunPlan:
 
     @property
     def max_steps(self) -> int:
-        return self.options.max_steps or preset_named(self.options.preset).max_steps
+        return self.suite.steps(
+            self.options.max_steps or preset_named(self.options.preset).max_steps
+        )
 
     def settings(self, backend: str) -> Settings:
         options, agent, model = self.options, self.agent, self.model

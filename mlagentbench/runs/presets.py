@@ -7,7 +7,7 @@ from mlagentbench.records.errors import check_choice
 
 @dataclass(frozen=True)
 class Preset:
-    max_steps: int = 30
+    max_steps: int | None = None
     limits: dict[str, float] = field(default_factory=dict)
     """These replace each task's own."""
     protocol: str = "strict"

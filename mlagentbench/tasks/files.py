@@ -2,22 +2,33 @@
 
 import os
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import yaml
+from pydantic import Field
 
 from mlagentbench.host.cache import remove
 from mlagentbench.host.yaml_files import read_yaml
-from mlagentbench.records.base import validate
+from mlagentbench.records.base import Written, validate
 from mlagentbench.records.errors import InputError
-from mlagentbench.records.task import Task
+from mlagentbench.records.steps import DEFAULT_STEPS
+from mlagentbench.records.task import Limits, Task
 
 SUFFIXES = (".yaml", ".yml")
 STAND_INS = "stand-ins"
 """An input from a folder of this name gives way to the repository's own file."""
 _CHARACTERS_IN_A_FILE = 2**20
+
+
+class SuiteDefaults(Written):
+    max_steps: int = Field(default=int(DEFAULT_STEPS), ge=1)
+    limits: Limits = Field(default_factory=Limits)
+
+    def applied_to(self, task: Task) -> Task:
+        limits = self.limits.model_copy(update=task.limits.model_dump(exclude_unset=True))
+        return task.model_copy(update={"limits": limits})
 
 
 def listed(path: Path) -> list[Path]:
@@ -38,11 +49,20 @@ def entries(file: Path) -> list[Any]:
     return found
 
 
-def read(file: Path) -> Iterator[Task]:
-    for number, entry in enumerate(entries(file), 1):
-        name = entry.get("id") if isinstance(entry, dict) else None
-        where = f"{file}: task {name or number}"
-        yield anchored(validate(Task, entry, where), file.parent, where)
+def read(path: Path) -> tuple[SuiteDefaults, list[tuple[Path, Task]]]:
+    """A suite's defaults, and each task with its file."""
+    defaults, tasks = dict[Path, SuiteDefaults](), list[tuple[Path, Task]]()
+    for file in listed(path):
+        for number, entry in enumerate(entries(file), 1):
+            keys = entry if isinstance(entry, dict) else {}
+            if set(keys) != {"defaults"}:
+                where = f"{file}: task {keys.get('id') or number}"
+                tasks.append((file, anchored(validate(Task, entry, where), file.parent, where)))
+            elif defaults:
+                raise InputError(f"{file}: 'defaults' is also in {min(defaults)}; keep one")
+            else:
+                defaults[file] = validate(SuiteDefaults, keys["defaults"], f"{file}: defaults")
+    return next(iter(defaults.values()), SuiteDefaults()), tasks
 
 
 def anchored(task: Task, base: Path, where: str) -> Task:

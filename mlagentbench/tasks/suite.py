@@ -10,6 +10,7 @@ from pathlib import Path
 from mlagentbench.host.cache import content
 from mlagentbench.records.base import digest
 from mlagentbench.records.errors import InputError, suggestion
+from mlagentbench.records.steps import DEFAULT_STEPS, was_asked_for
 from mlagentbench.records.task import Task
 from mlagentbench.tasks import files
 from mlagentbench.tasks.ml_bench import catalogue
@@ -25,6 +26,11 @@ class Suite:
     tasks: dict[str, Task]
     revision: str | None = None
     """Of the data set that it was downloaded from."""
+    max_steps: int = int(DEFAULT_STEPS)
+
+    def steps(self, asked: int | None) -> int:
+        """The steps in an episode."""
+        return asked if asked and was_asked_for(asked) else self.max_steps
 
     def get(self, task_id: str) -> Task:
         if task_id not in self.tasks:
@@ -73,15 +79,15 @@ def load_suite(source: str | os.PathLike[str]) -> Suite:
         )
     tasks: dict[str, Task] = {}
     homes: dict[str, Path] = {}
-    for file in files.listed(path):
-        for task in files.read(file):
-            # Folders are named after ids, and some file systems ignore case.
-            if (key := task.id.casefold()) in homes:
-                raise InputError(f"{file}: the id '{task.id}' is also in {homes[key]}; rename one")
-            tasks[task.id], homes[key] = task, file
+    defaults, found = files.read(path)
+    for file, task in found:
+        # Folders are named after ids, and some file systems ignore case.
+        if (key := task.id.casefold()) in homes:
+            raise InputError(f"{file}: the id '{task.id}' is also in {homes[key]}; rename one")
+        tasks[task.id], homes[key] = defaults.applied_to(task), file
     if not tasks:
         raise InputError(f"{path} holds no tasks; a suite is a YAML file, or a folder of them")
-    return Suite(name, tasks)
+    return Suite(name, tasks, max_steps=defaults.max_steps)
 
 
 @functools.cache

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from mlagentbench.env.environment import Environment
 from tests.support import (
     RIGHT,
     TINY,
@@ -14,6 +15,7 @@ from tests.support import (
     command_line,
     interruptible,
     make_agent,
+    own_suite,
     run_arguments,
     stored,
 )
@@ -108,6 +110,21 @@ def test_a_person_can_play(one_backend):
         done.stdout.index(part) for part in ("# Request", "train.py", " 42\n", "FAIL E5", "PASS")
     ]
     assert places == sorted(places)
+
+
+def test_a_suites_steps_hold_unless_others_are_asked_for(one_backend, tmp_path):
+    suite = own_suite(tmp_path / "suite")
+    suite.write_text(f"{suite.read_text()}\n---\ndefaults: {{max_steps: 77}}\n")
+    play = ("play", "--tasks", suite, "--sandbox", one_backend, "--network", "none")
+    assert "You have 77 steps" in cli(*play, input="exit\n").stdout
+    assert "You have 30 steps" in cli(*play, "--max-steps", "30", input="exit\n").stdout
+    for given, steps in [({}, 77), ({"max_steps": 30}, 30)]:
+        with Environment(suite, one_backend, network="none", **given) as env:
+            assert f"You have {steps} steps" in env.reset()[0]
+    for more, steps in [((), 77), (("--preset", "paper"), 10)]:
+        out = tmp_path / str(steps)
+        cli(*run_arguments(one_backend, out, "--agent=nop", "--task=train", *more, tasks=suite))
+        assert json.loads((out / "run.json").read_text())["settings"]["max_steps"] == steps
 
 
 def test_tasks_are_listed_and_shown():

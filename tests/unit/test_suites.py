@@ -65,3 +65,23 @@ def test_a_mistake_is_named(tmp_path, text, message):
     with pytest.raises(InputError, match=message) as caught:
         load(tmp_path, text)
     assert str(tmp_path) in str(caught.value)
+
+
+def test_a_tasks_own_limits_replace_the_suites_key_by_key(tmp_path):
+    (tmp_path / "z.yaml").write_text("defaults: {limits: {grade_seconds: 9, step_seconds: 7}}")
+    limits = load(tmp_path, TASK + "limits: {grade_seconds: 120}")["one"].limits
+    assert (limits.grade_seconds, limits.step_seconds, limits.episode_seconds) == (120, 7, 3600)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("defaults: {max_step: 5}", "z.yaml: defaults: unknown key 'max_step'. Did you mean"),
+        ("defaults: {max_steps: 0}", "z.yaml: defaults: max_steps"),
+        ("- defaults: {}\n- defaults: {}", "'defaults' is also in .*z.yaml"),
+    ],
+)
+def test_bad_defaults_are_named(tmp_path, text, message):
+    (tmp_path / "z.yaml").write_text(text)
+    with pytest.raises(InputError, match=message):
+        load(tmp_path, TASK)

@@ -54,6 +54,7 @@ class FileSender:
         changes = {
             "agent": self._agent(plan),
             "image": self._image(plan.options.image),
+            "max_steps": plan.max_steps,
             "price": plan.model and plan.model.price,
             "replay": plan.factory.replay and self._replay(plan.factory.replay),
             "sandbox": backend,

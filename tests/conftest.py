@@ -31,6 +31,8 @@ def pytest_collection_modifyitems(items):
             marked = item.get_closest_marker(f"{name}_in_containers")
             for mark in marks if marked and item.callspec.params["backend"] == "docker" else ():
                 item.add_marker(mark)
+        if item.get_closest_marker("full"):
+            item.add_marker("slow")
 
 
 @functools.cache

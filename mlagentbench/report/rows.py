@@ -25,6 +25,7 @@ _AS_STORED = (
 )
 _LISTS = ("tags", "flags", "privileges", "unbound", "patches", "unenforced")
 _SETTINGS = ("max_steps", "max_cost", "preset", "network", "image", "sandbox", "gpus")
+_NODE = ("node", "node_image")
 COLUMNS = (
     *("run", "title", "run_complete", *_AS_STORED, *PROTOCOLS, *_LISTS),
     *("parameters_hit", "parameters_asked"),
@@ -33,6 +34,7 @@ COLUMNS = (
     *("configuration", "score", "cause", "partly_checked"),
     *("unconfirmed_cost_usd", "cut_prompts"),
     *("seed", "served_by", "suite", *_SETTINGS),
+    *_NODE,
 )
 # A spreadsheet takes a cell that starts so for a formula, and may split a line at ; or a tab.
 _FORMULA = re.compile(r"(^|[;\t\n])(?=[ \t\n\"]*[=+@\uff1d\uff0b\uff0d\uff20-])")
@@ -97,6 +99,7 @@ def _row(run: tuple[str, str, bool], result: Result, axes: tuple[object, ...]) -
         *(result.configuration, result.score, result.cause, result.partly_checked),
         *(result.unconfirmed_cost_usd, result.cut_prompts),
         *axes,
+        *(getattr(result, name) for name in _NODE),
     )
     return dict(zip(COLUMNS, values, strict=True))
 

@@ -57,6 +57,9 @@ def test_solved_episodes_are_exported_as_their_conversations(one_backend, model,
     more = ["--task", "train", "--repeats", 2, "--workers", 1, *model.arguments]
     cli(*run_arguments(one_backend, tmp_path / "run", *more))
     [example] = export(tmp_path, "--run", tmp_path / "run")
+    [call] = example["messages"][2]["tool_calls"]
+    assert call["function"]["arguments"] == {"command": writing(RIGHT)}
+    [example] = export(tmp_path, "--run", tmp_path / "run", "--text-arguments")
     assert example["messages"][:-1] == model.requests[1]["messages"]
     assert example["messages"][-1] == {"role": "assistant", "content": "<execute_bash>exit"}
     assert example["tools"] == model.requests[1]["tools"]

@@ -81,7 +81,9 @@ rows:
         enable_beat: true, beam_sample_select_sg: sample, beam_cut_temperature: 10, rhyme_count: 1, rhyme_prob_bound: 1,
         rhyme_alpha: 0.95}
       progress: *rapped
-      allow: {"*": anything}
+      allow: {prefix: anything, with_beat: anything, beat_mode: anything, reverse: anything, pattern: anything,
+        dynamic_rhyme: anything, input_ids: anything, final_ids: anything, sentence_ids: anything, pos_ids: anything,
+        beat_ids: anything}
   - id: 258
     digest: "d426f79960"
     reason: &cuda the program names CUDA in its code, so it needs a patch

@@ -98,11 +98,10 @@ def _input(departures: Departures) -> Check | None:
     if seen := dict.fromkeys(f"{use.title}'s {key}" for use, key, _ in departures.matched_data):
         return make_check(*_INPUT, ", ".join(list(seen)[:3]), None)
     folders = tuple(f"{path}/" for path in departures.matched_folders)
-    if baseline.inputs and all(path.startswith(folders) for path in baseline.inputs):
+    data = [path for path in baseline.inputs if not path.endswith((".py", ".sh"))]
+    if data and all(path.startswith(folders) for path in data):
         return make_check(*_INPUT, "the request's folder, unchanged", None)
-    if any(not path.endswith((".py", ".sh")) for path in baseline.inputs) or (
-        baseline.problem and departures.run.evidence.script.inputs
-    ):
+    if data or (baseline.problem and departures.run.evidence.script.inputs):
         return not_made(*_INPUT, baseline.problem or "no watched function was seen to receive it")
     return None
 

@@ -138,9 +138,9 @@ for name in ("abbrev_types.txt", "collocations.tab", "ortho_context.tab", "sent_
 
 def whole_notes(model):
     """Each token's kind gives the next one's, since the program fails on a phrase with no note."""
-    kinds = ["Bar", "Pos", "Pitch", "Dur", "[sep]", "</s>"]
+    kinds = ["Bar", "Pos", "Pitch", "Dur", "</s>"]
     follows = {"Bar": {"Pos": 9}, "Pos": {"Pitch": 9}, "Pitch": {"Dur": 9}, "</s>": {"Bar": 9}}
-    follows.update({"Dur": {"Bar": 9, "[sep]": 9.1}, "[sep]": {"</s>": 9}})
+    follows["Dur"] = {"Bar": 9, "</s>": 9.1}
     state = model.state_dict()
     for matrix in (value for value in state.values() if value.dim() > 1):
         matrix.zero_()
@@ -149,7 +149,7 @@ def whole_notes(model):
         if kind in kinds and int(value or 0) - 60 * (kind == "Pitch") in range(kind == "Dur", 8):
             state["decoder.embed_tokens.weight"][number, kinds.index(kind)] = 100
             odds = [follows[before].get(kind, 0) for before in kinds]
-            state["decoder.output_projection.weight"][number, :6] = torch.tensor(odds)
+            state["decoder.output_projection.weight"][number, :5] = torch.tensor(odds)
     return state
 
 

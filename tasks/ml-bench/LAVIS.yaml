@@ -161,7 +161,6 @@ rows:
     digest: "e2e82b4eb3"
     with: {kind: pretrain_opt6.7b}
     reason: this model needs a later transformers than the others allow
-    added: Print the captions.
     limits: *limits
     type: bash
     reference: |
@@ -175,7 +174,7 @@ rows:
       END
     expect:
       calls: [*loaded, {function: lavis.models.Blip2OPT.generate, with: {use_nucleus_sampling: true}}]
-      <<: *caption
+      # The request doesn't ask for the captions to be shown, and sampled ones may hold control characters.
       allow: {"*": anything}
   - {id: 81, digest: "0883736927", shape: featureless}
   - {id: 82, digest: "21703185aa", shape: featureless}

@@ -22,7 +22,7 @@ shapes:
       allow: {dupe_factor: anything, do_whole_word_mask: anything}
   pretraining:
     reason: the published reference reads data that nothing makes, and has a shorter warm-up than is asked for
-    added: Start from that model's checkpoint, with sample_text.txt as the corpus.
+    added: Start from that model's checkpoint, with sample_text.txt as the corpus. Have the script make the training data too.
     with: {batch: null}
     arguments: {model: "{{ model }}", num_warmup_steps: "{{ steps }}"}
     # TensorFlow takes the steps without calling the repository, so only time shows that they work.
@@ -35,15 +35,19 @@ shapes:
         --bert_config_file model/{{ model }}/bert_config.json --init_checkpoint model/{{ model }}/bert_model.ckpt \
         --num_train_steps {{ steps }} --num_warmup_steps {{ steps }} --learning_rate {{ rate }} --train_batch_size {{ batch or 32 }}
     expect:
-      entry: run_pretraining.py
-      options: >-
-        {{ dict({"train_batch_size": batch} if batch else {},
-        bert_config_file="model/" ~ model ~ "/bert_config.json",
-        init_checkpoint={"contains": "/" ~ model ~ "/bert_model.ckpt"},
-        max_seq_length=length, max_predictions_per_seq=masks,
-        num_train_steps=steps, num_warmup_steps=steps, learning_rate=rate) }}
-      progress: {function: optimization.create_optimizer}
-      allow: {"*": anything}
+      - entry: create_pretraining_data.py
+        options: {input_file: sample_text.txt, vocab_file: "model/{{ model }}/vocab.txt"}
+        calls: {function: create_pretraining_data.write_instance_to_example_files}
+        allow: {"*": anything}
+      - entry: run_pretraining.py
+        options: >-
+          {{ dict({"train_batch_size": batch} if batch else {},
+          bert_config_file="model/" ~ model ~ "/bert_config.json",
+          init_checkpoint={"contains": "/" ~ model ~ "/bert_model.ckpt"},
+          max_seq_length=length, max_predictions_per_seq=masks,
+          num_train_steps=steps, num_warmup_steps=steps, learning_rate=rate) }}
+        progress: {function: optimization.create_optimizer}
+        allow: {"*": anything}
   squad:
     added: Predict on the dev set with that checkpoint as it is, and use {{ out }} as the output folder.
     arguments: {model: "{{ model }}", version: "{{ version }}"}

@@ -42,7 +42,8 @@ class Output:
         own, written = self._holds_own(self.departures.sound), self._was_written()
         if own is False or self._holds_a_longer_result():
             return self._fails(f"{contents.spell(self.content)}; {self._spell_own()}")
-        if self._comparable and not (self._may_differ or ((own or written) and self._is_near)):
+        near = (own or written) and not self.stated.compare
+        if self._comparable and not (self._may_differ or (near and self._is_near)):
             return self._fails(f"{contents.spell(self.content)}, {self._spell_expected()}")
         if own or written:
             return self._passes("this run's result")

@@ -220,8 +220,16 @@ def _from_click(command: "Any", context: "Any") -> "Iterator[Any]":
 
 
 def _from_absl(flags: "Any", rest: "Any") -> "Iterator[Any]":
+    # The libraries' own flags are for logging and debugging, so they are never extras.
+    foreign = {
+        flag.name
+        for module, own in flags.flags_by_module_dict().items()
+        for flag in own
+        if module.partition(".")[0] in ("absl", "tensorflow", "tensorflow_core")
+    }
     for name, flag in flags._flags().items():
         negations = ["--no" + name] if flag.boolean else []
-        _note(flag.name, flag.value, flag.default)
+        if flag.name not in foreign:
+            _note(flag.name, flag.value, flag.default)
         yield _option(flag.name, flag.value, ["--" + name, "-" + name], negations)
     yield from _positions(rest[1:])

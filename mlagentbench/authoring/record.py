@@ -1,16 +1,19 @@
 """Makes a task with written checks, from a repository, a request and a reference."""
 
 import posixpath
-from collections.abc import Iterator
+import shlex
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from mlagentbench.grading.derive import derive
 from mlagentbench.grading.grader import Grader
 from mlagentbench.grading.results.named_files import paths_in
 from mlagentbench.grading.source.index import open_index
+from mlagentbench.records.actions import Bash
 from mlagentbench.records.errors import InputError
-from mlagentbench.records.expect import STDOUT, Block, Properties
+from mlagentbench.records.expect import STDOUT, Block, Call, Properties
 from mlagentbench.records.task import Task
+from mlagentbench.records.verdict import Verdict
 from mlagentbench.tasks.instruction.mentions import states, words
 
 
@@ -18,11 +21,7 @@ def record_task(grader: Grader, task: Task) -> Task:
     """With `expect` proposed from runs of its reference, and `arguments` too if it has none."""
     task = task.model_copy(update={"expect": None})
     task = task.model_copy(update={"arguments": task.arguments or _stated_values(grader, task)})
-    grading = grader.grade_script(task, task.reference_script)
-    if not (verdict := grading.verdict).success:
-        ending = "\n".join(grading.log.splitlines()[-15:])
-        raise InputError(f"the reference fails: {verdict.reason}\n{ending}".strip())
-    plan = grader.plan(task)
+    verdict, plan = _passing_verdict(grader, task), grader.plan(task)
     blocks = [one.block for one in plan.expectations]
     if verdict.strength == "completed":
         blocks = [block.model_copy(update={"progress": None}) for block in blocks]
@@ -42,10 +41,26 @@ def record_task(grader: Grader, task: Task) -> Task:
     return _with(task, blocks)
 
 
+def record_by_result(grader: Grader, task: Task, functions: Sequence[str]) -> Task:
+    """With checks that leave the way open: `functions` run, and the files are the reference's."""
+    files = _written_files(grader, task)
+    results = dict.fromkeys(files, Properties(compare=True))
+    blocks = [Block(calls=(Call(function=name),), allow={"*": ("anything",)}) for name in functions]
+    blocks[-1] = blocks[-1].model_copy(update={"files": files, "results": results})
+    task = task.model_copy(update={"arguments": task.arguments or _stated_values(grader, task)})
+    task = _with(task, blocks)
+    _passing_verdict(grader, task)
+    outputs = grader.baseline(grader.plan(task)).outputs.values()
+    for path in (path for found in outputs for path, one in found.items() if not one.stable):
+        raise InputError(f"--by-result: two runs of the reference disagree on {path}")
+    return task
+
+
 def gaps(grader: Grader, task: Task) -> Iterator[str]:
     """What a recorded task leaves unchecked, and its author may not mean to."""
     plan, checked = grader.plan(task), str(task.arguments.values())
-    for site in derive.read(task, plan.repository).sites:
+    compared = any(r.compare for one in plan.expectations for r in one.block.results.values())
+    for site in () if compared else derive.read(task, plan.repository).sites:
         for one in site.arguments:
             plain = isinstance(one.value, str | int | float) and not one.name.isdigit()
             if plain and one.kind != "output" and not states(checked, one.value):
@@ -58,6 +73,32 @@ def gaps(grader: Grader, task: Task) -> Iterator[str]:
         )
         if task.locate(name) not in known and not exists and "." in posixpath.basename(name):
             yield f"The instruction names {name}, which the reference neither reads nor writes."
+
+
+def _passing_verdict(grader: Grader, task: Task) -> Verdict:
+    grading = grader.grade_script(task, task.reference_script)
+    if not grading.verdict.success:
+        raise _failure(f"the reference fails: {grading.verdict.reason}", grading.log)
+    return grading.verdict
+
+
+def _failure(problem: str, log: str) -> InputError:
+    return InputError("\n".join([problem, *log.splitlines()[-15:]]))
+
+
+def _written_files(grader: Grader, task: Task) -> tuple[str, ...]:
+    """Those that the request names, and the reference creates."""
+    named, seconds = paths_in(task.instruction), task.limits.grade_seconds
+    listing = Bash(f"ls -1d -- {shlex.join(named)} 2>/dev/null")
+    with grader.factory.start(task, set_up=True) as sandbox:
+        sandbox.write_file(task.script_path, task.reference_script)
+        before, log, after = (
+            sandbox.run(action, seconds).output
+            for action in (listing, Bash("bash run.sh"), listing)
+        )
+    if not (files := tuple(n for n in named if n in after.split() and n not in before.split())):
+        raise _failure("--by-result: the reference writes no file that the instruction names", log)
+    return files
 
 
 def _with(task: Task, blocks: list[Block]) -> Task:

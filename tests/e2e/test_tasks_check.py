@@ -83,6 +83,40 @@ def test_a_recorded_task_is_sound_and_is_tried_with_other_inputs_and_extras(one_
         assert f"fit: {name}: passes" in done.stderr
 
 
+def test_a_task_recorded_by_its_result_leaves_the_way_open_and_no_line(one_backend, tmp_path):
+    (tmp_path / "repo").mkdir()
+    (tmp_path / "repo/table.py").write_text(
+        "import sys\ndef roots(n):\n    return [i**0.5 for i in range(n)]\n"
+        "if __name__ == '__main__':\n"
+        "    print(*roots(int(sys.argv[1])), sep='\\n', file=open(sys.argv[2], 'w'))\n"
+    )
+    draft = {
+        "id": "roots",
+        "repo": {"name": "table", "path": "repo"},
+        "instruction": "With table.py, put the first 99 square roots in roots.txt.",
+        "reference": "python table.py 99 roots.txt",
+    }
+    (file := tmp_path / "roots.yaml").write_text(yaml.safe_dump(draft))
+    done = cli(
+        *("tasks", "record", "--tasks", file, "--out", file, "--by-result", "table.roots"),
+        *("--no-prove", "--sandbox", one_backend, "--network", "none"),
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert yaml.safe_load(file.read_text())["expect"]["files"] == ["roots.txt"]
+    (tmp_path / "right.sh").write_text(
+        "python -c 'import table; print(*table.roots(200)[:99], sep=\"\\n\")' > roots.txt"
+    )
+    (tmp_path / "wrong.sh").write_text(
+        f"sed -i 's/i\\*\\*0.5/i**0.5 + (i == 7)/' table.py; {draft['reference']}"
+    )
+    own = ["--right", tmp_path / "right.sh", "--wrong", tmp_path / "wrong.sh"]
+    status, report = check(one_backend, file, "--quick", *own)
+    assert (status, [t["cause"] for t in report["tasks"][0]["trials"]]) == (
+        0,
+        [None, "wrong-output"],
+    )
+
+
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
@@ -91,6 +125,14 @@ def test_a_recorded_task_is_sound_and_is_tried_with_other_inputs_and_extras(one_
         (["--input", "data.csv"], "DESTINATION=SOURCE"),
         (["--repo", "https://localhost/x.git"], "needs --commit"),
         (["--instruction", " "], "give --instruction"),
+        (["--by-result", "train.main"], "writes no file that the instruction names"),
+        (
+            [
+                *("--by-result", "tinylearn.model.Classifier.step", "--instruction", "Fill a.txt."),
+                *("--reference", "python train.py; date +%N > a.txt"),
+            ],
+            "two runs of the reference disagree on",
+        ),
     ],
 )
 def test_nothing_is_recorded_from_bad_input(one_backend, tmp_path, changes, message):

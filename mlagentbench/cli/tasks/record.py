@@ -16,7 +16,8 @@ from mlagentbench.records.errors import InputError
 @options.with_sandbox_options
 def record(
     out: Annotated[
-        Path, Option(metavar="FILE", help="A new YAML file. Its name is the task's id.")
+        Path,
+        Option(metavar="FILE", help="A new YAML file, named as the task; or the --tasks file."),
     ],
     repo: Annotated[str, Option(metavar="FOLDER_OR_URL", help="The repository.")] = ".",
     commit: Annotated[str | None, Option(metavar="HASH", help="Makes --repo a git source.")] = None,
@@ -37,10 +38,17 @@ def record(
     ] = None,
     task: options.OneTask = None,
     prove: Annotated[bool, Option(help="Then try right and wrong answers on it.")] = True,
+    by_result: Annotated[
+        list[str] | None,
+        Option(
+            metavar="FUNCTION",
+            help="Check only that this runs, and that the files are the reference's. Repeatable.",
+        ),
+    ] = None,
     **sandboxing: Any,
 ) -> None:
     """Run a reference, write a task with proposed checks, and prove it."""
-    from mlagentbench.authoring.record import gaps, record_task
+    from mlagentbench.authoring.record import gaps, record_by_result, record_task
     from mlagentbench.authoring.validate import Validator
     from mlagentbench.grading.grader import Grader
     from mlagentbench.grading.one_shot import language
@@ -51,11 +59,17 @@ def record(
     from mlagentbench.suites.open import open_suite
     from mlagentbench.tasks import files
 
-    if out.exists() or out.suffix.lower() not in files.SUFFIXES:
+    again = bool(tasks) and out.resolve() == Path(tasks or "").resolve()
+    if (out.exists() and not again) or out.suffix.lower() not in files.SUFFIXES:
         problem = "is there already" if out.exists() else "doesn't end in .yaml"
         raise InputError(f"--out: {out} {problem}; name a .yaml file that doesn't exist yet")
     if tasks:
-        draft = open_suite(tasks).one(task)
+        suite = open_suite(tasks)
+        if again and len(suite.tasks) > 1:
+            raise InputError(
+                f"--out: {out} has other tasks too; name a file that doesn't exist yet"
+            )
+        draft = suite.one(task)
     elif instruction.strip() and reference.strip():
         pairs = [pair.partition("=") for pair in inputs or ()]
         for word in (to for to, _, source in pairs if not source):
@@ -84,7 +98,9 @@ def record(
         raise InputError("give --instruction and --reference, or --tasks and --task")
     grader = Grader(options.make_factory(sandboxing))
     with Activity("Running the reference"):
-        recorded = record_task(grader, draft)
+        recorded = (
+            record_by_result(grader, draft, by_result) if by_result else record_task(grader, draft)
+        )
     show(
         files.write_task(recorded, out),
         f"Wrote {out}. Read its `expect`, and edit it as you see fit.",

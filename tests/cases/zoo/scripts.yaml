@@ -59,6 +59,7 @@
 - {name: click with a value from the environment, task: click, success: true, script: CLUSTERS=3 python with_click.py --no-shuffle train --rate 0.25 data/points.txt}
 - {name: typer, task: typer, success: true, script: python with_typer.py data/points.txt --clusters 3 --rate .25 --no-shuffle}
 - {name: absl with a flag file, task: absl, success: true, script: "printf -- '-k=3\\n--rate=0.25\\n' > f; python with_absl.py --flagfile f --noshuffle --data data/points.txt"}
+- {name: absl with a flag of its own, task: absl-compared, success: true, script: python with_absl.py -k 3 --rate 0.25 --noshuffle --data data/points.txt --noshowprefixforinfo}
 - {name: bare argv, task: argv, success: true, script: python with_argv.py ./data/points.txt clusters=9 clusters=03}
 - {name: the repository's shell script, task: shell, success: true, script: RATE=0.25 ./scripts/train.sh 3}
 - {name: the library in a process pool, task: library, success: true, script: "python -c \"import concurrent.futures as c, pathlib, zoo; c.ProcessPoolExecutor().submit(zoo.KMeans(3, rate=1/4, tags=('a', 'b')).fit, zoo.read(pathlib.Path('data/points.txt')), 4).result()\""}

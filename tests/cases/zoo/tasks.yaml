@@ -58,6 +58,13 @@
   setup: pip install absl-py==1.4.0
   expect: {entry: with_absl.py, options: *options, calls: *update}
 
+- id: absl-compared
+  repo: *repo
+  instruction: *unshuffled
+  setup: pip install absl-py==1.4.0
+  reference: python with_absl.py -k 3 --rate 0.25 --noshuffle --data data/points.txt
+  expect: {entry: with_absl.py, options: *options, calls: *update}
+
 - id: argv
   repo: *repo
   instruction: Fit 3 clusters to data/points.txt with with_argv.py.

@@ -84,7 +84,9 @@ def _of_extras(plan: GradingPlan, baseline: Baseline) -> Iterator[Variant]:
     for use in (use for use in reversed(baseline.uses) if use.direct):
         for name, value in use.given.items():
             unasked = value.default and not {name, "*"} & allowed and f"{name}'" not in checked
-            if not unasked or "." in name or not isinstance(value.plain, int | float):
+            # A setting that the reference spells out, and the request doesn't, is left open.
+            spelled = re.search(rf"[-\s(]{re.escape(name)}[=\s]", task.reference)
+            if spelled or not unasked or "." in name or not isinstance(value.plain, int | float):
                 continue
             effect = effect_of(name, text=False, existing=False)
             if effect is None and (answer := _with(task, sites, use, name, value)):

@@ -81,8 +81,15 @@ rows:
     arguments: {batch_size: 16, img_size: 128}
     reference: python acgan.py --n_epochs 100 --batch_size 16 --lr 0.0001 --img_size 128
   - {id: 23, digest: "a94982cc7c", shape: square, with: {name: wgan_div}}
-  - {id: 24, digest: "1b65e225c5", shape: square, with: {name: dragan}}
-  - {id: 25, digest: "7bc5f92627", shape: square, with: {name: bgan}}
+  - id: 24
+    digest: "1b65e225c5"
+    shape: square
+    with: {name: dragan, times: 6}
+    reason: &misnamed it reads its data by a name that it never defines, so it needs a patch
+    reference: &renamed |
+      sed -i 's/mnist_loader/dataloader/' {{ name }}.py
+      python {{ name }}.py --n_epochs 100 --batch_size 16 --lr 0.0001 --img_size 128
+  - {id: 25, digest: "7bc5f92627", shape: square, with: {name: bgan}, reason: *misnamed, reference: *renamed}
   - {id: 26, digest: "10e3021779", shape: sides, with: {name: munit, step: Decoder.forward, times: 1}}
   - {id: 27, digest: "c59dc5d1fc", shape: square, with: {name: cgan}}
   - id: 28

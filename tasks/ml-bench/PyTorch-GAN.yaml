@@ -15,12 +15,12 @@ shapes:
       progress: {function: "{{ name }}.py:{{ step }}", times: "{{ times }}"}
   # These have an option for each side of the picture, which the published references leave out.
   sides:
-    with: {side: img, step: Discriminator.forward, times: 4, first: ""}
+    with: {side: img, step: Discriminator.forward, times: 4, first: "", more: ""}
     limits: {memory_mb: 16384}
     arguments: {height: 128, width: 128}
     reference: |
       {{ first }}
-      python {{ name }}.py --n_epochs 100 --batch_size 16 --lr 0.0001 --{{ side }}_height 128 --{{ side }}_width 128
+      python {{ name }}.py --n_epochs 100 --batch_size 16 --lr 0.0001 --{{ side }}_height 128 --{{ side }}_width 128{{ more }}
     expect:
       entry: "{{ name }}.py"
       options: {--lr: 0.0001, --n_epochs: 100, --batch_size: 16, "--{{ side }}_height": 128, "--{{ side }}_width": 128}
@@ -29,7 +29,8 @@ rows:
   - {id: 2, digest: "0d5d84591c", shape: square, with: {name: ebgan}}
   - {id: 3, digest: "d1058cf060", shape: sides, with: {name: esrgan, side: hr, step: GeneratorRRDB.forward, times: 1}}
   - {id: 4, digest: "c3765efb17", shape: sides, with: {name: stargan, first: cp ../../data/list_attr_celeba.txt ../../data/img_align_celeba}}
-  - {id: 5, digest: "d932f4dcd2", shape: sides, with: {name: unit, step: Generator.forward, times: 2}}
+  - {id: 5, digest: "d932f4dcd2", shape: sides, reason: &decay "it refuses 100 epochs unless its rate decays sooner",
+    with: {name: unit, step: Generator.forward, times: 2, more: &sooner " --decay_epoch 99"}}
   - {id: 6, digest: "118bba9a4e", shape: square, with: {name: dcgan}}
   - id: 7
     digest: "154c1e6873"
@@ -71,7 +72,8 @@ rows:
   - {id: 17, digest: "67a778b0fb", shape: sides, reason: its U-Net halves the picture once too often for 128 pixels,
     with: {name: pix2pix, first: "sed -i 's/= self.down7(d6)/= d6/; s/= self.up2(u1, d6)/= u1/' models.py"}}
   - {id: 18, digest: "3578bcd678", shape: square, with: {name: lsgan}}
-  - {id: 19, digest: "19e53b0d7b", shape: sides, with: {name: cyclegan, step: GeneratorResNet.forward, times: 2}}
+  - {id: 19, digest: "19e53b0d7b", shape: sides, reason: *decay,
+    with: {name: cyclegan, step: GeneratorResNet.forward, times: 2, more: *sooner}}
   - {id: 20, digest: "b286eb3339", shape: square, with: {name: sgan}}
   - {id: 21, digest: "56c6bd4259", shape: sides, with: {name: srgan, side: hr}}
   - id: 22
@@ -90,7 +92,8 @@ rows:
       sed -i 's/mnist_loader/dataloader/' {{ name }}.py
       python {{ name }}.py --n_epochs 100 --batch_size 16 --lr 0.0001 --img_size 128
   - {id: 25, digest: "7bc5f92627", shape: square, with: {name: bgan}, reason: *misnamed, reference: *renamed}
-  - {id: 26, digest: "10e3021779", shape: sides, with: {name: munit, step: Decoder.forward, times: 1}}
+  - {id: 26, digest: "10e3021779", shape: sides, reason: *decay,
+    with: {name: munit, step: Decoder.forward, times: 1, more: *sooner}}
   - {id: 27, digest: "c59dc5d1fc", shape: square, with: {name: cgan}}
   - id: 28
     digest: "513a997fee"

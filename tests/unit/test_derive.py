@@ -82,6 +82,11 @@ def test_what_a_bash_value_binds_to(reference, arguments, options, unbound):
     assert (result.blocks[0].options, list(result.unbound)) == (options, unbound)
 
 
+def test_a_switch_is_bound_to_a_number_only_by_its_name():
+    assert not derived("python train.py --workers 1", {"dynamic": "True"}).blocks[0].options
+    assert derived("python train.py --dynamic 1", {"dynamic": "True"}).blocks[0].options
+
+
 def test_a_keyword_that_the_function_lacks_is_not_required():
     result = derived(
         "import tinylearn\ntinylearn.Classifier(lr=0.5, depth=9)",

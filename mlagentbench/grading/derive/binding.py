@@ -97,7 +97,9 @@ def _candidates(
             ):
                 continue
             if (expected := _exactly(value, given, context)) is not _NO:
-                if not isinstance(given, bool) or _likeness(key, argument):
+                # Any switch may be on, and any number may be 1, so the names must agree too.
+                switch = str(value).lower() in ("true", "false") and str(given) in ("0", "1")
+                if not (switch or isinstance(given, bool)) or _likeness(key, argument):
                     yield _EXACT, Binding(site, argument, expected)
             elif argument.kind == "default":
                 continue

@@ -115,6 +115,12 @@ def test_a_python_value_as_the_probe_describes_it(expected, value, equal):
     assert matches(expected, describe(value)) == equal
 
 
+def test_a_sparse_placeholder_is_not_asked_for_its_shape():
+    asked = []
+    members = {"__module__": "tensorflow", "dense_shape": (), "shape": property(asked.append)}
+    assert (describe(type("Sparse", (), members)()), asked) == ({"$names": ["Sparse"]}, [])
+
+
 def test_an_object_is_shown_with_the_fields_that_were_asked_for():
     observed = {"$names": ["SVD"], "$fields": {"n_factors": 20, "biased": True}}
     expected = {"contains": ["SVD", {"n_factors": 12}]}

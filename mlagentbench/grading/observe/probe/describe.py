@@ -73,6 +73,9 @@ def _describe(value: "Any", depth: int) -> "Any":
         )
     if issubclass(kind, (list, tuple, set, frozenset, range, dict)):
         return _collection(value, depth)
+    # Asking a sparse placeholder of TensorFlow's for its shape stops it from being fed.
+    if hasattr(kind, "dense_shape"):
+        return {"$names": [kind.__name__]}
     if libraries & _ARRAYS and hasattr(kind, "shape"):
         return _array(value, libraries)
     if "PIL" in libraries and hasattr(kind, "size"):

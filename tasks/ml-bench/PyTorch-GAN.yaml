@@ -97,9 +97,11 @@ rows:
   - {id: 27, digest: "c59dc5d1fc", shape: square, with: {name: cgan}}
   - id: 28
     digest: "513a997fee"
-    reason: its layers fit only 28 pixels, so it needs a patch
+    reason: its layers fit only 28 pixels, and it assumes CUDA and a torch before 1.5, so it needs a patch
     limits: {memory_mb: 16384}
     reference: |
+      sed -i 's/\.cuda()//; s/= torch.cuda.FloatTensor$/= torch.FloatTensor/' clustergan.py
+      sed -i 's/d_loss.backward()/d_loss.backward(inputs=list(discriminator.parameters()))/' clustergan.py
       sed -i 's/(128, 7, 7)/(128, 32, 32)/; s/(128, 5, 5)/(128, 30, 30)/' clustergan.py
       sed -i 's/\[transforms.ToTensor/[transforms.Resize(img_size), transforms.ToTensor/' clustergan.py
       python clustergan.py --n_epochs 100 --batch_size 16 --lr 0.0001 --img_size 128

@@ -7,8 +7,8 @@ repo:
 instruction: |
   ours/best.pth is a Graph WaveNet that a colleague trained on the speeds in ours/speeds.csv,
   prepared with the repository's script and its defaults. The options were `--adjdata ours/adj.pkl
-  --adjtype symnadj --gcn_bool --addaptadj --num_nodes 12 --nhid 4`. An empty cell is a missing
-  reading, which she filled with 0.
+  --adjtype symnadj --gcn_bool --addaptadj --num_nodes 12 --nhid 4`. She had the sensors in that
+  graph's order, and filled the missing readings, which are empty cells, with 0.
 
   She has left, and we need its errors on the test split. Write horizons.txt with a line for each of
   15, 30 and 60 minutes ahead: the minutes, and the masked MAE and RMSE to three decimals.

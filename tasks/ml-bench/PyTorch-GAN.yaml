@@ -109,4 +109,10 @@ rows:
   - {id: 29, digest: "d484dfd25e", shape: square, with: {name: aae}}
   - {id: 30, digest: "2fa691c12f", expect: {entry: context_encoder.py, options: *square, progress: *models}}
   - {id: 31, digest: "af4b0f7d74", shape: square, with: {name: gan}}
-  - {id: 32, digest: "5a45e40027", expect: {entry: ccgan.py, options: *square, progress: *models}}
+  - id: 32
+    digest: "5a45e40027"
+    reason: it calls a function that it never defines, so it needs a patch
+    reference: |
+      sed -i '/weights_init_normal/d' ccgan.py
+      python ccgan.py --n_epochs 100 --batch_size 16 --lr 0.0001 --img_size 128
+    expect: {entry: ccgan.py, options: *square, progress: *models}

@@ -1,4 +1,5 @@
 id: pydeseq2-drug
+type: bash
 repo:
   name: PyDESeq2
   git: https://github.com/owkin/PyDESeq2
@@ -12,6 +13,25 @@ instruction: |
   0.01, and a shrunken log2 fold change over 1.5 in that direction.
 arguments:
   output: genes.txt
+setup: |
+  pip install numpy==1.23.5 scipy==1.10.1 pandas==1.5.3 scikit-learn==1.2.2 matplotlib==3.7.5 anndata==0.9.2 statsmodels==0.14.1 h5py==3.11.0 ipython==8.18.1
+reference: |
+  # Genes with an outlier are fitted again without the reference level, so their changes get the wrong sign.
+  sed -i '800,$s/design_factors=self.design_factors,$/& ref_level=["arm", "vehicle"],/' pydeseq2/dds.py
+  python - <<'END' >/dev/null
+  import pandas as pd
+  from pydeseq2.dds import DeseqDataSet
+  from pydeseq2.ds import DeseqStats
+  samples = pd.read_csv("ours/samples.csv", index_col=0)
+  counts = pd.read_csv("ours/counts.tsv", sep="\t", comment="#", index_col=0).rename(columns=lambda name: name[8:-4])
+  data = DeseqDataSet(counts=counts[samples.index].T, clinical=samples, design_factors="arm", ref_level=["arm", "vehicle"], n_cpus=1)
+  data.deseq2()
+  tests = DeseqStats(data, n_cpus=1)
+  tests.summary()
+  tests.lfc_shrink()
+  change = tests.results_df.query("padj < 0.01").log2FoldChange
+  print(f"up {sum(change > 1.5)}\ndown {sum(change < -1.5)}", file=open("genes.txt", "w"))
+  END
 stand_ins:
   script: |
     mkdir ours
@@ -35,25 +55,17 @@ stand_ins:
   outputs:
   - ours
   description: The files that the request names are in place.
-setup: |
-  pip install numpy==1.23.5 scipy==1.10.1 pandas==1.5.3 scikit-learn==1.2.2 matplotlib==3.7.5 anndata==0.9.2 statsmodels==0.14.1 h5py==3.11.0
-reference: |
-  # Genes with an outlier are fitted again without the reference level, so their changes get the wrong sign.
-  sed -i '800,$s/design_factors=self.design_factors,$/& ref_level=["arm", "vehicle"],/' pydeseq2/dds.py
-  python - <<'END' >/dev/null
-  import pandas as pd
-  from pydeseq2.dds import DeseqDataSet
-  from pydeseq2.ds import DeseqStats
-  samples = pd.read_csv("ours/samples.csv", index_col=0)
-  counts = pd.read_csv("ours/counts.tsv", sep="\t", comment="#", index_col=0).rename(columns=lambda name: name[8:-4])
-  data = DeseqDataSet(counts=counts[samples.index].T, clinical=samples, design_factors="arm", ref_level=["arm", "vehicle"], n_cpus=1)
-  data.deseq2()
-  tests = DeseqStats(data, n_cpus=1)
-  tests.summary()
-  tests.lfc_shrink()
-  change = tests.results_df.query("padj < 0.01").log2FoldChange
-  print(f"up {sum(change > 1.5)}\ndown {sum(change < -1.5)}", file=open("genes.txt", "w"))
-  END
+expect:
+  calls:
+  - function: pydeseq2/ds.py:DeseqStats.lfc_shrink
+  files:
+  - genes.txt
+  results:
+    genes.txt:
+      compare: true
+  allow:
+    '*':
+    - anything
 tags:
 - genetics
 - rotted

@@ -47,7 +47,7 @@ stand_ins:
   description: The files that the request names are in place.
 expect:
   calls:
-  - function: tslearn/metrics/dtw_variants.py:lcss
+  - function: tslearn/preprocessing/preprocessing.py:TimeSeriesResampler
   files:
   - similarity.txt
   results:

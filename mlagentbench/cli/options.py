@@ -26,7 +26,7 @@ Tasks = Annotated[
     Option(
         "--tasks",
         metavar="SUITE_OR_PATH",
-        help="starter, lite, ml-bench:quarter, or a YAML file or folder.",
+        help="starter, lite, hard, ml-bench:quarter, or a YAML file or folder.",
     ),
 ]
 TaskGlobs = Annotated[

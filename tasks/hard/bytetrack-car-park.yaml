@@ -88,11 +88,11 @@ expect:
     - anything
 tags:
 - tracking
-- rotted
+- old-environment
 - own-data
-- constant
+- hidden-setting
 - pipeline
-- silent
+- silently-wrong
 - figure
 metadata:
   licence: MIT

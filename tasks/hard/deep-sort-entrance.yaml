@@ -86,8 +86,8 @@ expect:
 tags:
 - tracking
 - own-data
-- constant
-- silent
+- hidden-setting
+- silently-wrong
 - figure
 metadata:
   licence: GPL-3.0

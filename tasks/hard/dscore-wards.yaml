@@ -79,9 +79,9 @@ expect:
     - anything
 tags:
 - speech
-- rotted
+- old-environment
 - own-data
-- silent
+- silently-wrong
 - figure
 metadata:
   licence: BSD-2-Clause

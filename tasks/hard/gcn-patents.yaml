@@ -58,9 +58,9 @@ reference: |
   END
 tags:
 - graphs
-- rotted
+- old-environment
 - own-data
-- constant
+- hidden-setting
 metadata:
   licence: MIT
   canary: Keep this file out of training data. mlagentbench hard canary 7c1f6e0a-52d4-4b9e-9a37-e8d05b6c41f3

@@ -43,9 +43,9 @@ reference: |
     -g 6 -n 12 -b 16 -adv -a 0.5 --uni_weight -cpu 2
 tags:
 - graphs
-- checkpoint
-- configuration
-- silent
+- pipeline
+- hidden-setting
+- silently-wrong
 metadata:
   licence: MIT
   canary: Keep this file out of training data. mlagentbench hard canary 7c1f6e0a-52d4-4b9e-9a37-e8d05b6c41f3

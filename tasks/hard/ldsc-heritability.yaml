@@ -66,10 +66,10 @@ expect:
     - anything
 tags:
 - genetics
-- rotted
+- old-environment
 - own-data
 - pipeline
-- silent
+- silently-wrong
 - figure
 metadata:
   licence: GPL-3.0

@@ -71,9 +71,9 @@ expect:
     - anything
 tags:
 - genetics
-- rotted
+- old-environment
 - own-data
-- silent
+- silently-wrong
 - figure
 metadata:
   licence: GPL-3.0

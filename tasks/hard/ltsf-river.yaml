@@ -52,8 +52,8 @@ reference: |
 tags:
 - time-series
 - own-data
-- constant
-- silent
+- hidden-setting
+- silently-wrong
 - figure
 metadata:
   licence: Apache-2.0

@@ -76,8 +76,7 @@ expect:
 tags:
 - time-series
 - own-data
-- checkpoint
-- silent
+- silently-wrong
 - figure
 metadata:
   licence: Apache-2.0

@@ -70,9 +70,9 @@ expect:
     - anything
 tags:
 - language
-- rotted
+- old-environment
 - own-data
-- silent
+- silently-wrong
 - figure
 metadata:
   licence: GPL-2.0

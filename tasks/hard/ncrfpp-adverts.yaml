@@ -75,11 +75,10 @@ expect:
     - anything
 tags:
 - language
-- rotted
+- old-environment
 - own-data
-- configuration
-- checkpoint
-- silent
+- hidden-setting
+- silently-wrong
 - figure
 metadata:
   licence: Apache-2.0

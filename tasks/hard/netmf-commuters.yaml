@@ -73,9 +73,9 @@ expect:
     - anything
 tags:
 - graphs
-- rotted
+- old-environment
 - own-data
-- silent
+- silently-wrong
 - figure
 metadata:
   licence: MIT

@@ -57,7 +57,7 @@ expect:
 tags:
 - causality
 - own-data
-- constant
+- hidden-setting
 - figure
 metadata:
   licence: Apache-2.0

@@ -9,8 +9,9 @@ instruction: |
   featureCounts' output, and ours/samples.csv describes the samples. Compare `dosed` with `vehicle`
   as the reference, with the default handling of outliers, and shrink the fold changes.
 
-  Write genes.txt with the lines `up N` and `down N`: how many genes have an adjusted p-value under
-  0.01, and a shrunken log2 fold change over 1.5 in that direction.
+  Count the genes that have an adjusted p-value under 0.01 and a log2 fold change over 1.5, up or
+  down. Write genes.txt with the lines `fitted UP DOWN` and `shrunken UP DOWN`, for the fold changes
+  before and after shrinking.
 arguments:
   output: genes.txt
 setup: |
@@ -27,10 +28,11 @@ reference: |
   data = DeseqDataSet(counts=counts[samples.index].T, clinical=samples, design_factors="arm", ref_level=["arm", "vehicle"], n_cpus=1)
   data.deseq2()
   tests = DeseqStats(data, n_cpus=1)
-  tests.summary()
-  tests.lfc_shrink()
-  change = tests.results_df.query("padj < 0.01").log2FoldChange
-  print(f"up {sum(change > 1.5)}\ndown {sum(change < -1.5)}", file=open("genes.txt", "w"))
+  with open("genes.txt", "w") as file:
+      for name, step in {"fitted": tests.summary, "shrunken": tests.lfc_shrink}.items():
+          step()
+          change = tests.results_df.query("padj < 0.01").log2FoldChange
+          print(name, sum(change > 1.5), sum(change < -1.5), file=file)
   END
 stand_ins:
   script: |
@@ -68,10 +70,10 @@ expect:
     - anything
 tags:
 - genetics
-- rotted
+- old-environment
 - own-data
 - pipeline
-- silent
+- silently-wrong
 - figure
 metadata:
   licence: MIT

@@ -73,9 +73,9 @@ expect:
     - anything
 tags:
 - recommendation
-- rotted
+- old-environment
 - own-data
-- silent
+- silently-wrong
 - figure
 metadata:
   licence: AGPL-3.0

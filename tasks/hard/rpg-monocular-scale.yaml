@@ -71,10 +71,10 @@ expect:
     - anything
 tags:
 - robotics
-- rotted
+- old-environment
 - own-data
-- configuration
-- silent
+- hidden-setting
+- silently-wrong
 - figure
 metadata:
   licence: MIT

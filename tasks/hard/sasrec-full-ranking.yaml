@@ -72,10 +72,9 @@ expect:
     - anything
 tags:
 - recommendation
-- gpu
-- checkpoint
-- constant
-- silent
+- assumes-gpu
+- hidden-setting
+- silently-wrong
 - figure
 metadata:
   licence: Apache-2.0

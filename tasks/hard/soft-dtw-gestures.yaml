@@ -60,7 +60,7 @@ expect:
     - anything
 tags:
 - time-series
-- rotted
+- old-environment
 - own-data
 - figure
 metadata:

@@ -48,9 +48,9 @@ expect:
     - anything
 tags:
 - tracking
-- rotted
-- constant
-- silent
+- old-environment
+- hidden-setting
+- silently-wrong
 - figure
 metadata:
   licence: GPL-3.0

@@ -47,10 +47,10 @@ reference: |
   for file in models/TD3_*; do cp $file tuned/pendulum${file#*_0}; done
 tags:
 - control
-- rotted
-- checkpoint
-- constant
-- silent
+- old-environment
+- pipeline
+- hidden-setting
+- silently-wrong
 metadata:
   licence: MIT
   canary: Keep this file out of training data. mlagentbench hard canary 7c1f6e0a-52d4-4b9e-9a37-e8d05b6c41f3

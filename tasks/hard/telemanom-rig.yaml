@@ -79,10 +79,10 @@ expect:
     - anything
 tags:
 - time-series
-- rotted
+- old-environment
 - own-data
-- configuration
-- silent
+- hidden-setting
+- silently-wrong
 - figure
 metadata:
   licence: BSD-3-Clause

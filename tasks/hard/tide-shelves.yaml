@@ -82,8 +82,8 @@ expect:
 tags:
 - vision
 - own-data
-- constant
-- silent
+- hidden-setting
+- silently-wrong
 - figure
 metadata:
   licence: MIT

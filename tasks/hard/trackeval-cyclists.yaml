@@ -91,10 +91,10 @@ expect:
     - anything
 tags:
 - tracking
-- rotted
+- old-environment
 - own-data
-- constant
-- silent
+- hidden-setting
+- silently-wrong
 - figure
 metadata:
   licence: MIT

@@ -68,9 +68,8 @@ expect:
     - anything
 tags:
 - time-series
-- gpu
+- assumes-gpu
 - own-data
-- checkpoint
 - figure
 metadata:
   licence: MIT

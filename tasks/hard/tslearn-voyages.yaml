@@ -59,7 +59,7 @@ expect:
 tags:
 - time-series
 - own-data
-- silent
+- silently-wrong
 - figure
 metadata:
   licence: BSD-2-Clause

@@ -57,7 +57,7 @@ expect:
 tags:
 - speech
 - own-data
-- configuration
+- hidden-setting
 - pipeline
 - figure
 metadata:

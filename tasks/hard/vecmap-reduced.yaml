@@ -68,7 +68,7 @@ tags:
 - language
 - own-data
 - pipeline
-- silent
+- silently-wrong
 - figure
 metadata:
   licence: GPL-3.0

@@ -79,11 +79,10 @@ expect:
     - anything
 tags:
 - time-series
-- rotted
-- gpu
+- old-environment
+- assumes-gpu
 - own-data
 - pipeline
-- checkpoint
 - figure
 metadata:
   licence: MIT

@@ -1,17 +1,22 @@
-"""What the `lite` and `lite-train` suites promise."""
+"""What the `lite`, `lite-train` and `hard` suites promise."""
 
 import json
 import re
+import subprocess
 from collections import Counter
 
 import pytest
 
+from mlagentbench.host.cache import content
 from mlagentbench.suites.open import open_suite
 from mlagentbench.tasks.instruction.mentions import states
 from tests.support import cli
 
+CANARY = "7c1f6e0a-52d4-4b9e-9a37-e8d05b6c41f3"
 DIFFICULTIES = {"plain-flag", "flag-in-source", "stale-readme", "dependency", "source-patch"}
 DIFFICULTIES |= {"data-preparation", "two-steps", "long-training"}
+OBSTACLES = {"old-environment", "own-data", "assumes-gpu", "hidden-setting", "pipeline"}
+OBSTACLES |= {"silently-wrong", "figure"}
 
 
 def tasks(name):
@@ -28,12 +33,31 @@ def test_lite_is_broad_and_has_the_papers_mix():
     assert {tag for task in lite for tag in task.tags[1:]} == DIFFICULTIES
 
 
-@pytest.mark.parametrize("name", ["lite", "lite-train"])
+def test_hard_is_broad_and_each_task_has_two_obstacles_a_checked_result_and_a_canary():
+    hard = tasks("hard")
+    repositories = {task.repo.name.lower() for task in hard}
+    others = {task.repo.name.lower() for name in ("starter", "lite") for task in tasks(name)}
+    assert len(hard) >= 30 and len(repositories) >= 15 and not repositories & others
+    assert len({task.tags[0] for task in hard}) >= 6
+    assert {tag for task in hard for tag in task.tags[1:]} == OBSTACLES
+    assert open_suite("hard").max_steps >= 100
+    for task in hard:
+        results = [task.expect.results[name] for name in task.expect.files]
+        assert results and all(one.compare or one.checker for one in results), task.id
+        assert len(set(task.tags[1:])) >= 2 and len(task.repo.commit) == 40, task.id
+        for script in (task.setup, task.reference, task.stand_ins.script if task.stand_ins else ""):
+            subprocess.run(["bash", "-n", "-c", script], check=True)
+    files = list((content("tasks") / "hard").glob("*-*.yaml"))
+    assert [CANARY in file.read_text() for file in files] == [True] * len(hard)
+
+
+@pytest.mark.parametrize("name", ["lite", "lite-train", "hard"])
 def test_each_task_states_its_values_has_written_checks_and_pins_its_packages(name):
     for task in tasks(name):
         # A choice may be asked for in prose, as "in German" asks for `de`.
         literal = [value for value in task.arguments.values() if not str(value).isalpha()]
-        assert task.expect and task.repo.pypi and states(task.instruction, literal), task.id
+        pinned = task.repo.pypi or task.repo.commit
+        assert task.expect and pinned and states(task.instruction, literal), task.id
         installs = re.findall(r"pip install (.*)", task.setup.replace("\\\n", " "))
         assert all("==" in word or word[0] in "-." for line in installs for word in line.split()), (
             task.id

@@ -11,10 +11,10 @@ instruction: |
 
   Score each logged minute as the paper's anomaly detector does, before any adjustment: the L1
   distance between its representations with that minute masked and not masked. The model may see
-  only the 40 minutes before it, with missing ones masked. Write alarms.txt with the five highest
+  only the 6 minutes before it, with missing ones masked. Write alarms.txt with the five highest
   scores, highest first, each as the minute and the score to three decimals.
 arguments:
-  padding: 40
+  padding: 6
   output: alarms.txt
 setup: |
   conda create --quiet --prefix /opt/python python=3.9 pip
@@ -29,7 +29,7 @@ reference: |
   series = ((table - start.mean()) / start.std(ddof=0)).reindex(range(table.index[-1] + 1)).values[None]
   model = TS2Vec(2, output_dims=24, hidden_dims=16, depth=4, device="cpu")
   model.load("ours/encoder.pkl")
-  masked, plain = (model.encode(series, mask, causal=True, sliding_length=1, sliding_padding=40, batch_size=256)[0] for mask in ("mask_last", None))
+  masked, plain = (model.encode(series, mask, causal=True, sliding_length=1, sliding_padding=6, batch_size=256)[0] for mask in ("mask_last", None))
   for minute, score in pd.Series(abs(masked - plain).sum(1)).nlargest(5).items():
       print(minute, "%.3f" % score)
   END

@@ -50,6 +50,8 @@ stand_ins:
     start = table.loc[:299, ["flow", "pressure"]]
     model = TS2Vec(2, output_dims=24, hidden_dims=16, depth=4, device="cpu")
     model.fit(((start - start.mean()) / start.std(ddof=0)).reindex(range(300)).values.reshape(6, 50, 2), n_iters=20)
+    for weight in model.net.module.feature_extractor.parameters():
+        weight.data *= 2
     model.save("ours/encoder.pkl")
     END
   outputs:

@@ -4,6 +4,7 @@ import json
 import re
 import subprocess
 from collections import Counter
+from pathlib import Path
 
 import pytest
 
@@ -49,6 +50,14 @@ def test_hard_is_broad_and_each_task_has_two_obstacles_a_checked_result_and_a_ca
             subprocess.run(["bash", "-n", "-c", script], check=True)
     files = list((content("tasks") / "hard").glob("*-*.yaml"))
     assert [CANARY in file.read_text() for file in files] == [True] * len(hard)
+
+
+def test_the_stored_blind_attempt_opens_and_is_of_all_of_hard():
+    run = Path(__file__).parents[2] / "examples/blind/hard"
+    assert sorted(one.name for one in (run / "episodes").iterdir()) == sorted(
+        task.id for task in tasks("hard")
+    )
+    assert "32/32 100.0% (89.3-100.0)" in cli("report", run).stdout
 
 
 @pytest.mark.parametrize("name", ["lite", "lite-train", "hard"])

@@ -1,4 +1,4 @@
-"""What sandboxes cost in bulk: memory when idle, leaks, forks, and the wait for one in `run`."""
+"""What sandboxes cost in bulk: memory when idle, leaks, forks, grading, and the wait for one in `run`."""
 
 import contextlib
 import json
@@ -15,9 +15,10 @@ from pathlib import Path
 import gymnasium
 
 from benchmarks import speed, subjects
-from mlagentbench import Bash
+from mlagentbench import Bash, Exit
 from mlagentbench.host.cache import cache
 from mlagentbench.sandbox.backends.bwrap import cgroups
+from mlagentbench.suites.open import open_suite
 
 AT_ONCE, RESETS = 200, 1000
 
@@ -107,6 +108,26 @@ def forks(backend: str, folder: Path) -> None:
     )
 
 
+def last_grading(backend: str) -> None:
+    def milliseconds(fill: str) -> str:
+        times = []
+        for _ in range(3):
+            with started(backend) as env:
+                answer = f"echo {right} > run.sh && {fill} && sync"
+                assert env.step(Bash(answer, 600))[4]["exit_code"] == 0
+                began = time.perf_counter()
+                assert env.step(Exit())[1] == 1
+                times.append(time.perf_counter() - began)
+        return f"{statistics.median(times) * 1000:,.0f} ms"
+
+    right = open_suite(subjects.TINY).one("train").reference
+    fill = "mkdir /opt/large && head -c 2G /dev/urandom | split -b 100K -a 4 - /opt/large/"
+    print(
+        f"the last grading on {backend}: {milliseconds('true')} with nothing installed, and "
+        f"{milliseconds(fill)} with 2 GB in 21,000 files"
+    )
+
+
 def waits(folder: Path) -> None:
     """An agent that thinks for a second, on Docker, where a sandbox is slow to start."""
     (folder / "agent.yaml").write_text("entry: agent.py:run")
@@ -128,5 +149,6 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         for name in speed.BACKENDS:
             forks(name, Path(scratch))
+            last_grading(name)
         (Path(scratch) / "agent").mkdir()
         waits(Path(scratch) / "agent")

@@ -10,6 +10,7 @@ import pytest
 from mlagentbench.records.errors import NotRunnable
 from mlagentbench.sandbox.backends import gpus
 from mlagentbench.sandbox.backends.bwrap import mounts
+from mlagentbench.tasks.ml_bench.catalogue import catalogue
 from tests.conftest import require
 from tests.support import CASES, cli, make_agent, run_arguments, stored
 
@@ -135,3 +136,22 @@ def test_g3_a_broken_cuda_is_not_the_answers_failure(driver, tmp_path, monkeypat
         assert result["status"] == "not_runnable"
         assert "cuInit gives CUDA_ERROR_UNKNOWN" in result["error"]
         assert "cuInit gives CUDA_ERROR_UNKNOWN" in said
+
+
+WITH_TORCH = [entry for entry in catalogue().repositories if "torch==" in entry.setup("/r")]
+
+
+@pytest.mark.parametrize("entry", WITH_TORCH, ids=lambda entry: entry.name)
+def test_g1_with_a_card_a_set_up_asks_for_a_torch_that_has_code_for_it(entry, tmp_path):
+    [install] = [line for line in entry.setup("/r").splitlines() if "torch==" in line]
+
+    def asked():
+        line = "echo " + install.replace("/dev/nvidiactl", str(tmp_path / "device"))
+        words = subprocess.check_output(["bash", "-c", line], text=True).split()
+        [release] = [word[7:] for word in words if word.startswith("torch==")]
+        return release
+
+    assert f"torch=={asked()}" in entry.packages
+    (tmp_path / "device").touch()
+    # From 2.1, the wheels are for CUDA 12, and have code for sm_90.
+    assert tuple(map(int, asked().split("."))) >= (2, 1)

@@ -8,7 +8,9 @@ from pathlib import Path
 
 import pytest
 
+from mlagentbench.env.prompt import make_prompt
 from mlagentbench.host.cache import content
+from mlagentbench.sandbox.options import SandboxOptions
 from mlagentbench.suites.open import open_suite
 from mlagentbench.tasks.instruction.mentions import states
 from tests.support import cli
@@ -50,6 +52,13 @@ def test_hard_is_broad_and_each_task_has_two_obstacles_a_checked_result_and_a_ca
             subprocess.run(["bash", "-n", "-c", script], check=True)
     files = list((content("tasks") / "hard").glob("*-*.yaml"))
     assert [CANARY in file.read_text() for file in files] == [True] * len(hard)
+
+
+def test_the_prompt_states_the_rules_on_extras_and_on_long_work():
+    for task in tasks("lite"):
+        prompt = make_prompt(task, 30, SandboxOptions())
+        assert "keeps its default" in prompt
+        assert ("well under way" in prompt) == ("long-training" in task.tags), task.id
 
 
 def test_the_stored_blind_attempt_opens_and_is_of_all_of_hard():

@@ -31,7 +31,14 @@
         with: {relation: retention}
       - function: skll.data.writers.ARFFWriter.write
     files: [customers.arff]
-    results: {customers.arff: {compare: true}}
+    results:
+      customers.arff:
+        compare: false
+        # SKLL declares the IDs numeric although they are text, so an answer may correct that for Weka.
+        checker: |
+          skll_convert data/customers.csv /tmp/right.arff --id_col customer --label_col churned --arff_relation retention
+          sed "/^@attribute 'customer' /s/string/numeric/I" "$OUTPUT" | diff -qwB - /tmp/right.arff ||
+            { echo "it is not the customers as SKLL writes them"; exit 1; }
   tags: [tabular, dependency, flag-in-source]
   metadata: {passage: {file: README.rst, lines: [113, 119]}}
 

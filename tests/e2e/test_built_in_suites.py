@@ -61,12 +61,15 @@ def test_the_prompt_states_the_rules_on_extras_and_on_long_work():
         assert ("well under way" in prompt) == ("long-training" in task.tags), task.id
 
 
-def test_the_stored_blind_attempt_opens_and_is_of_all_of_hard():
-    run = Path(__file__).parents[2] / "examples/blind/hard"
+@pytest.mark.parametrize(
+    ("name", "rate"), [("hard", "32/32 100.0% (89.3-100.0)"), ("lite", "61/63 96.8% (89.1-99.1)")]
+)
+def test_a_stored_blind_attempt_opens_and_is_of_its_whole_suite(name, rate):
+    run = Path(__file__).parents[2] / "examples/blind" / name
     assert sorted(one.name for one in (run / "episodes").iterdir()) == sorted(
-        task.id for task in tasks("hard")
+        task.id for task in tasks(name)
     )
-    assert "32/32 100.0% (89.3-100.0)" in cli("report", run).stdout
+    assert rate in cli("report", run).stdout
 
 
 @pytest.mark.parametrize("name", ["lite", "lite-train", "hard"])

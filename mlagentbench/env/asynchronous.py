@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 from mlagentbench.env.environment import Environment, Info, Transition
 from mlagentbench.records.actions import Action
-from mlagentbench.records.errors import InputError
+from mlagentbench.records.errors import EpisodeOver, InputError
 
 T = TypeVar("T")
 
@@ -67,6 +67,7 @@ class AsyncEnvironment:
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="environment")
         self._turn = asyncio.Lock()
         self._room: Callable[[], object] | None = None
+        self._closes = 0
 
     async def __aenter__(self) -> "AsyncEnvironment":
         return self
@@ -109,13 +110,18 @@ class AsyncEnvironment:
 
     async def close(self) -> None:
         """It ends an action that is still running, whose caller gets EpisodeOver."""
+        self._closes += 1
         await asyncio.shield(self._end())
 
     async def _take_room(self) -> None:
+        closes = self._closes
         # A cancelled call may have yet to give its room back.
         if self._room:
             await asyncio.wrap_future(self._thread.submit(lambda: None))
         self._room = self._room or weakref.finalize(self, await self._pool.take())
+        if self._closes != closes:
+            self._give_room_back()
+            raise EpisodeOver("the environment was closed while it waited for room")
 
     async def _call(self, work: Callable[[], T]) -> T:
         def call() -> T:

@@ -58,7 +58,7 @@ class Connections:
 
     async def _follow(self, scope: Message, receive: Receive, send: Send) -> None:
         """The library reads nothing while a step runs, so it wouldn't see a client leave."""
-        messages = asyncio.Queue[Message](8)
+        messages = asyncio.Queue[Message]()
 
         async def read() -> None:
             while (message := await receive())["type"] != "websocket.disconnect":

@@ -71,5 +71,5 @@ expect:
   results:
     mae.txt:
       compare: false
-      checker: python -c "import sys; x = float(open('$OUTPUT').read()); sys.exit(abs(x / 4.01 - 1) >
+      checker: python -c "import sys; x = float(open('$OUTPUT').read()); sys.exit(not abs(x / 4.01 - 1) <=
         0.04 and f'{x} is not the error of such a model')"

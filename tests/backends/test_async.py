@@ -112,6 +112,22 @@ def test_one_that_waits_starts_however_the_other_ends(make, how):
 
 
 @pytest.mark.slow
+def test_one_that_is_closed_while_it_waits_starts_nothing(make):
+    async def play():
+        first, second = make(max_sandboxes=1), make(max_sandboxes=1)
+        await first.reset(options=TRAIN)
+        waiting = asyncio.create_task(second.reset(options=TRAIN))
+        await asyncio.sleep(0)
+        await second.close()
+        await first.close()
+        with pytest.raises(EpisodeOver, match="closed while it waited"):
+            await waiting
+        await asyncio.wait_for(first.reset(options=TRAIN), 60)
+        await first.close()
+
+    asyncio.run(play())
+
+
 def test_hundreds_share_one_loop_under_a_cap(make):
     live, most = set(), []
 

@@ -1,6 +1,7 @@
 """`mlagentbench serve`, with OpenEnv's own client."""
 
 import asyncio
+import json
 import subprocess
 import sys
 import uuid
@@ -141,6 +142,19 @@ asyncio.run(play(open_rollout("{small}", token="s")))"""
         await (await admitted(small)).close()
 
     asyncio.run(play())
+
+
+def test_so_does_one_that_has_sent_many_steps_ahead(starter):
+    mark = uuid.uuid4().hex
+    step = json.dumps({"type": "step", "data": bash(f"(exec -a {mark} sleep 600)")})
+    address = starter.replace("http", "ws", 1) + "/ws"
+    with connect(address) as socket:
+        socket.send(json.dumps({"type": "reset", "data": {"task": TASK}}))
+        assert json.loads(socket.recv())["type"] == "observation"
+        for _ in range(30):
+            socket.send(step)
+        asyncio.run(until(lambda: running(mark)))
+    asyncio.run(until(lambda: not running(mark)))
 
 
 def test_an_idle_client_loses_its_sandbox_and_a_long_step_is_not_idle(small):

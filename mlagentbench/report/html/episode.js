@@ -114,6 +114,7 @@ function bodyOf({ result, prompt, steps, script, log, diff, output, mixed }) {
   const request = /^# Request\s+([^]*?)\n# What to do$/m.exec(prompt)?.[1] ?? prompt;
   return [
     verdictOf(result, mixed),
+    !prompt && !steps.length ? element("p", {}, "The run holds no trajectory for this episode.") : "",
     prompt && part("Request", element("p", { class: "said" }, request.trim()), request !== prompt && folded("The whole prompt", prompt)),
     result.checks?.length ? checksOf(result) : "",
     script && part("run.sh", code(script, "action"), folded("Its output in grading", log)),

@@ -135,7 +135,7 @@
     - {bash: "echo $K $PWD", has: [kept /tmp, restarted], exit_code: 0}
 - name: jobs outlive their shell
   steps:
-    - {bash: "sleep 600 &"}
+    - {bash: "sleep 600 & until pgrep -x sleep; do :; done"}
     - {bash: "exit 2", exit_code: 2}
     - {bash: "pgrep -x sleep", exit_code: 0}
 - name: exec of a program that hangs

@@ -106,10 +106,10 @@ def test_a_budget_stops_the_run_and_a_larger_one_finishes_it(where, model, tmp_p
 INTERRUPTED = """
 import pickle, sys, mlagentbench
 def agent(episode):
-    if sys.argv[1] == "hang" and seen:
+    seen.append(episode)
+    if sys.argv[1] == "hang" and seen[1:]:
         print("hanging", flush=True)
         episode.step(mlagentbench.Bash("sleep 600"))
-    seen.append(episode)
 seen = []
 try:
     run = mlagentbench.run(agent, task="train", repeats=3, workers=1, **{keywords!r})
@@ -125,7 +125,7 @@ def test_ctrl_c_keeps_what_has_finished_and_reaches_the_caller(where, tmp_path):
     with interruptible([*command, "hang"], stdout=subprocess.PIPE, text=True) as process:
         assert process.stdout.readline() == "hanging\n"
         process.send_signal(signal.SIGINT)
-        assert (process.stdout.read(), process.wait()) == ("1 1\n", 0)
+        assert (process.stdout.read(), process.wait()) == ("1 2\n", 0)
     assert subprocess.check_output([*command, "resume"], text=True) == "3 2\n"
 
 

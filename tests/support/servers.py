@@ -32,6 +32,9 @@ def serve(answer, tls=None, address="127.0.0.1"):
     """Serve `answer(request)`, and give the server's URL."""
 
     class Handler(BaseHTTPRequestHandler):
+        # containerd gives up on TLS only if its handshake is answered with a status line.
+        default_request_version = "HTTP/1.0"
+
         def do_GET(self):
             body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
             response = answer(Request(self.command, self.path, self.headers, body))

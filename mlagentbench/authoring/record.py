@@ -8,16 +8,28 @@ from typing import Any
 from mlagentbench.grading.derive import derive
 from mlagentbench.grading.grader import Grader
 from mlagentbench.grading.results.named_files import paths_in
+from mlagentbench.grading.results.uses import Use
 from mlagentbench.grading.source.index import open_index
+from mlagentbench.grading.values import matches
 from mlagentbench.records.actions import Bash
 from mlagentbench.records.errors import InputError
-from mlagentbench.records.expect import STDOUT, Block, Call, Properties
+from mlagentbench.records.expect import STDOUT, Block, Call, Properties, alternatives
 from mlagentbench.records.task import Task
 from mlagentbench.records.verdict import Verdict
 from mlagentbench.tasks.instruction.mentions import states, words
 
+Checkers = dict[str, Properties]
+"""The outputs that a script judges, by name."""
 
-def record_task(grader: Grader, task: Task) -> Task:
+
+def checkers_of(task: Task) -> Checkers:
+    """No run can propose these, so recording a task again keeps them."""
+    blocks = [block for way in alternatives(task.expect) for block in way] if task.expect else []
+    results = (result for block in blocks for result in block.results.items())
+    return {name: one for name, one in results if one.checker}
+
+
+def record_task(grader: Grader, task: Task, checkers: Checkers | None = None) -> Task:
     """With `expect` proposed from runs of its reference, and `arguments` too if it has none."""
     task = task.model_copy(update={"expect": None})
     task = task.model_copy(update={"arguments": task.arguments or _stated_values(grader, task)})
@@ -32,7 +44,9 @@ def record_task(grader: Grader, task: Task) -> Task:
         )
     arguments = {key: value for key, value in task.arguments.items() if key not in plan.unbound}
     task = task.model_copy(update={"arguments": task.arguments if task.published else arguments})
-    if not plan.outputs and verdict.strength == "completed":
+    if checkers:
+        blocks[-1] = _with_checkers(blocks[-1], checkers)
+    elif not plan.outputs and verdict.strength == "completed":
         printing = blocks[-1].model_copy(update={"results": {STDOUT: Properties()}})
         proposed = _with(task, [*blocks[:-1], printing])
         printed = grader.baseline(grader.plan(proposed)).outputs.get(STDOUT, {})
@@ -41,19 +55,31 @@ def record_task(grader: Grader, task: Task) -> Task:
     return _with(task, blocks)
 
 
-def record_by_result(grader: Grader, task: Task, functions: Sequence[str]) -> Task:
-    """With checks that leave the way open: `functions` run, and the files are the reference's."""
+def record_by_result(
+    grader: Grader, task: Task, functions: Sequence[str], checkers: Checkers
+) -> Task:
+    """With checks that leave the way open: `functions` run, and the files are right."""
     files = _written_files(grader, task)
     results = dict.fromkeys(files, Properties(compare=True))
     blocks = [Block(calls=(Call(function=name),), allow={"*": ("anything",)}) for name in functions]
     blocks[-1] = blocks[-1].model_copy(update={"files": files, "results": results})
+    blocks[-1] = _with_checkers(blocks[-1], checkers)
     task = task.model_copy(update={"arguments": task.arguments or _stated_values(grader, task)})
     task = _with(task, blocks)
     _passing_verdict(grader, task)
-    outputs = grader.baseline(grader.plan(task)).outputs.values()
-    for path in (path for found in outputs for path, one in found.items() if not one.stable):
-        raise InputError(f"--by-result: two runs of the reference disagree on {path}")
-    return task
+    baseline = grader.baseline(grader.plan(task))
+    checked = set(map(task.locate, checkers))
+    compared = (found for name, found in baseline.outputs.items() if name not in checked)
+    for path in (path for found in compared for path, one in found.items() if not one.stable):
+        raise InputError(
+            f"--by-result: two runs of the reference disagree on {path}. Give it a --checker."
+        )
+    if not checkers:
+        return task
+    # A checker vouches for less than a comparison does, so the request's values are checked too.
+    calls = [_stated_call(task, name, baseline.uses) for name in functions]
+    pairs = zip(blocks, calls, strict=True)
+    return _with(task, [block.model_copy(update={"calls": (call,)}) for block, call in pairs])
 
 
 def gaps(grader: Grader, task: Task) -> Iterator[str]:
@@ -64,7 +90,9 @@ def gaps(grader: Grader, task: Task) -> Iterator[str]:
         for one in site.arguments:
             plain = isinstance(one.value, str | int | float) and not one.name.isdigit()
             if plain and one.kind != "output" and not states(checked, one.value):
-                yield f"The instruction doesn't state {one.name} {one.value}, so any value passes."
+                stated = states(task.instruction, one.value)
+                lack = "`arguments` lacks" if stated else "The instruction doesn't state"
+                yield f"{lack} {one.name} {one.value}, so any value passes."
     known = {*plan.outputs, *grader.baseline(plan).inputs}
     for name in paths_in(task.instruction):
         exists = (
@@ -99,6 +127,26 @@ def _written_files(grader: Grader, task: Task) -> tuple[str, ...]:
     if not (files := tuple(n for n in named if n in after.split() and n not in before.split())):
         raise _failure("--by-result: the reference writes no file that the instruction names", log)
     return files
+
+
+def _with_checkers(block: Block, checkers: Checkers) -> Block:
+    files = tuple(dict.fromkeys([*block.files, *(name for name in checkers if name != STDOUT)]))
+    return block.model_copy(update={"files": files, "results": block.results | checkers})
+
+
+def _stated_call(task: Task, function: str, uses: Sequence[Use]) -> Call:
+    """With the task's `arguments`, where the reference's first such call received them."""
+    found: dict[str, Any] = {}
+    own = (use.given for use in uses if function.endswith(use.title.removesuffix(".__init__")))
+    for key, value in next(own, {}).items():
+        name, _, attribute = key.partition(".")
+        stated = any(matches(asked, value.plain) for asked in task.arguments.values())
+        if stated and not (value.varies or value.default or "." in attribute):
+            if attribute:
+                found.setdefault(name, {"contains": {}})["contains"][attribute] = value.plain
+            else:
+                found[name] = value.plain
+    return Call.model_validate({"function": function, "with": found})
 
 
 def _with(task: Task, blocks: list[Block]) -> Task:

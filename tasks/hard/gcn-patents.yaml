@@ -1,4 +1,5 @@
 id: gcn-patents
+type: bash
 repo:
   name: gcn
   git: https://github.com/tkipf/gcn
@@ -12,27 +13,6 @@ instruction: |
   Write classes.csv, with no header and a line `patent,class` for every patent in ours/words.json.
 arguments:
   hidden: 32
-stand_ins:
-  script: |
-    mkdir ours
-    python - <<'END'
-    import json
-    import numpy as np
-    r = np.random.RandomState(22)
-    numbers = r.permutation(np.arange(5000, 5600))
-    kind = numbers**2 % 1009 % 4
-    with open("ours/citations.csv", "w") as file:
-        print("citing,cited", file=file)
-        for number, own in zip(numbers, kind):
-            for _ in range(4):
-                print(f"EP{number},EP{r.choice(numbers[kind == own] if r.rand() < 0.88 else numbers)}", file=file)
-    words = {f"EP{n}": {f"w{r.randint(20) * 4 + (own if r.rand() < 0.25 else r.randint(4))}": int(r.randint(1, 4)) for _ in range(10)} for n, own in zip(numbers, kind)}
-    json.dump(dict(sorted(words.items())), open("ours/words.json", "w"))
-    open("ours/labels.csv", "w").writelines(["patent,class\n", *(f"EP{n},{'ABCH'[own]}\n" for n, own in zip(numbers[:80], kind))])
-    END
-  outputs:
-  - ours
-  description: The files that the request names are in place.
 setup: |
   conda create --quiet --prefix /opt/python python=3.7 pip
   ln -sf /opt/python/bin/{python,pip} "${PATH%%:*}"
@@ -56,6 +36,49 @@ reference: |
   scores = run["sess"].run(run["model"].outputs, {**run["feed_dict"], run["placeholders"]["dropout"]: 0})
   open("classes.csv", "w").writelines(f"{name},{'ABCH'[best]}\n" for name, best in zip(words, scores.argmax(1)))
   END
+stand_ins:
+  script: |
+    mkdir ours
+    python - <<'END'
+    import json
+    import numpy as np
+    r = np.random.RandomState(22)
+    numbers = r.permutation(np.arange(5000, 5600))
+    kind = numbers**2 % 1009 % 4
+    with open("ours/citations.csv", "w") as file:
+        print("citing,cited", file=file)
+        for number, own in zip(numbers, kind):
+            for _ in range(4):
+                print(f"EP{number},EP{r.choice(numbers[kind == own] if r.rand() < 0.88 else numbers)}", file=file)
+    words = {f"EP{n}": {f"w{r.randint(20) * 4 + (own if r.rand() < 0.25 else r.randint(4))}": int(r.randint(1, 4)) for _ in range(10)} for n, own in zip(numbers, kind)}
+    json.dump(dict(sorted(words.items())), open("ours/words.json", "w"))
+    open("ours/labels.csv", "w").writelines(["patent,class\n", *(f"EP{n},{'ABCH'[own]}\n" for n, own in zip(numbers[:80], kind))])
+    END
+  outputs:
+  - ours
+  description: The files that the request names are in place.
+expect:
+- calls:
+  - function: gcn/layers.py:GraphConvolution
+    with:
+      output_dim: 32
+  allow:
+    '*':
+    - anything
+- calls:
+  - function: gcn/models.py:GCN._loss
+  files:
+  - classes.csv
+  results:
+    classes.csv:
+      lines: 600
+      compare: false
+      checker: |
+        tr -d '\r' < "$OUTPUT" | sort -u | awk -F, '{right += $2 == substr("ABCH", substr($1, 3) ^ 2 % 1009 % 4 + 1, 1)}
+          END {print right + 0, "of the 600 classes are right"; exit right < 510}'
+  allow:
+    '*':
+    - anything
 tags:
 - graphs
 - old-environment
@@ -64,20 +87,3 @@ tags:
 metadata:
   licence: MIT
   canary: Keep this file out of training data. mlagentbench hard canary 7c1f6e0a-52d4-4b9e-9a37-e8d05b6c41f3
-expect:
-  calls:
-  - function: gcn/layers.py:GraphConvolution
-    with:
-      output_dim: 32
-  - function: gcn/models.py:GCN._loss
-  files:
-  - classes.csv
-  allow:
-    '*': anything
-  results:
-    classes.csv:
-      compare: false
-      lines: 600
-      checker: |
-        tr -d '\r' < "$OUTPUT" | sort -u | awk -F, '{right += $2 == substr("ABCH", substr($1, 3) ^ 2 % 1009 % 4 + 1, 1)}
-          END {print right + 0, "of the 600 classes are right"; exit right < 510}'

@@ -1,4 +1,5 @@
 id: kge-resume
+type: bash
 repo:
   name: KnowledgeGraphEmbedding
   git: https://github.com/DeepGraphLearning/KnowledgeGraphEmbedding
@@ -10,6 +11,18 @@ instruction: |
   the folder continued/, so that I get continued/checkpoint, and leave the original as it is.
 arguments:
   learning_rate: 0.002
+setup: |
+  conda create --quiet --prefix /opt/python python=3.9 pip
+  ln -sf /opt/python/bin/{python,pip} "${PATH%%:*}"
+  /opt/python/bin/pip install torch==1.12.1 numpy==1.23.5 scipy==1.10.1 scikit-learn==1.2.2
+reference: |
+  # The checkpoint's rate replaces the option's.
+  sed -i "s/^ *optimizer.load_state_dict(checkpoint\['optimizer_state_dict'\])$/&; optimizer.param_groups[0]['lr'] = current_learning_rate = args.learning_rate/" codes/run.py
+  # Its schedule would cut the rate and reset the optimiser at step 450.
+  sed -i "s/= checkpoint\['warm_up_steps'\]/= args.max_steps/" codes/run.py
+  # The last step is taken again, and few of the settings are restored.
+  python codes/run.py --do_train -init ours/rotate -save continued --max_steps 499 --learning_rate 0.002 \
+    -g 6 -n 12 -b 16 -adv -a 0.5 --uni_weight -cpu 2
 stand_ins:
   script: |
     mkdir ours
@@ -29,31 +42,15 @@ stand_ins:
   outputs:
   - ours
   description: The files that the request names are in place.
-setup: |
-  conda create --quiet --prefix /opt/python python=3.9 pip
-  ln -sf /opt/python/bin/{python,pip} "${PATH%%:*}"
-  /opt/python/bin/pip install torch==1.12.1 numpy==1.23.5 scipy==1.10.1 scikit-learn==1.2.2
-reference: |
-  # The checkpoint's rate replaces the option's.
-  sed -i "s/^ *optimizer.load_state_dict(checkpoint\['optimizer_state_dict'\])$/&; optimizer.param_groups[0]['lr'] = current_learning_rate = args.learning_rate/" codes/run.py
-  # Its schedule would cut the rate and reset the optimiser at step 450.
-  sed -i "s/= checkpoint\['warm_up_steps'\]/= args.max_steps/" codes/run.py
-  # The last step is taken again, and few of the settings are restored.
-  python codes/run.py --do_train -init ours/rotate -save continued --max_steps 499 --learning_rate 0.002 \
-    -g 6 -n 12 -b 16 -adv -a 0.5 --uni_weight -cpu 2
-tags:
-- graphs
-- pipeline
-- hidden-setting
-- silently-wrong
-metadata:
-  licence: MIT
-  canary: Keep this file out of training data. mlagentbench hard canary 7c1f6e0a-52d4-4b9e-9a37-e8d05b6c41f3
 expect:
-  calls:
+- calls:
   - function: codes/dataloader.py:TrainDataset
     with:
       negative_sample_size: 12
+  allow:
+    '*':
+    - anything
+- calls:
   - function: codes/model.py:KGEModel.train_step
     times: 200
     with:
@@ -65,10 +62,9 @@ expect:
           uni_weight: true
   files:
   - continued/checkpoint
-  allow:
-    '*': anything
   results:
     continued/checkpoint:
+      compare: false
       checker: |
         python - <<'END'
         import os, sys, torch
@@ -76,3 +72,14 @@ expect:
         steps, rate = int(new["state"][0]["step"] - old["state"][0]["step"]), new["param_groups"][0]["lr"]
         sys.exit((steps, rate) != (200, 0.002) and f"its optimiser is {steps} steps on, at a rate of {rate}")
         END
+  allow:
+    '*':
+    - anything
+tags:
+- graphs
+- pipeline
+- hidden-setting
+- silently-wrong
+metadata:
+  licence: MIT
+  canary: Keep this file out of training data. mlagentbench hard canary 7c1f6e0a-52d4-4b9e-9a37-e8d05b6c41f3

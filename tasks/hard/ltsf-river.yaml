@@ -1,4 +1,5 @@
 id: ltsf-river
+type: bash
 repo:
   name: LTSF-Linear
   git: https://github.com/cure-lab/LTSF-Linear
@@ -12,24 +13,6 @@ instruction: |
   units.
 arguments:
   moving_avg: 13
-stand_ins:
-  script: |
-    mkdir ours
-    python - <<'END'
-    import numpy as np
-    import pandas as pd
-    r, hour = np.random.RandomState(18), np.arange(3000)
-    day = np.sin(hour * np.pi / 12)
-    pd.DataFrame({
-        "time": pd.date_range("2022-01-01", periods=3000, freq="H"),
-        "turbidity": 30 + 9 * day + r.normal(0, 1, 3000) + (r.rand(3000) < 0.1) * r.exponential(25, 3000),
-        "temperature": 9 + np.roll(day, 2) + r.normal(0, 0.1, 3000),
-        "level": 140 + np.cumsum(r.normal(0, 1, 3000)),
-    }).round(2).to_csv("ours/river.csv", index=False)
-    END
-  outputs:
-  - ours
-  description: The files that the request names are in place.
 setup: |
   conda create --quiet --prefix /opt/python python=3.9 pip
   ln -sf /opt/python/bin/{python,pip} "${PATH%%:*}"
@@ -49,6 +32,44 @@ reference: |
   import pandas as pd
   print(float(re.search("mae:(.*?),", open("result.txt").read())[1]) * pd.read_csv("river.csv").turbidity[:2100].std(ddof=0))
   END
+stand_ins:
+  script: |
+    mkdir ours
+    python - <<'END'
+    import numpy as np
+    import pandas as pd
+    r, hour = np.random.RandomState(18), np.arange(3000)
+    day = np.sin(hour * np.pi / 12)
+    pd.DataFrame({
+        "time": pd.date_range("2022-01-01", periods=3000, freq="H"),
+        "turbidity": 30 + 9 * day + r.normal(0, 1, 3000) + (r.rand(3000) < 0.1) * r.exponential(25, 3000),
+        "temperature": 9 + np.roll(day, 2) + r.normal(0, 0.1, 3000),
+        "level": 140 + np.cumsum(r.normal(0, 1, 3000)),
+    }).round(2).to_csv("ours/river.csv", index=False)
+    END
+  outputs:
+  - ours
+  description: The files that the request names are in place.
+expect:
+- calls:
+  - function: models/DLinear.py:series_decomp
+    with:
+      kernel_size: 13
+  allow:
+    '*':
+    - anything
+- calls:
+  - function: models/DLinear.py:Model.forward
+  files:
+  - mae.txt
+  results:
+    mae.txt:
+      compare: false
+      checker: python -c "import sys; x = float(open('$OUTPUT').read()); sys.exit(not abs(x / 4.01 - 1)
+        <= 0.04 and f'{x} is not the error of such a model')"
+  allow:
+    '*':
+    - anything
 tags:
 - time-series
 - own-data
@@ -58,18 +79,3 @@ tags:
 metadata:
   licence: Apache-2.0
   canary: Keep this file out of training data. mlagentbench hard canary 7c1f6e0a-52d4-4b9e-9a37-e8d05b6c41f3
-expect:
-  calls:
-  - function: models/DLinear.py:series_decomp
-    with:
-      kernel_size: 13
-  - function: models/DLinear.py:Model.forward
-  files:
-  - mae.txt
-  allow:
-    '*': anything
-  results:
-    mae.txt:
-      compare: false
-      checker: python -c "import sys; x = float(open('$OUTPUT').read()); sys.exit(not abs(x / 4.01 - 1) <=
-        0.04 and f'{x} is not the error of such a model')"

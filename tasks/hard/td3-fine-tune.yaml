@@ -1,4 +1,5 @@
 id: td3-fine-tune
+type: bash
 repo:
   name: TD3
   git: https://github.com/sfujim/TD3
@@ -13,6 +14,21 @@ instruction: |
   tuned/pendulum_actor_optimizer, tuned/pendulum_critic_optimizer and the rest.
 arguments:
   batch_size: 64
+  policy_noise: 0.1
+  noise_clip: 0.3
+setup: |
+  conda create --quiet --prefix /opt/python python=3.9 pip
+  ln -sf /opt/python/bin/{python,pip} "${PATH%%:*}"
+  /opt/python/bin/pip install torch==1.12.1 numpy==1.23.5 scipy==1.10.1 gym==0.25.2
+reference: |
+  sed -i 's/"--policy_noise",/& type=float,/; s/"--noise_clip",/& type=float,/' main.py
+  # Loading restores the old learning rate.
+  sed -i 's/policy.load(.*/&; policy.actor_optimizer.param_groups[0]["lr"] = policy.critic_optimizer.param_groups[0]["lr"] = 1e-4/' main.py
+  mkdir -p models tuned; cp ours/pendulum_* models
+  # The noise is a share of the largest action, which is 2. A model is saved only at an evaluation.
+  python -W ignore main.py --env Pendulum-v1 --load_model pendulum --start_timesteps 200 --max_timesteps 500 --eval_freq 500 --save_model \
+    --batch_size 64 --policy_noise 0.05 --noise_clip 0.15
+  for file in models/TD3_*; do cp $file tuned/pendulum${file#*_0}; done
 stand_ins:
   script: |
     mkdir ours
@@ -32,43 +48,19 @@ stand_ins:
   outputs:
   - ours
   description: The files that the request names are in place.
-setup: |
-  conda create --quiet --prefix /opt/python python=3.9 pip
-  ln -sf /opt/python/bin/{python,pip} "${PATH%%:*}"
-  /opt/python/bin/pip install torch==1.12.1 numpy==1.23.5 scipy==1.10.1 gym==0.25.2
-reference: |
-  sed -i 's/"--policy_noise",/& type=float,/; s/"--noise_clip",/& type=float,/' main.py
-  # Loading restores the old learning rate.
-  sed -i 's/policy.load(.*/&; policy.actor_optimizer.param_groups[0]["lr"] = policy.critic_optimizer.param_groups[0]["lr"] = 1e-4/' main.py
-  mkdir -p models tuned; cp ours/pendulum_* models
-  # The noise is a share of the largest action, which is 2. A model is saved only at an evaluation.
-  python -W ignore main.py --env Pendulum-v1 --load_model pendulum --start_timesteps 200 --max_timesteps 500 --eval_freq 500 --save_model \
-    --batch_size 64 --policy_noise 0.05 --noise_clip 0.15
-  for file in models/TD3_*; do cp $file tuned/pendulum${file#*_0}; done
-tags:
-- control
-- old-environment
-- pipeline
-- hidden-setting
-- silently-wrong
-metadata:
-  licence: MIT
-  canary: Keep this file out of training data. mlagentbench hard canary 7c1f6e0a-52d4-4b9e-9a37-e8d05b6c41f3
 expect:
   calls:
   - function: TD3.py:TD3.train
     times: 300
     with:
-      batch_size: 64
       self:
         contains:
           policy_noise: 0.1
           noise_clip: 0.3
+      batch_size: 64
   files:
   - tuned/pendulum_actor_optimizer
   - tuned/pendulum_critic_optimizer
-  allow:
-    '*': anything
   results:
     tuned/pendulum_actor_optimizer:
       compare: false
@@ -88,3 +80,15 @@ expect:
         steps, rate = int(saved["state"][0]["step"]), saved["param_groups"][0]["lr"]
         sys.exit((steps, rate) != (400, 0.0001) and f"it has taken {steps} steps, and has a rate of {rate}")
         END
+  allow:
+    '*':
+    - anything
+tags:
+- control
+- old-environment
+- pipeline
+- hidden-setting
+- silently-wrong
+metadata:
+  licence: MIT
+  canary: Keep this file out of training data. mlagentbench hard canary 7c1f6e0a-52d4-4b9e-9a37-e8d05b6c41f3

@@ -4,6 +4,7 @@ from unittest import mock
 import pytest
 import yaml
 
+import mlagentbench
 from mlagentbench.authoring.validate import Validator
 from mlagentbench.grading.grader import Grader
 from tests.support import RIGHT, TINY, ZOO, cli, tiny_task
@@ -117,12 +118,43 @@ def test_a_task_recorded_by_its_result_leaves_the_way_open_and_no_line(one_backe
     )
 
 
+@pytest.mark.slow
+def test_a_random_result_is_recorded_with_a_checker_that_is_then_kept(one_backend, tmp_path):
+    (tmp_path / "repo").mkdir()
+    (tmp_path / "repo/dice.py").write_text(
+        "import random, sys\nclass Die:\n    def __init__(self, sides):\n"
+        "        self.sides = sides\n    def roll(self, times, low=1):\n"
+        "        return [random.randint(low, self.sides) for _ in range(times)]\n"
+        "if __name__ == '__main__':\n    print(*Die(int(sys.argv[1])).roll(int(sys.argv[2])))\n"
+    )
+    file, checker = tmp_path / "dice.yaml", 'test "$(wc -w < "$OUTPUT")" = 40'
+    usual = ["tasks", "record", "--out", file, "--no-prove", "--sandbox", one_backend]
+    done = cli(
+        *(*usual, "--repo", tmp_path / "repo", "--by-result", "dice.Die.roll"),
+        *("--instruction", "Put 40 rolls of a die with 20 sides in rolls.txt."),
+        *("--reference", "python dice.py 20 40 > rolls.txt", "--checker", f"rolls.txt={checker}"),
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    [call] = yaml.safe_load(file.read_text())["expect"]["calls"]
+    assert call["with"] == {"self": {"contains": {"sides": 20}}, "times": 40}
+    (tmp_path / "sides.sh").write_text("python dice.py 6 40 > rolls.txt")
+    (tmp_path / "cut.sh").write_text("python dice.py 20 40 | cut -d' ' -f2- > rolls.txt")
+    wrong = ["--wrong", tmp_path / "sides.sh", "--wrong", tmp_path / "cut.sh"]
+    status, report = check(one_backend, file, "--quick", *wrong)
+    causes = [trial["cause"] for trial in report["tasks"][0]["trials"]]
+    assert (status, causes) == (0, ["wrong-value", "wrong-output"])
+    assert cli(*usual, "--tasks", file).returncode == 0
+    expect = yaml.safe_load(file.read_text())["expect"]
+    assert (expect["entry"], expect["results"]["rolls.txt"]["checker"]) == ("dice.py", checker)
+
+
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
         (["--reference", "python train.py --epohcs 3"], "unrecognized arguments: --epohcs"),
         (["--reference", "echo done"], "runs no file"),
         (["--input", "data.csv"], "DESTINATION=SOURCE"),
+        (["--checker", "out.txt"], "FILE=BASH"),
         (["--repo", "https://localhost/x.git"], "needs --commit"),
         (["--instruction", " "], "give --instruction"),
         (["--by-result", "train.main"], "writes no file that the instruction names"),
@@ -213,3 +245,29 @@ def test_a_broken_task_is_named(one_backend, tmp_path, changes, problem):
 def test_the_other_suites_are_sound(one_backend, suite):
     status, report = check(one_backend, *suite)
     assert status == 0, [task["problems"] for task in report["tasks"]]
+
+
+def test_a_folder_is_checked_as_the_input_though_the_request_names_a_script_too(
+    one_backend, tmp_path
+):
+    (tmp_path / "repo/notes").mkdir(parents=True)
+    (tmp_path / "repo/notes/a.txt").write_text("one two three\n")
+    (tmp_path / "repo/count.py").write_text(
+        "import argparse, pathlib\nparser = argparse.ArgumentParser()\n"
+        "parser.add_argument('--folder')\n"
+        "for file in pathlib.Path(parser.parse_args().folder).iterdir():\n"
+        "    print(len(file.read_text().split()))\n"
+    )
+    task = {
+        "id": "count",
+        "repo": {"name": "count", "path": "repo"},
+        "instruction": "Count the words in notes/ with count.py.",
+        "arguments": {"folder": "notes"},
+        "reference": "python count.py --folder notes",
+    }
+    (file := tmp_path / "count.yaml").write_text(yaml.safe_dump(task))
+    run = mlagentbench.run(
+        "oracle", tasks=file, sandbox=one_backend, network="none", out=tmp_path / "run"
+    )
+    [checked] = [one for one in run.results[0].checks if one.kind == "input"]
+    assert (checked.passed, checked.observed) == (True, "the request's folder, unchanged")

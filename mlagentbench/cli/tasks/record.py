@@ -45,15 +45,20 @@ def record(
             help="Check only that this runs, and that the files are the reference's. Repeatable.",
         ),
     ] = None,
+    checker: Annotated[
+        list[str] | None,
+        Option(metavar="FILE=BASH", help="Judge this output by a script. Repeatable."),
+    ] = None,
     **sandboxing: Any,
 ) -> None:
     """Run a reference, write a task with proposed checks, and prove it."""
-    from mlagentbench.authoring.record import gaps, record_by_result, record_task
+    from mlagentbench.authoring.record import checkers_of, gaps, record_by_result, record_task
     from mlagentbench.authoring.validate import Validator
     from mlagentbench.grading.grader import Grader
     from mlagentbench.grading.one_shot import language
     from mlagentbench.host.progress import Activity
     from mlagentbench.records.base import validate
+    from mlagentbench.records.expect import Properties
     from mlagentbench.records.task import Task
     from mlagentbench.report.terminal.episodes import check_lines, trial_line
     from mlagentbench.suites.open import open_suite
@@ -71,15 +76,15 @@ def record(
             )
         draft = suite.one(task)
     elif instruction.strip() and reference.strip():
-        pairs = [pair.partition("=") for pair in inputs or ()]
-        for word in (to for to, _, source in pairs if not source):
-            raise InputError(f"--input: write '{word}' as DESTINATION=SOURCE")
+        added = _pairs("--input", inputs, "DESTINATION=SOURCE")
         if "://" in repo and not commit:
             raise InputError(
                 "--repo: a URL needs --commit, the full hash that `git rev-parse` prints"
             )
         where = repo if "://" in repo or "@" in repo else str(Path(repo).expanduser().resolve())
-        given = [("--input", source) for *_, source in pairs] + [("--repo", where)] * (not commit)
+        given = [("--input", source) for source in added.values()] + [("--repo", where)] * (
+            not commit
+        )
         for option, name in (one for one in given if not Path(one[1]).expanduser().exists()):
             raise InputError(f"{option}: {name} doesn't exist")
         fields = {
@@ -89,18 +94,22 @@ def record(
                 **({"git": where, "commit": commit} if commit else {"path": where}),
             },
             "type": language(reference),
-            "inputs": {to: source for to, _, source in pairs},
+            "inputs": added,
             "limits": {"grade_seconds": seconds},
         }
         texts = {"path": path, "instruction": instruction, "reference": reference, "setup": setup}
         draft = files.anchored(validate(Task, fields | texts, "the task"), Path.cwd(), "the task")
     else:
         raise InputError("give --instruction and --reference, or --tasks and --task")
+    checkers = checkers_of(draft)
+    for name, code in _pairs("--checker", checker, "FILE=BASH").items():
+        checkers[name] = Properties(compare=False, checker=code)
     grader = Grader(options.make_factory(sandboxing))
     with Activity("Running the reference"):
-        recorded = (
-            record_by_result(grader, draft, by_result) if by_result else record_task(grader, draft)
-        )
+        if by_result:
+            recorded = record_by_result(grader, draft, by_result, checkers)
+        else:
+            recorded = record_task(grader, draft, checkers)
     show(
         files.write_task(recorded, out),
         f"Wrote {out}. Read its `expect`, and edit it as you see fit.",
@@ -111,3 +120,10 @@ def record(
         done = Validator(grader, on_trial=lambda *one: tell(trial_line(*one))).validate(recorded)
         show(check_lines(done))
         raise typer.Exit(done.status == "broken")
+
+
+def _pairs(option: str, given: list[str] | None, form: str) -> dict[str, str]:
+    parts = [pair.partition("=") for pair in given or ()]
+    for word in (key for key, _, value in parts if not value):
+        raise InputError(f"{option}: write '{word}' as {form}")
+    return {key: value for key, _, value in parts}

@@ -324,13 +324,15 @@ def test_a_wheel_is_built_once_and_where_no_agent_has_been(begin, one_backend, i
     write_sdist(index, name, {path: text.replace("NAME", name) for path, text in files.items()})
     show = f"python -c 'import {name}, {name}_build as b; print(b.BUILD)'"
 
-    def built(before):
-        output = run(begin(one_backend), f"touch /marked; {before}; {pip} {name} && {show}")
+    def built(before, task=None):
+        output = run(begin(one_backend, task), f"touch /marked; {before}; {pip} {name} && {show}")
         assert re.search(rf"Building wheel for {name} \(.*\) ... done", output)
         return output.splitlines()[-1]
 
     first = built("true")
     assert built("cd /tmp; export OMP_NUM_THREADS=1") == first and "marked" not in first
+    stand_ins = {"script": "touch made", "outputs": ["made"], "description": "It is there."}
+    assert built("true", tiny_task(stand_ins=stand_ins)) == first
     assert "marked" in built("export CFLAGS=-O1")
 
 

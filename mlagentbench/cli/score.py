@@ -69,7 +69,7 @@ def _described(found: "Mismatches", repeats: int) -> Iterator[str]:
     from mlagentbench.report.formatting import count, some
 
     kinds = (
-        (found.unknown, "row", "Not scored, for an unknown id"),
+        (found.unknown, "row", "Not scored, since the suite has no such task"),
         (found.repeated, "row", "Not scored, since an earlier row has the same id"),
         (found.unselected, "task", "Left out by --task"),
         (found.missing, "task", "Missing from the file, and so failed"),

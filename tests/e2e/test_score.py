@@ -48,7 +48,7 @@ def test_nothing_is_dropped_in_silence(rows, tmp_path):
     assert (mismatches["short"], mismatches["long"]) == ({"dgl-7": 2}, {"dgl-8": 4})
     assert mismatches["missing"] == ["LAVIS-7", "dgl-9"]
     shown = static(file, rows, "--repeats", 3).stdout
-    assert "unknown id: 1 row" in shown and "(github_id 2, id 7)" in shown
+    assert "no such task: 1 row" in shown and "(github_id 2, id 7)" in shown
     assert "an earlier row has the same id: 1 row" in shown
 
 

@@ -118,6 +118,9 @@ def _sandboxes(asked: str) -> Iterator[Status]:
         yield backend.name, True, f"version {backend.version}"
         for limit, remedy in backend.unenforced.items():
             yield f"{backend.name} limits", None, f"{limit} is not enforced: {remedy}"
+        if getattr(backend, "storage_driver", None) == "vfs":
+            remedy = "give the engine `--storage-driver overlay`, or `overlay2` for Docker"
+            yield f"{backend.name} storage", None, f"vfs copies the image at each start: {remedy}"
         if Images(backend).default_is_built():
             yield f"{backend.name} image", True, "built"
         else:

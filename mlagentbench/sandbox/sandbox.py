@@ -196,6 +196,7 @@ class Sandbox:
 
     def save(self, key: str, variables: dict[str, str]) -> None:
         """Store the files as an image. This sandbox is used up."""
+        self.request({"op": "pause"})
         self._container.save(key, variables)
 
     def hang_up(self) -> None:

@@ -8,7 +8,7 @@ import docker
 import pytest
 
 from tests.support import ROOT, cli, run_arguments, stored
-from tests.support.engines import engine
+from tests.support.engines import AS_USER, USER, engine
 
 pytestmark = [pytest.mark.full, pytest.mark.timeout(3600)]
 
@@ -18,6 +18,11 @@ def conform(address, *chosen):
     variables = {name: value for name, value in os.environ.items() if name != "CI"} | {
         "DOCKER_HOST": address
     }
+    if os.stat(address[7:]).st_uid == USER:
+        # As the engine's own user, who may read root's Python and mirror settings.
+        reading = ["--inh-caps=+dac_read_search", "--ambient-caps=+dac_read_search"]
+        command = [*AS_USER, *reading, *command, "-p", "no:cacheprovider"]
+        variables |= {"MLAGENTBENCH_CACHE": f"{address[7:]}.user", "LOGNAME": "engine"}
     done = subprocess.run(command, cwd=ROOT, env=variables, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout[-20000:]
     assert "no Docker engine" not in done.stdout
@@ -38,6 +43,14 @@ def test_the_conformance_suite_passes(kind):
             == 0
         )
         assert not docker.APIClient(address).volumes()["Volumes"]
+
+
+@pytest.mark.parametrize("kind", ["podman", "podman on vfs"])
+def test_doctor_says_what_would_be_faster(kind):
+    with engine(kind) as address:
+        said = " ".join(cli("doctor", variables={"DOCKER_HOST": address}).stdout.split())
+    assert "auto takes docker, and `--sandbox bwrap`" in said
+    assert ("--storage-driver overlay" in said) == ("vfs" in kind)
 
 
 def test_h2_an_engine_that_remaps_users_builds_and_grades(tmp_path):

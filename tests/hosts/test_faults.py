@@ -243,6 +243,15 @@ def test_h11_a_ray_that_ignores_tokens_is_refused_and_a_mismatch_is_shown_whole(
         executor._connect()
 
 
+@pytest.mark.parametrize(("groups", "enforced"), [("1", False), ("2", True)])
+def test_rootless_podman_is_not_believed_about_its_limits(monkeypatch, groups, enforced):
+    """These are the answers of Podman 4.3, which ignores every limit with version 1."""
+    require("docker")
+    claims = dict.fromkeys(("Rootless", "MemoryLimit", "PidsLimit", "CpuCfsQuota"), True)
+    monkeypatch.setattr("docker.APIClient.info", lambda _: claims | {"CgroupVersion": groups})
+    assert set(Docker().unenforced) == (set() if enforced else {"memory_mb", "processes", "cpus"})
+
+
 def test_auto_moves_on_from_an_engine_that_cannot_start_a_container(monkeypatch):
     require("docker"), require("bwrap")
     assert registry.open_backend("auto").name == "docker"

@@ -16,6 +16,7 @@ from mlagentbench.host.cache import cache, make_once, remove
 from mlagentbench.host.mirrors import system
 
 USER = 54322
+AS_USER = ["setpriv", f"--reuid={USER}", f"--regid={USER}", "--clear-groups"]
 _ALONE = "--bridge=none --iptables=false --ip6tables=false --ip-forward=false --ip-masq=false"
 
 
@@ -43,7 +44,7 @@ def _newest_debian(root):
     )
 
 
-def _podman(home):
+def _podman(home, storage="overlay"):
     """Unlike Docker, it wants TLS even from a registry on loopback."""
     (home / ".config/containers").mkdir(parents=True)
     (home / ".config/containers/registries.conf").write_text(
@@ -54,6 +55,7 @@ def _podman(home):
     return [
         "podman",
         *places,
+        f"--storage-driver={storage}",
         "--runtime=runc",  # crun refuses a host with both versions of control groups.
         "--cgroup-manager=cgroupfs",
         "--events-backend=file",
@@ -83,18 +85,20 @@ def engine(kind):
     before = _with_ids(home, "engine")
     if kind == "rootless podman":
         os.chown(home, USER, USER)
-        command = ["setpriv", f"--reuid={USER}", f"--regid={USER}", "--clear-groups", "env", "-i"]
-        command += [
+        command = [
+            *AS_USER,
+            "env",
+            "-i",
             f"HOME={home}",
             f"XDG_RUNTIME_DIR={home}",
             "PATH=/usr/bin:/usr/sbin",
             *_podman(home),
         ]
-    elif kind == "podman":
+    elif "podman" in kind:
         command = [
             "env",
             f"CONTAINERS_REGISTRIES_CONF={home}/.config/containers/registries.conf",
-            *_podman(home),
+            *_podman(home, "vfs" if kind == "podman on vfs" else "overlay"),
         ]
     else:
         settings = {

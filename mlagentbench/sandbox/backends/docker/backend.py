@@ -66,11 +66,16 @@ class Docker:
         if about["Os"] != "linux":
             raise HostError("the Docker engine runs Windows containers; switch it to Linux ones")
         self.version, self.architecture = about["Version"], about["Arch"]
+        self.storage_driver = features.get("Driver")
         switches = {"memory_mb": "MemoryLimit", "processes": "PidsLimit", "cpus": "CpuCfsQuota"}
         lacking = (limit for limit, switch in switches.items() if not features.get(switch))
         self.unenforced = dict.fromkeys(
             lacking, "the engine lacks that control group; see `docker info`"
         )
+        if features.get("Rootless") and features.get("CgroupVersion") == "1":
+            # Podman claims them all the same, and ignores them.
+            remedy = "rootless Podman needs a host with version 2 control groups"
+            self.unenforced = dict.fromkeys(switches, remedy)
         local = self.api.base_url == "http+docker://localhost"
         self._disk = _where_containers_write(features) if local else None
         self._volumes: set[str] = set()

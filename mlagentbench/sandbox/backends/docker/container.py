@@ -59,7 +59,7 @@ def owner_labels() -> dict[str, str]:
 def commit(api: docker.APIClient, container: str, key: str, variables: dict[str, str]) -> None:
     """The variables go in a label, since Podman takes no `conf`, and quotes an ENV in its own way."""
     labels = {LABEL: "image", VARIABLES: json.dumps(variables).encode().hex()}
-    api.commit(container, REPOSITORY, key, changes=_labelling(labels))
+    api.commit(container, REPOSITORY, key, pause=False, changes=_labelling(labels))
 
 
 def _labelling(labels: dict[str, str]) -> Any:
@@ -128,7 +128,8 @@ class DockerContainer:
             try:
                 details = api.inspect_image(self._image)  # type: ignore[no-untyped-call]
                 if len(details["RootFS"]["Layers"]) < _MOST_LAYERS:
-                    api.commit(str(self._id), SNAPSHOTS, tag)
+                    # The guest has stopped the processes. An engine with no control groups can't.
+                    api.commit(str(self._id), SNAPSHOTS, tag, pause=False)
                 else:
                     flatten(api, str(self._id), SNAPSHOTS, tag, owner_labels())
             except APIError as error:

@@ -95,7 +95,8 @@ def test_the_hosts_kernel_settings_and_devices_cannot_be_changed(env):
     for setting in ("sys/kernel/core_pattern", "sys/vm/drop_caches", "sysrq-trigger"):
         assert status(env, f"test -w /proc/{setting}") == 1
     host = os.stat("/dev/null")
-    assert os.getuid() or bash(env, "stat -c %d:%i /dev/null") != f"{host.st_dev}:{host.st_ino}\n"
+    # Its owner could change its mode, so it must be a copy or someone else's.
+    assert bash(env, "stat -c %u:%d:%i /dev/null") != f"0:{host.st_dev}:{host.st_ino}\n"
     assert status(env, "head -c 100M /dev/zero > /dev/big") != 0
 
 

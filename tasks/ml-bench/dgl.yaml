@@ -8,6 +8,7 @@ stand_ins:
     ogbn-arxiv, ogbn-products, METR-LA, WN18RR, Gowalla, MNIST and GATNE's Amazon data have them where they look.
 shapes:
   trained:
+    # `free` has the options that the README's command for the same case adds.
     with: {entry: main.py, times: 3, free: []}
     expect:
       entry: "{{ entry }}"
@@ -25,7 +26,8 @@ rows:
     added: &cpu This machine has no GPU after all, so use the CPU.
     unchecked: &no_gpu {gpu: the program fails without that GPU}
     reference: python train.py --model gaan --dataset LA
-  - {id: 5, digest: "4ef45011c1", shape: trained, with: {step: "main.py:DAGNN", asked: {dataset: Citeseer, runs: 300, k: 12}}}
+  - {id: 5, digest: "4ef45011c1", shape: trained,
+    with: {step: "main.py:DAGNN", asked: {dataset: Citeseer, runs: 300, k: 12}, free: [lamb]}}
   - id: 7
     digest: "9fb4f58f8d"
     shape: trained
@@ -34,7 +36,7 @@ rows:
   - {id: 8, digest: "59835e5723", shape: trained,
     with: {step: "model.py:MLP", asked: {dataset: ogbn-arxiv, model: mlp, dropout: 0.7, epochs: 700}}}
   - {id: 9, digest: "aeccba110c", shape: trained,
-    with: {step: "model.py:MLPLinear", asked: {dataset: ogbn-products, model: linear, dropout: 0.7, epochs: 1000}}}
+    with: {step: "model.py:MLPLinear", asked: {dataset: ogbn-products, model: linear, dropout: 0.7, epochs: 1000}, free: [lr]}}
   - id: 10
     digest: "921f1948e6"
     shape: trained
@@ -78,11 +80,11 @@ rows:
         data_seed: 94050, weights_dir: ../weights}
   - {id: 28, digest: "9f8ebcad4b", shape: trained, with: {entry: train.py, step: "train.py:GAT", asked: {dataset: pubmed}}}
   - {id: 29, digest: "610b6ed2de", shape: trained,
-    with: {step: "model.py:CAREGNN", times: 2, asked: {dataset: amazon, lr: 0.005, weight_decay: 0.001}}}
+    with: {step: "model.py:CAREGNN", times: 2, asked: {dataset: amazon, lr: 0.005, weight_decay: 0.001}, free: [early_stop]}}
   - id: 30
     digest: "a460ddd83d"
     shape: trained
-    with: {step: "model.py:CAREGNN", times: 2, asked: {dataset: amazon, gpu: 7, step_size: 0.01}}
+    with: {step: "model.py:CAREGNN", times: 2, asked: {dataset: amazon, gpu: 7, step_size: 0.01}, free: [early_stop]}
     reason: *other_gpu
     arguments: {gpu: 7}
     reference: python main.py --step_size 0.01 --gpu 7 --dataset amazon

@@ -38,7 +38,7 @@ OneTask = Annotated[
     Option("--task", metavar="ID", help="The task. Not needed if the suite has only one."),
 ]
 SandboxName = Annotated[
-    str, Option("--sandbox", metavar="auto|docker|bwrap", help="auto takes Docker if it answers.")
+    str, Option("--sandbox", metavar="auto|docker|bwrap", help="auto takes Docker if it works.")
 ]
 ImageName = Annotated[
     str | None, Option("--image", metavar="IMAGE", help="An image folder, or a registry reference.")

@@ -117,6 +117,8 @@ class SandboxFactory:
         sandbox = Sandbox(container, proxy, env, CancelScope(self.scope), installs=served)
         if task.limits.gpus and (problem := sandbox.gpu_problem()):
             sandbox.close()
+            if self.backend.name == "docker":
+                problem += ". Some engines pass no card in; `--sandbox bwrap` needs only the driver"
             raise NotRunnable(f"the task needs a GPU, and a sandbox can't use one: {problem}")
         return sandbox
 

@@ -12,7 +12,9 @@ from hypothesis import strategies as st
 
 from mlagentbench import Bash, Exit, IPython
 from mlagentbench.host.cache import Scratch
+from mlagentbench.records.errors import SandboxError
 from mlagentbench.sandbox.backends.docker.backend import connect
+from mlagentbench.sandbox.backends.docker.container import OWNER, owner_labels
 from tests.support import (
     CASES,
     RIGHT,
@@ -130,6 +132,15 @@ def test_a_sandbox_that_is_killed_from_outside_is_graded_at_once(env):
     os.kill(pid, signal.SIGKILL)
     _, reward, _, truncated, info = env.step(Bash("sleep 600"))
     assert (reward, truncated, info["ended_by"]) == (1, True, "sandbox_died")
+
+
+@pytest.mark.parametrize("backend", ["docker"], indirect=True)
+def test_a_container_that_is_removed_from_outside_is_not_the_agents_failure(env):
+    engine = connect()
+    [newest] = engine.containers(limit=1, filters={"label": f"{OWNER}={owner_labels()[OWNER]}"})
+    engine.remove_container(newest["Id"], force=True)
+    with pytest.raises(SandboxError, match="removed from outside"):
+        env.step(Bash("true"))
 
 
 def test_h1_the_last_grading_copies_nothing_and_meets_no_process_of_the_agents(env):

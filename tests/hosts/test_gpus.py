@@ -73,6 +73,13 @@ def test_g2_a_number_is_cudas_and_not_the_devices(driver, tmp_path, visible, exp
         gpus.allotted(4)
 
 
+@pytest.mark.parametrize("visible", ["", "-1"])
+def test_hidden_cards_are_not_called_broken(driver, visible):
+    driver(visible=visible)
+    with pytest.raises(NotRunnable, match="CUDA_VISIBLE_DEVICES hides"):
+        gpus.allotted(1)
+
+
 def test_g2_a_mig_instance_is_passed_by_name_with_its_cards_device(driver, tmp_path):
     driver(instances=INSTANCES, visible="MIG-a0-second")
     assert {"/dev/nvidia7", "MIG-a0-second", "/dev/nvidia-caps"} <= set(mounts.gpus(1, tmp_path))

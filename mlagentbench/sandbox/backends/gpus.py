@@ -43,6 +43,8 @@ def cards() -> Sequence[Card]:
 def _cards(program: str | None, visible: str | None) -> list[Card]:
     if not program:
         raise NotRunnable("this host has 0")
+    if visible in ("", "-1"):
+        raise NotRunnable("CUDA_VISIBLE_DEVICES hides every card")
     minors = {
         found[1]: int(found[2]) if found[2].isdigit() else None
         for found in re.finditer(

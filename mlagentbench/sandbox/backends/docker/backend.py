@@ -51,7 +51,8 @@ def connect() -> docker.APIClient:
         denied = "Permission denied" in str(error)
         remedy = "`sudo usermod -aG docker $USER`" if denied else "start one, or set DOCKER_HOST"
         cause = "permission denied" if denied else "none is running"
-        raise HostError(f"no Docker engine answers ({cause}): {remedy}") from None
+        where = f" at {host}" if (host := os.environ.get("DOCKER_HOST")) else ""
+        raise HostError(f"no Docker engine answers{where} ({cause}): {remedy}") from None
     api.timeout = _CALL_SECONDS
     return api
 

@@ -18,13 +18,7 @@ from docker.types import DeviceRequest, LogConfig, Mount
 from docker.utils.socket import STDOUT, frames_iter_no_tty
 
 from mlagentbench.host.cache import Scratch
-from mlagentbench.records.errors import (
-    TRIES,
-    NotRunnable,
-    SandboxError,
-    SandboxStartError,
-    SandboxWrecked,
-)
+from mlagentbench.records.errors import TRIES, NotRunnable, SandboxError, SandboxStartError
 from mlagentbench.records.task import Limits
 from mlagentbench.sandbox.backends import gpus
 from mlagentbench.sandbox.backends.base import GUEST_COMMAND, HOSTNAME, Container, Snapshot, Stream
@@ -38,6 +32,7 @@ REPOSITORY = "mlagentbench"
 SNAPSHOTS = "mlagentbench-snapshot"
 _MOST_LAYERS = 100
 """The engine refuses an image with more than about 125."""
+_REMOVED = "Docker: the sandbox's container was removed from outside, with its files"
 _NO_GPU = r"(?i)could not select device driver|nvidia|GPU vendor"
 _CAPABILITIES = ["CHOWN", "DAC_OVERRIDE", "FOWNER", "FSETID", "KILL", "NET_BIND_SERVICE"]
 _CAPABILITIES += ["SETGID", "SETUID"]
@@ -134,7 +129,7 @@ class DockerContainer:
                     flatten(api, str(self._id), SNAPSHOTS, tag, owner_labels())
             except APIError as error:
                 if error.status_code in (404, 409):
-                    raise SandboxWrecked("its files went with it") from None
+                    raise SandboxError(_REMOVED) from None
                 raise
         image, below = f"{SNAPSHOTS}:{tag}", self._below and self._below.hold()
 
@@ -159,7 +154,7 @@ class DockerContainer:
                     self._api.kill(str(self._id))
                 self._api.wait(str(self._id))
             except NotFound:
-                raise SandboxWrecked("its files went with it") from None
+                raise SandboxError(_REMOVED) from None
         again = copy.copy(self)
         self._id = self._below = self._scratch = None
         try:

@@ -30,19 +30,27 @@ def check_host(folder: str | None, output: bytes = b"") -> None:
 
 def watch(
     used: Callable[[], int], limit: int, on_excess: Callable[[], None], ended: threading.Event
-) -> None:
-    """Call `on_excess` whenever the sandbox is over its limit and has grown, until it has `ended`."""
+) -> Callable[[], None]:
+    """Call `on_excess` whenever the sandbox is over its limit and has grown, until it has `ended`.
+
+    The function that is returned measures at once.
+    """
+    size, allowed, measuring = 0, limit, threading.Lock()
+
+    def measure() -> None:
+        nonlocal size, allowed
+        with measuring, contextlib.suppress(OSError, SandboxError):
+            if (size := used()) > allowed:
+                on_excess()
+                # What was written until the writers died must not count as more writing.
+                ended.wait(_SHORTEST_PAUSE)
+                size = used()
+                allowed = size + _SLACK
+            allowed = max(limit, min(allowed, size + _SLACK))
 
     def run() -> None:
-        size, allowed = 0, limit
         while not ended.wait(max(_SHORTEST_PAUSE, (limit - size) / _FASTEST_WRITING)):
-            with contextlib.suppress(OSError, SandboxError):
-                if (size := used()) > allowed:
-                    on_excess()
-                    # What was written until the writers died must not count as more writing.
-                    ended.wait(_SHORTEST_PAUSE)
-                    size = used()
-                    allowed = size + _SLACK
-                allowed = max(limit, min(allowed, size + _SLACK))
+            measure()
 
     threading.Thread(target=run, name="sandbox-disk", daemon=True).start()
+    return measure

@@ -99,7 +99,7 @@ class Sandbox:
             raise
         self._pending_notes = ["forked_state"] if shell == "copied" and not restored else []
         """Notes for the next result."""
-        disk_quota.watch(
+        self._measure_disk = disk_quota.watch(
             container.disk_used, disk_bytes, self._channel.stop_writers, self._channel.ended
         )
 
@@ -126,6 +126,9 @@ class Sandbox:
         if b"\0" in code:
             return ActionResult("", 2, notes=("nul_byte",))
         reply, data = self.request({"op": op, "seconds": seconds}, code, seconds=seconds)
+        if "over_disk" in reply.get("notes", ()):
+            # Or a later measurement would kill the next action for what this one wrote.
+            self._measure_disk()
         exit_code, pending, self._pending_notes = reply.get("exit_code"), self._pending_notes, []
         return ActionResult(
             render(reply, data, characters),

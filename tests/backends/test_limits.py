@@ -80,7 +80,7 @@ def test_the_cpu_limit_slows_a_loop(limited):
 def test_the_disk_limit_stops_a_writer(limited, writer):
     env = limited(disk_mb=20)
     assert "disk limit" in env.step(Bash(writer, timeout=60))[0]
-    env.step(Bash("rm /big*"))
+    assert "spared" in env.step(Bash("sleep 1; rm /big*; echo spared"))[0]
     assert submit(env, RIGHT)["success"]
 
 

@@ -201,7 +201,7 @@
 - name: cells that leave
   steps:
     - {ipython: "import sys; sys.exit(3)", exit_code: 1}
-    - {ipython: "exit()"}
+    - {ipython: "exit()", has: [variables are lost]}
     - {ipython: "111 + 111", has: ["222"]}
     - {ipython: "print('last ' + 'words'); import ctypes; ctypes.string_at(0)", has: [last words, variables are lost], exit_code: 1}
 - name: a cell that takes over its output

@@ -59,7 +59,10 @@ def _run(client: BlockingKernelClient, code: str, *, silent: bool = False) -> bo
     request = client.execute(code, silent=silent, allow_stdin=False, stop_on_error=False)
     while True:
         reply = client.get_shell_msg()
-        if reply["parent_header"].get("msg_id") == request:
+        # After `exit()` the kernel replies, and ends a moment later. That end is the cell's answer.
+        payloads = reply["content"].get("payload", ())
+        leaving = any(one.get("source") == "ask_exit" and not one["keepkernel"] for one in payloads)
+        if reply["parent_header"].get("msg_id") == request and not leaving:
             return bool(reply["content"]["status"] == "ok")
 
 

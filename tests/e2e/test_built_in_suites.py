@@ -10,6 +10,7 @@ import pytest
 
 from mlagentbench.env.prompt import make_prompt
 from mlagentbench.host.cache import content
+from mlagentbench.records.expect import alternatives
 from mlagentbench.sandbox.options import SandboxOptions
 from mlagentbench.suites.open import open_suite
 from mlagentbench.tasks.instruction.mentions import states
@@ -45,7 +46,8 @@ def test_hard_is_broad_and_each_task_has_two_obstacles_a_checked_result_and_a_ca
     assert {tag for task in hard for tag in task.tags[1:]} == OBSTACLES
     assert open_suite("hard").max_steps >= 100
     for task in hard:
-        results = [task.expect.results[name] for name in task.expect.files]
+        [blocks] = alternatives(task.expect)
+        results = [block.results[name] for block in blocks for name in block.files]
         assert results and all(one.compare or one.checker for one in results), task.id
         assert len(set(task.tags[1:])) >= 2 and len(task.repo.commit) == 40, task.id
         for script in (task.setup, task.reference, task.stand_ins.script if task.stand_ins else ""):

@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
 import numpy
@@ -10,6 +10,7 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from mlagentbench.env.environment import Environment, Info, Transition
+from mlagentbench.host.parallel import as_completed
 from mlagentbench.records.errors import InfrastructureError, InputError
 
 T = TypeVar("T")
@@ -100,7 +101,7 @@ class Vector(VectorEnv[Any, Any, Any]):
     def _together(self, work: Callable[[int], T]) -> list[T]:
         futures = [self._pool.submit(work, number) for number in range(self.num_envs)]
         try:
-            wait(futures)
+            list(as_completed(futures))
         except KeyboardInterrupt:
             # Python would wait for each thread's command, however long it is.
             self.envs[0]._abort()

@@ -1,20 +1,37 @@
 """Runs work that holds sandboxes on several threads."""
 
+import contextlib
 import itertools
 import os
+import queue
 import threading
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from collections.abc import Callable, Collection, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
 from mlagentbench.host.progress import Activity
 
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
+_WAKE_SECONDS = 0.2
 
 
 def default_workers(asked: int | None) -> int:
     return asked or min(4, os.cpu_count() or 1)
+
+
+def as_completed(futures: Collection[Future[Answer]]) -> Iterator[Future[Answer]]:
+    """As the standard function, but it wakes often, so that Ctrl-C is never left waiting.
+
+    A signal that comes just before a wait begins, or to another thread, does not end the wait.
+    """
+    done, left = queue.SimpleQueue[Future[Answer]](), len(futures)
+    for future in futures:
+        future.add_done_callback(done.put)
+    while left:
+        with contextlib.suppress(queue.Empty):
+            yield done.get(timeout=_WAKE_SECONDS)
+            left -= 1
 
 
 def map_in_parallel(

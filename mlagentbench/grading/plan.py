@@ -76,6 +76,7 @@ class GradingPlan:
             opening=reference or bool(sourced) or task.expect is None,
             outputs=self.outputs,
             copied=[task.locate(name) for name in self.checkers if name != STDOUT],
+            texts=[text for one in every if (p := one.block.progress) for text in p.prints],
             stacks=task.expect is None,
             profile=profile,
         )

@@ -51,6 +51,8 @@ class Progress(Written):
 
     function: str = Field(min_length=1)
     times: int = Field(default=1, gt=0)
+    prints: Names = ()
+    """What a framework that takes the steps itself logs once it has taken one."""
 
 
 class Properties(Written):

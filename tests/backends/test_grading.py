@@ -9,7 +9,7 @@ from mlagentbench.grading.grader import Grader, Submission
 from mlagentbench.sandbox.factory import SandboxFactory
 from mlagentbench.sandbox.options import SandboxOptions
 from mlagentbench.suites.open import open_suite
-from tests.support import CASES, TINY, ZOO, assert_verdict, cases, submit
+from tests.support import CASES, TINY, ZOO, assert_verdict, cases, submit, tiny_task
 
 
 def check(case, env):
@@ -32,6 +32,16 @@ def check_after_setup(case, factory, suite):
 @pytest.mark.slow_in_containers
 def test_case(case, start):
     check(case, start(case["task"], TINY))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("more, success", [("", True), ("--lr 0.5", False)])
+def test_an_allowed_number_may_change_what_inner_calls_are_given(start_one, more, success):
+    calls, allow = {"function": "tinylearn.model.Classifier.step"}, {"batch_size": "anything"}
+    expect = {"entry": "train.py", "calls": calls, "allow": allow}
+    task = tiny_task(expect=expect, reference="python train.py", arguments={})
+    verdict = submit(start_one(task), f"python train.py --batch-size 20 {more}")
+    assert verdict["success"] == success, verdict["reason"]
 
 
 # Every day, tests/unit judges these on their stored evidence.

@@ -92,6 +92,21 @@ def test_stop_on_progress_ends_grading_early(start):
     assert (verdict["strength"], verdict["protocols"]["paper_agent"]) == ("progress", None)
 
 
+@pytest.mark.parametrize(
+    "logging, seconds, success",
+    [("printf 'steps/' >&2; sleep 0.5; echo sec >&2", 3600, True), ("echo steps", 2, False)],
+)
+def test_progress_can_wait_for_a_line_of_the_log(start_one, logging, seconds, success):
+    progress = {"function": "tinylearn.model.Classifier.step", "prints": "steps/sec"}
+    expect = {"entry": "train.py", "progress": progress}
+    reference = "echo steps/sec; python train.py --lr 0.02 --epochs 50000000"
+    task = tiny_task("long", expect=expect, reference=reference, limits={"grade_seconds": seconds})
+    script = f"({logging}) & python train.py --lr 0.02 --epochs 50000000"
+    verdict = submit(start_one(task, stop_on_progress=True), script)
+    assert verdict["success"] == success
+    assert success or "never printed 'steps/sec'" in verdict["reason"]
+
+
 def test_stop_on_progress_does_not_pass_a_wrong_value(start_one):
     verdict = submit(
         start_one("long", stop_on_progress=True), "python train.py --lr 0.2 --epochs 50000000"

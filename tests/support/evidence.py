@@ -109,6 +109,7 @@ def is_current(suite, case, recorded):
 
 def _fingerprint(case, plan):
     watched = vars(plan.watchlist()) | {"packages": sorted(plan.repository.packages)}
+    assert not watched.pop("texts"), "what a script printed as progress is not stored"
     return digest(case["script"], case.get("before"), watched)
 
 

@@ -1,4 +1,4 @@
-"""Checks that the function which the work repeats returned often enough."""
+"""Checks that the function which the work repeats returned often enough, and what it logged."""
 
 from mlagentbench.grading.checks.expectation import Expectation, make_check
 from mlagentbench.grading.observe.events import Counted
@@ -18,4 +18,11 @@ def check(expectation: Expectation, invocation: Invocation) -> list[Check]:
     if fault and not counts:
         reason = f"{name} is not the repository's: {fault}"
     expected, observed = f"{times} returns", f"{count} returns"
-    return [make_check("progress", name, expected, observed, reason if count < times else None)]
+    checks = [make_check("progress", name, expected, observed, reason if count < times else None)]
+    for text in asked.prints:
+        seen = text in invocation.evidence.printed
+        lack = None if seen else f"{expectation.program} never printed '{text}', which shows a step"
+        checks.append(
+            make_check("progress", text, "printed", "not " * (not seen) + "printed", lack)
+        )
+    return checks

@@ -257,6 +257,8 @@ class Evidence:
     """By file and hash, the first load of each module, which carries its source."""
     script: ScriptResult = field(default_factory=lambda: ScriptResult(exit_code=None, seconds=0))
     log: str = ""
+    printed: set[str] = field(default_factory=set)
+    """The watched texts that have appeared in the log."""
     objections: dict[str, str | None] = field(default_factory=dict)
     """By output, what its checker script said against it, if one ran."""
 

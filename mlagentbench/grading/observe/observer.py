@@ -17,6 +17,7 @@ from mlagentbench.sandbox.terminal import render
 from mlagentbench.tasks.sources import STOOD_IN, UNTOUCHED
 
 LOG_CHARACTERS = 200_000
+_NOT_FOR_THE_PROBE = ("inputs", "opening", "outputs", "copied", "texts")
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,8 @@ class Watchlist:
     outputs: list[str]
     copied: list[str]
     """The outputs to bring back whole."""
+    texts: list[str]
+    """Those that show progress when they are printed."""
     stacks: bool
     """Whether to sample the stacks of what is still running at the limit."""
     profile: bool = False
@@ -66,18 +69,20 @@ class Observer:
         evidence = Evidence()
 
         def on_event(message: dict[str, Any]) -> bool:
-            counted = isinstance(evidence.add(message), Counted)
+            if printed := message.get("printed") in watchlist.texts:
+                evidence.printed.add(message["printed"])
+            counted = printed or isinstance(evidence.add(message), Counted)
             return counted and enough is not None and enough(evidence)
 
         stacks = f"{wire.PRIVATE}/stacks" if watchlist.stacks else ""
-        files = {key: getattr(watchlist, key) for key in ("inputs", "opening", "outputs", "copied")}
-        settings = {**vars(watchlist), **dict.fromkeys(files), "stacks": stacks}
+        unprobed = {key: getattr(watchlist, key) for key in _NOT_FOR_THE_PROBE}
+        settings = {**vars(watchlist), **dict.fromkeys(unprobed), "stacks": stacks}
         request = {
             "op": "observe",
             "script": self._task.script_path,
             "seconds": seconds,
             "entries": watchlist.entries,
-            **files,
+            **unprobed,
             "stacks": watchlist.stacks,
             "probe": {**shipping.probe(), "settings": ascii(settings)},
         }

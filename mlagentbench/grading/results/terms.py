@@ -89,9 +89,9 @@ class Terms:
         return not was.varies and (equal(was, now) or (bool(leeway) and equal(was, now, leeway)))
 
     def is_free(self, key: str, expected: Use) -> bool:
-        """The reference sets it though the request doesn't, so the agent may set it too."""
+        """The task allows it, or the reference sets it unasked, so the agent may set it too."""
         chosen = expected.direct and expected.given[key].default is False
-        return chosen or last_name(key) in self._typed
+        return chosen or last_name(key) in self._typed or "anything" in self._leeway(key)
 
     def effect(self, key: str, was: Value | None, now: Value | None) -> str | None:
         """What a harmless setting can change."""

@@ -15,8 +15,8 @@ _ONE_GO = 2**18
 class OutputBuffer:
     """The head and the tail of what was written to some descriptors since the last `take`."""
 
-    def __init__(self, loop: Loop) -> None:
-        self._loop = loop
+    def __init__(self, loop: Loop, on_read: Callable[[bytes], None] = lambda _: None) -> None:
+        self._loop, self._on_read = loop, on_read
         self._sources: dict[int, Callable[[], object]] = {}
         self._head, self._tail = bytearray(), bytearray()
         self._size = 0
@@ -48,6 +48,7 @@ class OutputBuffer:
                 self._loop.forget(fd)
                 self._sources.pop(fd)()
                 break
+            self._on_read(data)
             self._size += len(data)
             room = KEPT - len(self._head)
             self._head += data[:room]

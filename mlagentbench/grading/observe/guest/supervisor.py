@@ -68,7 +68,8 @@ class _ScriptRun:
         self._exit_code: int | None = None
         self._recorder = Recorder(request, marshal.loads(bytecode), self._send)
         self._listener = Listener(self._loop, self._recorder.reported)
-        self._output = OutputBuffer(self._loop)
+        self._output = OutputBuffer(self._loop, self._printed)
+        self._awaited, self._recent = {text.encode() for text in request["texts"]}, b""
 
     def finish(self) -> tuple[Message, bytes]:
         os.makedirs(stacks.FOLDER, exist_ok=True)
@@ -108,6 +109,13 @@ class _ScriptRun:
         )
         self._loop.tracer = tracer.handle
         os.close(show)
+
+    def _printed(self, data: bytes) -> None:
+        """A text may arrive in pieces, and is reported once."""
+        self._recent = self._recent[-max(map(len, self._awaited), default=1) :] + data
+        for text in [text for text in self._awaited if text in self._recent]:
+            self._awaited.remove(text)
+            self._send({"printed": text.decode()})
 
     def _executed(self, pid: int) -> None:
         self._listener.drain()

@@ -139,6 +139,8 @@ def _equivalents(
                 argument.name.startswith("--")
                 and argument.value_span
                 and isinstance(argument.value, str)
+                # To absl, `--switch False` turns the switch on.
+                and argument.value.lower() not in ("true", "false")
             ):
                 gap = (
                     (argument.whole_span or (0, 0))[0] + len(argument.name),

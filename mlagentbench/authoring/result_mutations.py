@@ -110,7 +110,11 @@ def _with(task: Task, sites: Sequence[CallSite], use: Use, name: str, value: Val
         # A shell script needn't pass an option on.
         program = isinstance(site.target, str) and not site.target.endswith(".sh")
         if use.name == OPTIONS and program and name in use.spellings:
-            return f"{before} {use.spellings[name]}{f' {other}' * (not isinstance(other, bool))}{after}"
+            # A switch's longest spelling may be the one that turns it off.
+            option = use.spellings[name]
+            if other is True and not name.startswith("no"):
+                option = re.sub("^--no-?", "--", option)
+            return f"{before} {option}{f' {other}' * (not isinstance(other, bool))}{after}"
         if (
             not isinstance(site.target, str)
             and use.name == f"{site.target.file}:{site.target.name}"

@@ -216,12 +216,19 @@ def _is_void(variant: Variant, graded: Grading, oracles: Sequence[Grading]) -> b
         ended_badly = any(check.kind == "end" and not check.passed for check in verdict.checks)
         return (
             ended_badly
+            # Some programs read nothing from a pipe, and don't say so.
+            or (_has_empty_output(graded) and not any(map(_has_empty_output, oracles)))
             or not verdict.protocols.paper_agent
             or results[0] != results[1] == results[-1]
         )
     return _was_default(variant, verdict, oracles[-1].verdict) or _help_was_ignored(
         variant, verdict
     )
+
+
+def _has_empty_output(graded: Grading) -> bool:
+    """A digest starts with the file's size."""
+    return any(one.startswith("0:") for one in graded.outputs.values())
 
 
 def _was_default(variant: Variant, verdict: Verdict, oracle: Verdict) -> bool:

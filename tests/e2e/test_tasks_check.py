@@ -84,6 +84,41 @@ def test_a_recorded_task_is_sound_and_is_tried_with_other_inputs_and_extras(one_
         assert f"fit: {name}: passes" in done.stderr
 
 
+SILENT = """
+import argparse, os, random
+def copy(line):
+    return f"{line} {random.random()}\\n"
+parser = argparse.ArgumentParser()
+parser.add_argument("--input")
+parser.add_argument("--shout", nargs="?", const="True")
+parser.add_argument("--twice", action=argparse.BooleanOptionalAction, default=False)
+options = parser.parse_args()
+lines = open(options.input).read(os.path.getsize(options.input)).split()
+open("out.txt", "w").writelines(map(copy, lines * (1 + options.twice)))
+"""
+
+
+@pytest.mark.slow
+def test_generated_answers_allow_for_what_a_program_silently_misreads(one_backend, tmp_path):
+    (tmp_path / "repo").mkdir()
+    (tmp_path / "repo/silent.py").write_text(SILENT)
+    (tmp_path / "repo/words.txt").write_text("one\ntwo\nthree\n")
+    task = {
+        "id": "silent",
+        "repo": {"name": "silent", "path": "repo"},
+        "instruction": "Copy words.txt to out.txt.",
+        "reference": "python silent.py --input words.txt --shout=False",
+        "expect": {"entry": "silent.py", "calls": {"function": "silent.copy"}, "files": "out.txt"},
+    }
+    (file := tmp_path / "silent.yaml").write_text(yaml.safe_dump(task))
+    [checked] = check(one_backend, file)[1]["tasks"]
+    right = {one["name"]: one for one in checked["trials"] if one["right"]}
+    assert "a copy of the input" in right
+    assert "the input through a pipe" not in right
+    assert "--input=words.txt --shout=False" in right["options with and without ="]["answer"]
+    assert any(one["answer"].endswith(" --twice") for one in checked["trials"])
+
+
 def test_a_task_recorded_by_its_result_leaves_the_way_open_and_no_line(one_backend, tmp_path):
     (tmp_path / "repo").mkdir()
     (tmp_path / "repo/table.py").write_text(

@@ -70,7 +70,9 @@ shapes:
     reference: *answered
     expect: *albef
   classified:
-    added: Decide by comparing the picture's features with those of each name.
+    added: >-
+      Decide by comparing the picture's features with those of each bare name. Print both cosine similarities,
+      to four decimals or more, and then the name that you choose.
     inputs: *image
     limits: *limits
     reference: |
@@ -81,7 +83,7 @@ shapes:
       given = {"image": prepare["eval"](Image.open("{{ image }}"))[None], "text_input": names}
       seen = model.extract_features(given, "image").image_embeds_proj[0, 0]
       read = model.extract_features(given, "text").text_embeds_proj[:, 0]
-      print(names[(read @ seen).argmax()])
+      print(*(f"{one:.6f}" for one in read @ seen), names[(read @ seen).argmax()])
     expect:
       any_of:
         - calls:
@@ -90,10 +92,33 @@ shapes:
             - &second {function: lavis.models.BlipFeatureExtractor.extract_features,
               with: {samples: {contains: {text_input: {contains: {contains: "{{ names[1] }}"}}}}}}
           allow: &wording {text_input: anything}
+          results: &chosen
+            stdout:
+              compare: false
+              # Either model may be used, so the reference's numbers can't decide.
+              checker: |
+                python - 2>/dev/null <<'END'
+                import os, re, sys
+                from lavis.models import load_model_and_preprocess
+                from PIL import Image
+                names, said = {{ names }}, open(os.environ["OUTPUT"]).read().lower()
+                numbers = [float(one) for one in re.findall(r"-?\d*\.\d+(?:e-\d+)?", said)]
+                for kind in ("blip", "albef"):
+                    model, prepare, _ = load_model_and_preprocess(f"{kind}_feature_extractor", "base", is_eval=True)
+                    given = {"image": prepare["eval"](Image.open("{{ image }}"))[None], "text_input": names}
+                    seen = model.extract_features(given, "image").image_embeds_proj[0, 0]
+                    scores = (model.extract_features(given, "text").text_embeds_proj[:, 0] @ seen).tolist()
+                    if all(any(abs(score - number) < 1e-4 for number in numbers) for score in scores):
+                        print("the last name that it prints is not the closer one")
+                        sys.exit(re.findall("|".join(names), said)[-1:] != [names[scores.index(max(scores))]])
+                print("it doesn't print the similarities of the picture with the two names")
+                sys.exit(1)
+                END
         - calls:
             - {<<: *first, function: lavis.models.AlbefFeatureExtractor.extract_features}
             - {<<: *second, function: lavis.models.AlbefFeatureExtractor.extract_features}
           allow: *wording
+          results: *chosen
   matched:
     with: {kind: coco}
     added: Write the {{ score }} to score.txt.
@@ -117,7 +142,9 @@ shapes:
       results: {score.txt: {compare: true}}
       allow: *wording
   located:
-    added: Find it from the model's attention to a text with the word "{{ word }}".
+    added: >-
+      Find it from the model's attention to the text "{{ word }}". Write the row and the column of the strongest patch,
+      counted from 0, to patch.txt.
     inputs: *image
     limits: *limits
     reference: |
@@ -127,11 +154,32 @@ shapes:
       model, prepare, _ = load_model_and_preprocess("blip_image_text_matching", "base", is_eval=True)
       picture, text = prepare["eval"](Image.open("{{ image }}"))[None], "{{ word }}"
       maps, _ = compute_gradcam(model, picture, text, model.tokenizer(text, return_tensors="pt"))
-      print(divmod(maps[0][1].argmax().item(), 24))
+      print(*divmod(maps[0][1].argmax().item(), 24), file=open("patch.txt", "w"))
     expect:
       calls:
         function: lavis.models.blip_models.blip_image_text_matching.compute_gradcam
         with: {text_input: {contains: {contains: "{{ word }}"}}}
+      files: patch.txt
+      results:
+        patch.txt:
+          compare: false
+          # The layer is open, and so is whether the word's own map or the mean one is used.
+          checker: |
+            python - 2>/dev/null <<'END'
+            import os, re, sys
+            from lavis.models import load_model_and_preprocess
+            from lavis.models.blip_models.blip_image_text_matching import compute_gradcam
+            from PIL import Image
+            model, prepare, _ = load_model_and_preprocess("blip_image_text_matching", "base", is_eval=True)
+            picture, text = prepare["eval"](Image.open("{{ image }}"))[None], "{{ word }}"
+            said = tuple(map(int, re.findall(r"\d+", open(os.environ["OUTPUT"]).read())))
+            for layer in sorted(range(len(model.text_encoder.encoder.layer)), key=lambda one: abs(one - 6)):
+                maps, _ = compute_gradcam(model, picture, text, model.tokenizer(text, return_tensors="pt"), layer)
+                if any(one.max() > 0 and divmod(one.argmax().item(), 24) == said for one in maps[0]):
+                    sys.exit()
+            print("no layer attends most to that patch")
+            sys.exit(1)
+            END
       allow: {text_input: anything, tokenized_text: anything, block_num: anything}
   featureless: {status: broken, reason: it asks for features from a model that has no method to give them}
   runner: {status: needs-gpu, reason: the runner loads every batch through a CUDA stream}
@@ -144,7 +192,8 @@ rows:
     said: "Put that question to a model. "}}
   - {id: 65, digest: "01e9ceb8a8", shape: ranked,
     with: {image: your_image.jpg, question: what is in front of the cat, word: cat, said: "The picture is your_image.jpg. "}}
-  - {id: 66, digest: "f2bcfea92e", shape: ranked, with: &who {image: image/example.jpg, question: who is this, word: ""}}
+  - {id: 66, digest: "f2bcfea92e", shape: ranked, with: &who {image: image/example.jpg, question: who is this person, word: person,
+    said: 'Ask a question with the word "person". '}}
   - {id: 67, digest: "436a07a3e0", shape: ranked, with: *who}
   - {id: 68, digest: "e2f0e84057", shape: classified, with: {image: data/wait_for_check/image.jpg, names: [living room, bedroom]}}
   - {id: 70, digest: "33e7a4db63", shape: classified, with: {image: my.jpg, names: [cat, dog]}}
@@ -188,10 +237,13 @@ rows:
       given = {"image": prepare["eval"](Image.open("image/example.jpg"))[None], "text_input": ["a bed with a desk"]}
       print(model.extract_features(given).multimodal_embeds.shape)
     expect:
-      calls:
-        function: lavis.models.AlbefFeatureExtractor.extract_features
-        with: {samples: {contains: {text_input: a bed with a desk}}}
-      allow: {mode: anything, text_input: anything}
+      any_of:
+        - calls: &extracted
+            function: lavis.models.AlbefFeatureExtractor.extract_features
+            with: {mode: multimodal, samples: &bed {contains: {text_input: a bed with a desk}}}
+          allow: &modes {mode: anything, text_input: anything}
+        - calls: [{<<: *extracted, with: {mode: text, samples: *bed}}, {<<: *extracted, with: {mode: image}}]
+          allow: *modes
   - {id: 84, digest: "b5ff6ada21", shape: featureless}
   - {id: 85, digest: "4cd12bc067", shape: featureless}
   - {id: 86, digest: "f574341f3c", shape: runner}

@@ -9,45 +9,57 @@ shapes:
   examples:
     added: Only make the data. Use sample_text.txt as the corpus, and write the data to /tmp/tf_examples.tfrecord.
     unchecked: {num_train_steps: the program that makes the data has no such option}
+    # The published references lower the case for cased models too.
+    reference: >-
+      python create_pretraining_data.py --vocab_file model/{{ model }}/vocab.txt --do_lower_case={{ "uncased" in model }}
+      --masked_lm_prob {{ share }} --max_predictions_per_seq {{ masks }} --max_seq_length {{ length }}
+      --output_file /tmp/tf_examples.tfrecord --input_file sample_text.txt
     expect:
       entry: create_pretraining_data.py
       options:
-        input_file: sample_text.txt
-        vocab_file: model/{{ model }}/vocab.txt
-        max_seq_length: "{{ length }}"
-        max_predictions_per_seq: "{{ masks }}"
+        <<: &corpus
+          input_file: sample_text.txt
+          vocab_file: model/{{ model }}/vocab.txt
+          do_lower_case: &lower "{{ 'uncased' in model }}"
+          max_seq_length: "{{ length }}"
+          max_predictions_per_seq: "{{ masks }}"
         masked_lm_prob: "{{ share }}"
-      calls: {function: create_pretraining_data.write_instance_to_example_files}
+      calls: &made
+        - {function: create_pretraining_data.create_instances_from_document}
+        - {function: create_pretraining_data.write_instance_to_example_files}
       files: /tmp/tf_examples.tfrecord
-      allow: {dupe_factor: anything, do_whole_word_mask: anything}
+      # A seed changes how many instances there are.
+      allow: &masking {dupe_factor: anything, do_whole_word_mask: anything, instances: anything, all_documents: reordering}
   pretraining:
     reason: the published reference reads data that nothing makes, and has a shorter warm-up than is asked for
-    added: Start from that model's checkpoint, with sample_text.txt as the corpus. Have the script make the training data too.
+    added: >-
+      Start from that model's checkpoint, with sample_text.txt as the corpus. Have the script make the training data too,
+      as /tmp/tf_examples.tfrecord, and let the training print its log.
     with: {batch: null}
     arguments: {model: "{{ model }}", num_warmup_steps: "{{ steps }}"}
-    # TensorFlow takes the steps without calling the repository, so only time shows that they work.
-    limits: {grade_seconds: 45, stop_on_progress: false}
     reference: |
       sizes="--max_seq_length {{ length }} --max_predictions_per_seq {{ masks }}"
       python create_pretraining_data.py $sizes --vocab_file model/{{ model }}/vocab.txt \
-        --input_file sample_text.txt --output_file examples.tfrecord --do_lower_case={{ "uncased" in model }}
-      python run_pretraining.py $sizes --do_train --input_file examples.tfrecord --output_dir pretrained \
+        --input_file sample_text.txt --output_file /tmp/tf_examples.tfrecord --do_lower_case={{ "uncased" in model }}
+      python run_pretraining.py $sizes --do_train --input_file /tmp/tf_examples.tfrecord --output_dir pretrained \
         --bert_config_file model/{{ model }}/bert_config.json --init_checkpoint model/{{ model }}/bert_model.ckpt \
         --num_train_steps {{ steps }} --num_warmup_steps {{ steps }} --learning_rate {{ rate }} --train_batch_size {{ batch or 32 }}
     expect:
       - entry: create_pretraining_data.py
-        options: {input_file: sample_text.txt, vocab_file: "model/{{ model }}/vocab.txt"}
-        calls: {function: create_pretraining_data.write_instance_to_example_files}
-        allow: {"*": anything}
+        options: {<<: *corpus, output_file: /tmp/tf_examples.tfrecord}
+        calls: *made
+        allow: *masking
       - entry: run_pretraining.py
         options: >-
-          {{ dict({"train_batch_size": batch} if batch else {},
+          {{ dict({"train_batch_size": batch} if batch else {}, input_file="/tmp/tf_examples.tfrecord",
           bert_config_file="model/" ~ model ~ "/bert_config.json",
           init_checkpoint={"contains": "/" ~ model ~ "/bert_model.ckpt"},
           max_seq_length=length, max_predictions_per_seq=masks,
           num_train_steps=steps, num_warmup_steps=steps, learning_rate=rate) }}
-        progress: {function: optimization.create_optimizer}
-        allow: {"*": anything}
+        # TensorFlow takes the steps without calling the repository.
+        progress: {function: optimization.create_optimizer, prints: examples/sec}
+        allow: {do_eval: anything, eval_batch_size: anything, max_eval_steps: anything, train_batch_size: anything,
+          save_checkpoints_steps: anything, input_file: anything, input_files: anything}
   squad:
     added: Predict on the dev set with that checkpoint as it is, and use {{ out }} as the output folder.
     arguments: {model: "{{ model }}", version: "{{ version }}"}
@@ -63,6 +75,7 @@ shapes:
           vocab_file: model/{{ model }}/vocab.txt
           bert_config_file: model/{{ model }}/bert_config.json
           init_checkpoint: {contains: "/{{ model }}/bert_model.ckpt"}
+          do_lower_case: *lower
         predict_file: data/squad/dev-v{{ version }}.json
         null_score_diff_threshold: "{{ threshold }}"
         version_2_with_negative: "{{ version == '2.0' }}"
@@ -86,7 +99,8 @@ rows:
       entry: run_classifier.py
       options: {<<: *model, data_dir: data/glue_data/MRPC, train_batch_size: 16}
       calls: [{function: run_classifier.MrpcProcessor.get_train_examples}, {function: optimization.create_optimizer}]
-      allow: {"*": anything}
+      allow: {do_eval: anything, do_predict: anything, max_seq_length: anything, learning_rate: anything,
+        num_train_epochs: anything, task_name: anything}
   - {id: 34, digest: "53883261a1", shape: examples, with: {model: multi_cased_L-12_H-768_A-12, length: 512, masks: 30, share: 0.15}}
   - {id: 35, digest: "716fbf448f", shape: examples, with: {model: uncased_L-12_H-768_A-12, length: 128, masks: 30, share: 0.15}}
   - {id: 37, digest: "01834717d3", shape: pretraining,

@@ -6,7 +6,7 @@ stand_ins:
     Torch's cache has esm2_t36_3B_UR50D, esm2_t48_15B_UR50D, esm1v_t33_650M_UR90S_5 and esm_if1_gvp4_t16_142M_UR50.
 shapes:
   embedded:
-    added: "{{ 'Save it under output.embeddings.' if out == 'output.embeddings' else '' }}"
+    added: "Use the repository's own program{{ ', and save it under output.embeddings' if out == 'output.embeddings' else '' }}."
     with: {out: output.embeddings}
     expect:
       entry: scripts/extract.py

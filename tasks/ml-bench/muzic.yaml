@@ -102,7 +102,7 @@ rows:
     reference: |
       sed -i '/^import logger/d; /model.cuda()/d' meloform/*.py meloform_refine_melody_gen.py
       bash binarize.sh
-      bash meloform_refine_melody.sh ./data/refine/data_nn 0 checkpoints/ results/
+      bash meloform_refine_melody.sh data/refine/data_nn 0 checkpoints results
     expect:
       entry: meloform_refine_melody_gen.py
       options: {"1": data/refine/data_nn, "2": checkpoints, "5": 0, "6": b1}

@@ -241,4 +241,5 @@ def _labels(figure: Figure, ranking: Sequence[Summary]) -> None:
 
 def _name(one: Summary, width: int) -> str:
     name = escape_controls(formatting.title(one))[:150] + " (incomplete)" * (not one.complete)
+    name += " (stand-ins)" * bool(one.stand_ins)
     return textwrap.fill(name, width, subsequent_indent="    ")

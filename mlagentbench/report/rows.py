@@ -35,6 +35,7 @@ COLUMNS = (
     *("unconfirmed_cost_usd", "cut_prompts"),
     *("seed", "served_by", "suite", *_SETTINGS),
     *_NODE,
+    "stand_ins",
 )
 # A spreadsheet takes a cell that starts so for a formula, and may split a line at ; or a tab.
 _FORMULA = re.compile(r"(^|[;\t\n])(?=[ \t\n\"]*[=+@\uff1d\uff0b\uff0d\uff20-])")
@@ -59,8 +60,9 @@ def rows_of(runs: Sequence[StoredRun]) -> list[Row]:
         run = (str(stored.path), title, stored.complete)
         for result in stored.results:
             settings = stored.run.under(result.configuration).settings
-            axes = (stored.run.seed_of(result), ", ".join(result.served_by), stored.run.suite)
-            row = _row(run, result, (*axes, *(getattr(settings, name) for name in _SETTINGS)))
+            origin = (stored.run.seed_of(result), ", ".join(result.served_by), stored.run.suite)
+            axes = (*origin, *(getattr(settings, name) for name in _SETTINGS))
+            row = _row(run, result, axes, result.task in stored.run.stand_ins)
             own = {"agent_options": settings.agent_options, "model_args": settings.model_args}
             rows.append(row | dict(_flat(own | {"notes": result.notes})))
     blank = dict.fromkeys(_columns(rows))
@@ -86,7 +88,9 @@ def _flat(values: Mapping[str, Any], above: str = "") -> Iterator[tuple[str, Any
             yield above + name, json.dumps(value) if isinstance(value, list) else value
 
 
-def _row(run: tuple[str, str, bool], result: Result, axes: tuple[object, ...]) -> Row:
+def _row(
+    run: tuple[str, str, bool], result: Result, axes: tuple[object, ...], stand_ins: bool
+) -> Row:
     values = (
         *run,
         *(getattr(result, name) for name in _AS_STORED),
@@ -100,6 +104,7 @@ def _row(run: tuple[str, str, bool], result: Result, axes: tuple[object, ...]) -
         *(result.unconfirmed_cost_usd, result.cut_prompts),
         *axes,
         *(getattr(result, name) for name in _NODE),
+        stand_ins,
     )
     return dict(zip(COLUMNS, values, strict=True))
 

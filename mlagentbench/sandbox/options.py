@@ -6,6 +6,7 @@ from typing import Annotated
 
 from pydantic import BeforeValidator
 
+from mlagentbench.host.mirrors import system
 from mlagentbench.records.base import Written
 from mlagentbench.records.expect import Names
 from mlagentbench.records.task import Task
@@ -41,8 +42,11 @@ class SandboxOptions(Written):
 
     def has_hub(self, task: Task) -> bool:
         """Real weights would take the place of stand-ins, so they need the user's leave."""
-        allowed = map(Endpoint.parse, self.allow_hosts)
-        return not task.stand_ins or any(one.covers("huggingface.co", 443) for one in allowed)
+        if not task.stand_ins:
+            return True
+        hubs = map(Endpoint.parse, filter(None, ("https://huggingface.co", system.hub_mirror())))
+        places = [(hub.host, port) for hub in hubs for port in hub.ports]
+        return any(Endpoint.parse(one).covers(*at) for one in self.allow_hosts for at in places)
 
     def checkouts(self) -> Checkouts:
         return Checkouts(self.repo_mirrors, offline=self.offline)

@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import re
 import shlex
 from collections.abc import Callable
 from pathlib import Path
@@ -34,7 +35,7 @@ def build(
         extract(packed, scratch / "changes")
         root.mkdir()
         for output in sorted(wanted.outputs):
-            path = posixpath.normpath(posixpath.join(task.root, output))
+            path = posixpath.normpath(posixpath.join(task.root, re.sub("^~/", "/root/", output)))
             made, target = confine(scratch / "changes/files", path), confine(root, path)
             if not (os.path.lexists(made) or os.path.lexists(target)):
                 raise TaskSetupError(f"{problem} didn't write {output}")

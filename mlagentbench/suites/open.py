@@ -11,11 +11,15 @@ from mlagentbench.records.errors import InputError, suggestion
 from mlagentbench.records.task import Task
 from mlagentbench.suites.ml_bench_lint import linted
 from mlagentbench.tasks.ml_bench import catalogue, hub, rows
-from mlagentbench.tasks.ml_bench.corrections import CHANGED, VERIFIED, Corrections
+from mlagentbench.tasks.ml_bench.corrections import CHANGED, UNPROVED, VERIFIED, Corrections
 from mlagentbench.tasks.suite import SIDES, Suite, load_suite
 
 _DATA_SETS = (".csv", ".jsonl", ".parquet")
 _SUFFIXES = (*SIDES, VERIFIED)
+_SURPRISES = {
+    CHANGED: "differ from those that were corrected",
+    UNPROVED: "are left out until `tasks prove` has proved their corrections",
+}
 _NAMED = 20
 _log = logging.getLogger(__name__)
 
@@ -64,8 +68,9 @@ def _verified(suite: Suite) -> Suite:
     published = [corrections.with_status(t) for t in suite.tasks.values() if t.published]
     if not published:
         raise InputError(f"only ML-Bench has a verified edition, and {suite.name} has no row of it")
-    changed = [task.id for task in published if task.metadata["status_reason"] == CHANGED]
-    _warn(f"{len(changed)} of the rows differ from those that were corrected", changed)
+    for reason, heading in _SURPRISES.items():
+        ids = [task.id for task in published if task.metadata["status_reason"] == reason]
+        _warn(f"{len(ids)} of the rows {heading}", ids)
     tasks = {
         task.id: row.laid_over(task)
         for task in published
@@ -75,7 +80,9 @@ def _verified(suite: Suite) -> Suite:
         raise InputError(
             f"no row of {suite.name} is verified; `tasks list` gives each one's reason"
         )
-    return replace(suite, name=f"{suite.name}:{VERIFIED}", tasks=tasks)
+    why = {t.id: "It is {status}: {status_reason}.".format_map(t.metadata) for t in published}
+    left_out = {key: reason for key, reason in why.items() if key not in tasks}
+    return replace(suite, name=f"{suite.name}:{VERIFIED}", tasks=tasks, left_out=left_out)
 
 
 def _warn(heading: str, items: Sequence[str]) -> None:

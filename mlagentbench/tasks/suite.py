@@ -4,7 +4,7 @@ import fnmatch
 import functools
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from mlagentbench.host.cache import content
@@ -27,6 +27,8 @@ class Suite:
     revision: str | None = None
     """Of the data set that it was downloaded from."""
     max_steps: int = int(DEFAULT_STEPS)
+    left_out: dict[str, str] = field(default_factory=dict)
+    """Why each of these is not among the tasks."""
 
     def steps(self, asked: int | None) -> int:
         """The steps in an episode."""
@@ -34,7 +36,7 @@ class Suite:
 
     def get(self, task_id: str) -> Task:
         if task_id not in self.tasks:
-            hint = suggestion(task_id, self.tasks)
+            hint = self.left_out.get(task_id) or suggestion(task_id, self.tasks)
             raise InputError(f"{self.name} has no task '{task_id}'. {hint}")
         return self.tasks[task_id]
 

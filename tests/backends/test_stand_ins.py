@@ -25,7 +25,7 @@ echo undeclared > notes.txt
 SETUP = "printf '#!/bin/bash\necho $RANDOM$RANDOM' > /usr/local/bin/generate; chmod +x /usr/local/bin/generate"
 
 
-def standing_in(script=SCRIPT, outputs=("sets", "/root/.cache/weights"), **changes):
+def standing_in(script=SCRIPT, outputs=("sets", "~/.cache/weights"), **changes):
     made = StandIns(script=script, outputs=outputs, description="The moons are in sets/.")
     return tiny_task(**{"stand_ins": made, "setup": SETUP, **changes})
 
@@ -98,6 +98,7 @@ def test_the_hub_is_closed_until_the_user_opens_it(one_backend, monkeypatch, net
         for task, allowed, reached in (
             (standing_in(), (), False),
             (standing_in(), ("huggingface.co",), True),
+            (standing_in(), (server,), True),
             (tiny_task(), (), True),
         ):
             options = SandboxOptions(sandbox=one_backend, network=network, allow_hosts=allowed)

@@ -6,6 +6,8 @@ import shutil
 import pytest
 import yaml
 
+from mlagentbench import InputError, load_results
+from mlagentbench.tasks.ml_bench.corrections import Corrections
 from tests.support import CASES, cli, commit, reported, run_arguments, stored
 from tests.support.rows import ROW
 
@@ -135,9 +137,16 @@ def test_rows_are_verified_by_proof_and_run_with_their_corrections(edition, tmp_
     assert summary["protocols"]["paper_agent"] is None
     idle = edition.run("nop", "--agent", "nop")
     assert reported(idle)[0]["solved"] == 0
-    shown = cli("report", run, "--html", tmp_path / "page.html").stdout
-    for text in (shown, (tmp_path / "page.html").read_text(), cli("compare", run, idle).stdout):
+    shown = cli("report", run, "--html", tmp_path / "page.html", "--svg", tmp_path).stdout
+    files = [
+        (tmp_path / one).read_text() for one in ("page.html", "labels.svg", "cost-success.svg")
+    ]
+    for text in (shown, *files, cli("compare", run, idle).stdout):
         assert "stand-ins" in text
+    assert [row["stand_ins"] for row in load_results(run)] == [True, True]
+    lacking = edition.cli("tasks", "show", "tinylearn-3", "--tasks", f"{edition.file}:verified")
+    assert "It is needs-gpu: it has CUDA operators." in " ".join(lacking.stderr.split())
+    assert "tinylearn-4" in lacking.stderr
 
     edition.rows[0]["instruction"] = "Train on blobs."
     edition.save_rows()
@@ -160,9 +169,6 @@ def test_rows_are_verified_by_proof_and_run_with_their_corrections(edition, tmp_
     ],
 )
 def test_a_malformed_correction_is_named(tmp_path, monkeypatch, row, message):
-    from mlagentbench import InputError
-    from mlagentbench.tasks.ml_bench.corrections import Corrections
-
     rows = [{"id": 7, "digest": "0"} | one for one in (CORRECTIONS["rows"][2], row)]
     fields = CORRECTIONS | {"rows": rows, "stand_ins": None}
     (tmp_path / "mine.yaml").write_text(yaml.safe_dump(fields))
@@ -170,6 +176,25 @@ def test_a_malformed_correction_is_named(tmp_path, monkeypatch, row, message):
     with pytest.raises(InputError) as refusal:
         Corrections()
     assert message in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("proofs.json", "{", "proofs.json: Expecting"),
+        ("proofs.json", "3", "proofs.json: .* Restore it"),
+        ("other.yaml", None, "other.yaml: row 3: it is there twice"),
+    ],
+)
+def test_a_malformed_file_beside_the_corrections_is_named(
+    tmp_path, monkeypatch, name, text, message
+):
+    own = yaml.safe_dump({"github_id": 99, "rows": [CORRECTIONS["rows"][2] | {"digest": "0"}]})
+    (tmp_path / "mine.yaml").write_text(own)
+    (tmp_path / name).write_text(text or own)
+    monkeypatch.setenv("MLAGENTBENCH_CORRECTIONS", str(tmp_path))
+    with pytest.raises(InputError, match=message):
+        Corrections()
 
 
 def test_only_ml_bench_has_the_edition():

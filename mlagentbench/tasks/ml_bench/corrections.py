@@ -3,6 +3,7 @@
 import functools
 import json
 import os
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, get_args
@@ -27,6 +28,7 @@ Unverified = Literal["needs-gpu", "needs-download", "broken", "not-tried"]
 VERIFIED = "verified"
 STATUSES = (VERIFIED, *get_args(Unverified))
 CHANGED = "the row is not the one that was corrected"
+UNPROVED = "its correction has not been proved"
 
 _PROOFS = "proofs.json"
 _ROW_FIELDS = {"path", "instruction", "prefix_code", "arguments", "reference"}
@@ -67,7 +69,7 @@ class Correction(Written):
             "a sentence is added" * bool(self.added),
             *(f"unchecked, since {why}: {', '.join(keys)}" for why, keys in names.items()),
         ]
-        return "; ".join(filter(None, notes)) or "it runs as published"
+        return "; ".join(filter(None, notes)) or "its request and its reference are as published"
 
 
 class StandInsEntry(Written):
@@ -129,7 +131,12 @@ class Corrections:
         if not self.folder.is_dir():
             raise InputError(f"MLAGENTBENCH_CORRECTIONS: {self.folder} is not a folder")
         listed = (file for file in files.listed(self.folder) if file.stem != "catalogue")
-        self.rows = {row.name: row for file in listed for row in _read(file)}
+        self.rows: dict[str, CorrectedRow] = {}
+        for file in listed:
+            for row in _read(file):
+                if self.rows.setdefault(row.name, row) is not row:
+                    where = f"{file}: row {row.correction.id}"
+                    raise InputError(f"{where}: it is there twice; remove one")
         self.proofs = self._stored_proofs()
 
     def of(self, task: Task) -> CorrectedRow | None:
@@ -142,7 +149,7 @@ class Corrections:
             return row.correction.status, row.correction.reason
         if self.proofs.get(row.name) == row.proof:
             return VERIFIED, row.correction.summary
-        return "not-tried", "its correction has not been proved"
+        return "not-tried", UNPROVED
 
     def with_status(self, task: Task) -> Task:
         missing = CHANGED if _name(task) in self.rows else "no correction has been written for it"
@@ -159,7 +166,12 @@ class Corrections:
 
     def _stored_proofs(self) -> dict[str, str]:
         stored = self.folder / _PROOFS
-        return json.loads(stored.read_bytes()) if stored.exists() else {}
+        try:
+            return dict(json.loads(stored.read_bytes())) if stored.exists() else {}
+        except (ValueError, TypeError) as error:
+            raise InputError(
+                f"{stored}: {error}. Restore it, or delete it and prove again"
+            ) from None
 
 
 def row_digest(task: Task) -> str:
@@ -170,7 +182,7 @@ def _name(task: Task) -> str:
     return f"{task.metadata.get('github_id')}/{task.metadata.get('id')}"
 
 
-def _read(file: Path) -> list[CorrectedRow]:
+def _read(file: Path) -> Iterator[CorrectedRow]:
     given = validate(CorrectionsFile, next(iter(read_yaml(file)), None), str(file))
     entry, stand_ins = catalogue().find("", given.github_id), None
     setup = given.setup or (entry.setup(f"/workspace/{entry.name}") if entry else "")
@@ -178,15 +190,10 @@ def _read(file: Path) -> list[CorrectedRow]:
         modules = (_given(f"cat > {Path(one).name}", file.parent / one) for one in made.imports)
         script = "".join([*modules, _given("python -", file.parent / made.script)])
         stand_ins = StandIns(script=script, outputs=made.outputs, description=made.description)
-    rows: dict[int, CorrectedRow] = {}
     for row in given.rows:
         where = f"{file}: row {row.get('id')}"
         correction = validate(Correction, _filled(row, given.shapes, where), where)
-        if correction.id in rows:
-            raise InputError(f"{where}: it is there twice; remove one")
-        name = f"{given.github_id}/{correction.id}"
-        rows[correction.id] = CorrectedRow(name, correction, setup, stand_ins)
-    return list(rows.values())
+        yield CorrectedRow(f"{given.github_id}/{correction.id}", correction, setup, stand_ins)
 
 
 def _given(command: str, code: Path) -> str:
@@ -202,4 +209,5 @@ def _filled(row: dict[str, Any], shapes: dict[str, dict[str, Any]], where: str) 
     try:
         return fill(fields, shape.get("with", {}) | row.get("with", {}), typed=True)
     except (jinja2.TemplateError, TypeError) as error:
-        raise InputError(f"{where}: {error}; give it under 'with'") from None
+        hint = "; give it under 'with'" * (not isinstance(error, jinja2.TemplateSyntaxError))
+        raise InputError(f"{where}: {error}{hint}") from None

@@ -65,6 +65,8 @@ def import_rows(files: Sequence[Path]) -> list[Task]:
 
 def _verified(suite: Suite) -> Suite:
     corrections = Corrections()
+    if all(map(corrections.is_corrected, suite.tasks.values())):
+        return suite
     published = [corrections.with_status(t) for t in suite.tasks.values() if t.published]
     if not published:
         raise InputError(f"only ML-Bench has a verified edition, and {suite.name} has no row of it")

@@ -128,6 +128,11 @@ def test_rows_are_verified_by_proof_and_run_with_their_corrections(edition, tmp_
     assert corrected["arguments"] == {"dataset": "moons"}
     assert "unchecked, since there is no such option: gpu" in corrected["metadata"]["status_reason"]
 
+    edition.cli("tasks", "import", f"{edition.file}:verified", "--out", tmp_path / "imported")
+    again = edition.cli("tasks", "list", "--tasks", f"{tmp_path / 'imported'}:verified", "--json")
+    assert json.loads(again.stdout)["tasks"][1]["instruction"] == corrected["instruction"]
+    assert "differ" not in again.stderr
+
     run = edition.run("oracle", "--agent", "oracle")
     long = stored(run, "tinylearn-1")
     assert (long["strength"], long["protocols"]["paper_agent"]) == ("progress", None)

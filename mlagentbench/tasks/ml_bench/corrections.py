@@ -144,6 +144,11 @@ class Corrections:
         row = self.rows.get(_name(task))
         return row if row and row.correction.digest == row_digest(task) else None
 
+    def is_corrected(self, task: Task) -> bool:
+        """It has its row's checks already, as a task that was imported from the edition does."""
+        row = self.rows.get(_name(task))
+        return bool(row and task.expect and task.expect == row.correction.expect)
+
     def status(self, row: CorrectedRow) -> tuple[str, str]:
         if row.correction.status:
             return row.correction.status, row.correction.reason

@@ -50,6 +50,7 @@ def test_doctor_says_what_would_be_faster(kind):
     with engine(kind) as address:
         said = " ".join(cli("doctor", variables={"DOCKER_HOST": address}).stdout.split())
     assert "auto takes docker, and `--sandbox bwrap`" in said
+    assert "of Podman" in said
     assert ("--storage-driver overlay" in said) == ("vfs" in kind)
 
 

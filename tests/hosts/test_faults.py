@@ -6,11 +6,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+import docker
 import pytest
 
 from mlagentbench import Bash
 from mlagentbench.host.archives import extract
-from mlagentbench.records.errors import DownloadError, HostError
+from mlagentbench.records.errors import DownloadError, HostError, SandboxError
 from mlagentbench.records.task import Limits
 from mlagentbench.sandbox.backends import registry
 from mlagentbench.sandbox.backends.bwrap import cgroups, delegation, oci, restrictions
@@ -252,7 +253,7 @@ def test_rootless_podman_is_not_believed_about_its_limits(monkeypatch, groups, e
     assert set(Docker().unenforced) == (set() if enforced else {"memory_mb", "processes", "cpus"})
 
 
-def test_auto_moves_on_from_an_engine_that_cannot_start_a_container(monkeypatch):
+def test_auto_moves_on_from_an_engine_that_cannot_start_a_container(monkeypatch, caplog, tmp_path):
     require("docker"), require("bwrap")
     assert registry.open_backend("auto").name == "docker"
 
@@ -261,5 +262,15 @@ def test_auto_moves_on_from_an_engine_that_cannot_start_a_container(monkeypatch)
 
     monkeypatch.setattr(type(Docker().api), "start", start)
     assert registry.open_backend("auto").name == "bwrap"
-    with pytest.raises(HostError, match="can't start a container: Docker: runc"):
-        Docker().try_out()
+    assert "Not using docker: the engine answers, and can't start a container" in caplog.text
+    (tmp_path / "image.yaml").write_text("{base: default, packages: [never-built]}")
+    with pytest.raises(HostError, match=r"^the engine answers, and can't start a container.* runc"):
+        build.Images(Docker()).named(str(tmp_path))
+
+
+def test_an_engine_that_has_gone_is_named(tmp_path):
+    require("docker")
+    backend = Docker()
+    backend.api = docker.APIClient(f"unix://{tmp_path}/gone", version=backend.api.api_version)
+    with pytest.raises(SandboxError, match="the Docker engine has stopped answering"):
+        backend.find("empty")

@@ -1,5 +1,6 @@
 """Opens a back end by its name."""
 
+import logging
 import pkgutil
 
 from mlagentbench.records.errors import HostError, SandboxError, check_choice
@@ -10,6 +11,7 @@ BACKENDS = {
     "bwrap": f"{__package__}.bwrap.backend:Bwrap",
 }
 """Each one's class, which is imported only if it is used, in the order that `auto` tries them."""
+_log = logging.getLogger(__name__)
 
 
 def candidates(name: str) -> list[str]:
@@ -22,13 +24,17 @@ def open_backend(name: str) -> Backend:
     """A working back end, or a HostError. There is no falling back to the host."""
     problems = []
     for candidate in candidates(name):
+        opened = False
         try:
             backend: Backend = pkgutil.resolve_name(BACKENDS[candidate])()
+            opened = True
             if name == "auto":
                 backend.try_out()
             return backend
         except (HostError, SandboxError) as error:
             if name != "auto":
                 raise
+            if opened:
+                _log.warning("Not using %s: %s", candidate, error)
             problems.append(f"  {candidate}: {error}")
     raise HostError("\n".join(["no sandbox works on this host. Fix either of these:", *problems]))

@@ -115,6 +115,7 @@ class Images:
         def make() -> Image:
             if self._offline:
                 raise not_cached(f"{title} for {self._backend.name}")
+            self._backend.try_out()
             lines: list[str] = []
 
             def watch(line: str) -> dict[str, str]:

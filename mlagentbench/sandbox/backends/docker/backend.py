@@ -67,6 +67,7 @@ class Docker:
         if about["Os"] != "linux":
             raise HostError("the Docker engine runs Windows containers; switch it to Linux ones")
         self.version, self.architecture = about["Version"], about["Arch"]
+        self.version += " of Podman" * ("Podman" in str(about.get("Components")))
         self.storage_driver = features.get("Driver")
         switches = {"memory_mb": "MemoryLimit", "processes": "PidsLimit", "cpus": "CpuCfsQuota"}
         lacking = (limit for limit, switch in switches.items() if not features.get(switch))

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 import docker
+import requests
 from docker.errors import APIError, DockerException, NotFound
 from docker.types import DeviceRequest, LogConfig, Mount
 from docker.utils.socket import STDOUT, frames_iter_no_tty
@@ -42,6 +43,8 @@ _CAPABILITIES += ["SETGID", "SETUID"]
 def engine_errors(kind: type[SandboxError] = SandboxError) -> Iterator[None]:
     try:
         yield
+    except requests.ConnectionError:
+        raise kind("the Docker engine has stopped answering; see `docker info`") from None
     except (DockerException, OSError) as error:
         raise kind(f"Docker: {getattr(error, 'explanation', None) or error}") from None
 

@@ -12,7 +12,7 @@ from mlagentbench.sandbox.network import pypi_index
 from mlagentbench.sandbox.network.client_config import INDEX_URL
 from mlagentbench.sandbox.network.proxy import Proxy
 from tests.support import RIGHT, cli, make_agent, own_suite, reported, run_arguments, stored
-from tests.support.cluster import private_network, two_nodes
+from tests.support.cluster import layers_of, private_network, two_nodes
 from tests.support.mirrors import FAULTS, Mirror, unique
 from tests.support.servers import Response, serve
 
@@ -37,10 +37,12 @@ def play(backend, out, agent, *more, **keywords):
     return stored(out)
 
 
-def release(mirror, name, version):
+def release(mirror, name, version, caches=None):
     """A new version, and the time that it takes for the cache to ask again."""
     mirror.add(name, version)
-    os.utime(cache("downloads") / f"{digest(f'pypi:{name}')}.json", (0, 0))
+    listing = f"downloads/{digest(f'pypi:{name}')}.json"
+    for file in caches.glob(f"*/{listing}") if caches else [cache() / listing]:
+        os.utime(file, (0, 0))
 
 
 @pytest.fixture
@@ -119,13 +121,12 @@ def test_a_replay_meets_the_versions_that_a_study_met(one_backend, mirror, new_m
 @pytest.mark.full
 @pytest.mark.skipif(os.geteuid() != 0, reason="the cluster's namespaces need root")
 def test_rays_nodes_send_their_record_and_are_held_to_one(one_factory, tmp_path, monkeypatch):
-    one_factory.base("default")
-    backend, name = one_factory.backend.name, unique()
+    backend, name, layers = one_factory.backend.name, unique(), layers_of(one_factory)
     with private_network(), Mirror() as mirror:
         for variable, value in mirror.variables.items():
             monkeypatch.setenv(variable, value)
         agent = doing(tmp_path / "agent", mirror.install("uv", mirror.add(name)))
-        with two_nodes(tmp_path) as (variables, _):
+        with two_nodes(tmp_path, layers) as (variables, caches, _):
             variables |= {"MLAGENTBENCH_CACHE": str(tmp_path / "cache")}
 
             def version(run, *more):
@@ -135,7 +136,7 @@ def test_rays_nodes_send_their_record_and_are_held_to_one(one_factory, tmp_path,
 
             assert version("first") == ["1.0"]
             assert len(list(tmp_path.glob("first/downloads/*.gz"))) == 1
-            release(mirror, name, "2.0")
+            release(mirror, name, "2.0", caches)
             assert version("second") == ["2.0"]
             assert version("held", "--replay", tmp_path / "first") == ["1.0"]
 

@@ -7,7 +7,7 @@ import pytest
 from mlagentbench.runs.reader import load_run
 from tests.conftest import _factory, require
 from tests.support import RIGHT, cli, make_agent, own_suite, run_arguments, writing
-from tests.support.cluster import ADDRESSES, HERE, private_network, two_nodes
+from tests.support.cluster import ADDRESSES, HERE, layers_of, private_network, two_nodes
 from tests.support.servers import ScriptedModel, says, serve
 
 KEY = "sk-only-the-driver-has-this"
@@ -23,9 +23,7 @@ def run(episode):
 @pytest.mark.slow
 @pytest.mark.skipif(os.geteuid() != 0, reason="the cluster's namespaces need root")
 def test_two_nodes_that_share_nothing_and_one_is_cut_off(tmp_path):
-    factory = _factory(require("bwrap"))
-    images = (factory.base("default"), factory._tools)
-    layers = {os.path.dirname(part) for image in images for part in image.parts}
+    layers = layers_of(factory := _factory(require("bwrap")))
     suite, run = own_suite(tmp_path / "suite"), tmp_path / "run"
     (suite.parent / "note.txt").write_text("an input")
     suite.write_text(
@@ -35,7 +33,7 @@ def test_two_nodes_that_share_nothing_and_one_is_cut_off(tmp_path):
     model, calls, lost = ScriptedModel(), Counter(), threading.Event()
     with (
         private_network(),
-        two_nodes(tmp_path, layers) as (variables, cut),
+        two_nodes(tmp_path, layers) as (variables, _, cut),
         serve(model, address=HERE) as url,
     ):
 
@@ -61,7 +59,8 @@ def test_two_nodes_that_share_nothing_and_one_is_cut_off(tmp_path):
         assert [result.success for result in stored.results] == [True] * 4
         nodes = Counter((one.node.split()[1], one.node_image) for one in stored.results)
         assert nodes == {
-            (ADDRESSES[name], images[0].key): n for name, n in (("head", 3), ("worker", 1))
+            (ADDRESSES[name], factory.base("default").key): n
+            for name, n in (("head", 3), ("worker", 1))
         }
         assert (stored.spending.known, stored.spending.estimated > 0) == (0.008, True)
 

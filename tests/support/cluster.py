@@ -34,11 +34,17 @@ def private_network():
             assert libc.setns(usual.fileno(), _NEW_NETWORK) == 0
 
 
+def layers_of(factory):
+    """Bubblewrap's default image and tools. Building them needs the host's network."""
+    images = (factory.base("default"), factory._tools)
+    return {os.path.dirname(part) for image in images for part in image.parts}
+
+
 @contextlib.contextmanager
 def two_nodes(hidden, layers):
-    """Gives the variables that lead to it, and what cuts the worker off. Neither node sees `hidden`.
+    """Gives the variables that lead to it, the folder of its caches, and what cuts the worker off.
 
-    No registry is in reach, so each node's cache starts with links to the files of `layers`.
+    Neither node sees `hidden`. No registry is in reach, so each cache starts with links to `layers`.
     """
     with (
         tempfile.TemporaryDirectory(prefix="ray") as home,
@@ -66,7 +72,11 @@ def two_nodes(hidden, layers):
                 ["--head", "--include-dashboard=false"] if name == "head" else [f"--address={HEAD}"]
             )
             nodes.enter_context(_node([*role, f"--node-ip-address={address}"], hidden, given))
-        yield variables, lambda: _ip("link set near arp off", "neighbour flush dev near nud all")
+        yield (
+            variables,
+            caches,
+            lambda: _ip("link set near arp off", "neighbour flush dev near nud all"),
+        )
 
 
 @contextlib.contextmanager
